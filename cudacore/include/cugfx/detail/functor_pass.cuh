@@ -1,0 +1,64 @@
+#pragma once
+
+// The members of `Graph` that instantiate kernels, and so need a CUDA compiler.
+
+#include <cugfx/detail/pixel_pass.cuh>
+#include <cugfx/graph.hpp>
+
+namespace cugfx {
+
+namespace detail {
+
+/// The shape's own first argument and the functor come before the user's.
+inline constexpr std::size_t first_user_argument = 2;
+
+template <class Shape, class... Targets, class F, std::size_t... Index>
+void run_functor_on_host(const F& functor, void* const* arguments, std::index_sequence<Index...> /*indices*/) {
+  Shape::run_on_host(argument_at<typename Shape::First>(arguments, 0), functor,
+                     current_value(argument_at<Targets>(arguments, first_user_argument + Index))...);
+}
+
+/// Gives a pass its kernel, its functor and its host form. The arguments for `Targets` are still to be added.
+template <class Shape, class... Targets, class F>
+void attach_functor(PassData& pass, F functor) {
+  const auto stored = std::make_shared<const F>(std::move(functor));
+  pass.kernel = Shape::template kernel<F, Targets...>();
+  pass.add(stored_argument(stored, sizeof(F), alignof(F), is_plain_data<F> ? "" : "a functor with unmarked state"));
+  if constexpr (RunsOnHost<F>) {
+    pass.host = [stored](void* const* arguments) {
+      run_functor_on_host<Shape, Targets...>(*stored, arguments, std::index_sequence_for<Targets...>{});
+    };
+  }
+}
+
+template <class Shape, class F, class... Sources, std::size_t... Index>
+auto complete_functor_pass(std::shared_ptr<PassData> pass, F functor, std::index_sequence<Index...> /*indices*/,
+                           Sources&... sources) {
+  attach_functor<Shape, FunctorTarget<F, Shape::coordinates + Index, Sources>...>(*pass, std::move(functor));
+  (pass->add(make_argument<FunctorTarget<F, Shape::coordinates + Index, Sources>>(sources)), ...);
+  return Pass<FunctorTarget<F, Shape::coordinates + Index, Sources>...>(std::move(pass), first_user_argument);
+}
+
+// Declared only: the number of coordinates that each kind of domain gives a functor.
+std::integral_constant<int, 1> rank_of(std::integral auto);
+std::integral_constant<int, 2> rank_of(const Extent&);
+std::integral_constant<int, 2> rank_of(const Image&);
+template <class T, int Rank>
+std::integral_constant<int, Rank> rank_of(const Slice<T, Rank>&);
+
+}  // namespace detail
+
+template <class Over, class F, class... Sources>
+auto Graph::for_each(const Over& over, F functor, Sources&&... sources) {
+  constexpr int rank = decltype(detail::rank_of(over))::value;
+  return add(detail::complete_functor_pass<detail::EachShape<rank>>(
+      detail::make_each_pass(over, rank), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
+}
+
+template <class F, class... Sources>
+auto Graph::for_each_pixel(const Image& image, F functor, Sources&&... sources) {
+  return add(detail::complete_functor_pass<detail::PixelShape>(detail::make_pixel_pass(image), std::move(functor),
+                                                               std::index_sequence_for<Sources...>{}, sources...));
+}
+
+}  // namespace cugfx

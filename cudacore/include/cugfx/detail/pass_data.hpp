@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include <cugfx/launch.hpp>
+#include <cugfx/param.hpp>
+
+namespace cugfx::detail {
+
+enum class Effect : std::uint8_t {
+  read,
+  write,      ///< may read as well
+  overwrite,  ///< writes every element and reads none
+};
+
+struct Use {
+  RawSlice target;
+  Effect effect = Effect::read;
+};
+
+/// One kernel parameter, and how to produce its bytes in an address space.
+struct Argument {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  std::function<void(Space, void*)> write{};
+  std::optional<Use> use{};
+  std::shared_ptr<const ParamState> param{};
+  /// The argument is a `Live`, which an executor may point at a published copy of `param`.
+  bool live = false;
+  /// Set when the bytes may refer to memory that cugfx cannot see, to what they are.
+  std::string_view opaque{};
+};
+
+/// A parameter as a functor's kernel receives it.
+template <class T>
+struct Live {
+  const T* published;
+  T value;
+};
+
+using HostWork = std::function<void(void* const* arguments)>;
+
+/// Everything that an executor needs to know of a pass.
+struct PassData {
+  std::string name;
+  const void* kernel = nullptr;
+  /// A kernel of cugfx's making: it awaits its predecessors itself, and zeroed arguments make it do nothing.
+  bool own_kernel = false;
+  std::vector<Argument> arguments;
+  std::vector<Use> uses;
+  std::optional<Domain> domain;
+  std::function<Launch(const PassData&)> launch;
+  HostWork host;
+
+  /// Appends an argument, and lists its use with the pass's.
+  void add(Argument argument) {
+    if (argument.use) uses.push_back(*argument.use);
+    arguments.push_back(std::move(argument));
+  }
+};
+
+/// Refers to a callable that takes the two ends of a range. Unlike `std::function` it never allocates.
+class RangeWork {
+ public:
+  template <class Work>
+  RangeWork(const Work& work)
+      : work_(&work), call_([](const void* erased, std::size_t begin, std::size_t end) {
+          (*static_cast<const Work*>(erased))(begin, end);
+        }) {}
+
+  void operator()(std::size_t begin, std::size_t end) const { call_(work_, begin, end); }
+
+ private:
+  const void* work_;
+  void (*call_)(const void*, std::size_t, std::size_t);
+};
+
+/// Splits [0, count) over CPU threads, unless `count * cost` is too little to repay waking them.
+void parallel_for(std::size_t count, std::size_t cost, const RangeWork& range);
+
+}  // namespace cugfx::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace cugfx {
+
+/// The numbers are stable: new codes are only ever added.
+enum class ErrorCode {
+  invalid_argument = 1,
+  out_of_range = 2,
+  too_large = 3,
+  out_of_memory = 4,
+  no_cuda_device = 5,
+  unsupported_format = 6,
+  unsupported_route = 7,
+  unsupported_pass = 8,
+  unreachable_memory = 9,
+  access_denied = 10,
+  already_mapped = 11,
+  not_mapped = 12,
+  wrong_context = 13,
+  no_context = 14,
+  timeout = 15,
+  cuda = 16,
+  vulkan = 17,
+  opengl = 18,
+};
+
+std::string_view to_string(ErrorCode code);
+
+/// The only exception that cugfx throws. `what()` is one line: the object, the fault and the remedy.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, std::string_view object, std::string_view problem);
+
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+  /// The name of the resource or pass concerned, or empty.
+  [[nodiscard]] std::string_view object() const noexcept;
+
+ private:
+  ErrorCode code_;
+  std::size_t object_length_;
+};
+
+/// Throws unless `status` is success, and takes the error off CUDA's pending state.
+void check(cudaError_t status, std::string_view action, std::string_view object = {});
+
+}  // namespace cugfx

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+
+namespace cugfx {
+
+namespace detail {
+
+[[noreturn]] void throw_negative_size(long long value);
+
+template <std::integral T>
+constexpr std::size_t to_size(T value) {
+  if constexpr (std::signed_integral<T>) {
+    if (value < 0) throw_negative_size(value);
+  }
+  return static_cast<std::size_t>(value);
+}
+
+}  // namespace detail
+
+/// A size in elements or texels. It is made from any integers, and refuses negative ones.
+struct Extent {
+  std::size_t width = 0;
+  std::size_t height = 1;
+  std::size_t depth = 1;
+
+  constexpr Extent() = default;
+  template <std::integral W, std::integral H = int, std::integral D = int>
+  constexpr Extent(W w, H h = 1, D d = 1)
+      : width(detail::to_size(w)), height(detail::to_size(h)), depth(detail::to_size(d)) {}
+
+  [[nodiscard]] constexpr bool empty() const { return width == 0 || height == 0 || depth == 0; }
+  [[nodiscard]] constexpr std::size_t count() const { return width * height * depth; }
+  friend constexpr bool operator==(const Extent&, const Extent&) = default;
+};
+
+/// A position in elements or texels.
+struct Offset {
+  std::size_t x = 0;
+  std::size_t y = 0;
+  std::size_t z = 0;
+
+  constexpr Offset() = default;
+  template <std::integral X, std::integral Y = int, std::integral Z = int>
+  constexpr Offset(X at_x, Y at_y = 0, Z at_z = 0)
+      : x(detail::to_size(at_x)), y(detail::to_size(at_y)), z(detail::to_size(at_z)) {}
+
+  friend constexpr bool operator==(const Offset&, const Offset&) = default;
+};
+
+struct Box {
+  Offset offset{};
+  Extent extent{};
+
+  [[nodiscard]] bool overlaps(const Box& other) const;
+  [[nodiscard]] bool contains(const Box& other) const;
+  friend constexpr bool operator==(const Box&, const Box&) = default;
+};
+
+std::string to_string(const Extent& extent);
+std::string to_string(const Box& box);
+
+}  // namespace cugfx

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cugfx/device.hpp>
+#include <cugfx/graph.hpp>
+#include <cugfx/log.hpp>
+
+namespace cugfx {
+
+namespace detail {
+class Engine;
+}
+
+enum class Executor : std::uint8_t {
+  cuda_graph,  ///< one instantiated CUDA graph, updated in place
+  in_queue,    ///< the same kernels in a Vulkan command buffer, with no context switch
+  host,        ///< CPU threads, with no CUDA call
+};
+
+std::string_view to_string(Executor executor);
+
+struct RunInfo {
+  Executor executor{};
+  /// Why that is not the executor that was asked for, or empty. Valid until the graph next runs or is destroyed.
+  std::string_view reason{};
+};
+
+struct RunnerOptions {
+  Executor executor = Executor::cuda_graph;
+  /// By default the GPU that runs the graphics, if any, else the current device.
+  std::optional<Device> device{};
+  /// Borrowed. By default a new stream that is ordered with CUDA's legacy default stream.
+  std::optional<cudaStream_t> stream{};
+  LogCallback log = log_to_stderr;
+};
+
+/// Runs graphs, and makes memory that its executor can reach. Graphics contexts are runners too.
+/// One thread at a time may use it.
+class Runner {
+ public:
+  explicit Runner(const RunnerOptions& options = {});
+  Runner(Runner&&) noexcept = default;
+  Runner& operator=(Runner&&) noexcept = default;
+
+  /// Queues one run with the parameters' values of this moment. Only `host` waits for it.
+  RunInfo run(const Graph& graph);
+  /// Waits for everything that this runner has queued.
+  void wait();
+
+  template <class T, int Rank = 1>
+  [[nodiscard]] Buffer<T, Rank> working_buffer(Extent extent, std::string name = "working buffer") {
+    return Buffer<T, Rank>(detail::make_buffer(working_origin(), {extent, Rank, sizeof(T)}, std::move(name)));
+  }
+  [[nodiscard]] Image working_image(const ImageDesc& desc);
+
+  /// The executor for graphs that qualify.
+  [[nodiscard]] Executor executor() const;
+  /// None on the `host` executor.
+  [[nodiscard]] std::optional<Device> device() const;
+  /// Where CUDA graphs are launched. Null on the `host` executor.
+  [[nodiscard]] cudaStream_t stream() const;
+
+ protected:
+  explicit Runner(std::shared_ptr<detail::Engine> engine) : engine_(std::move(engine)) {}
+  [[nodiscard]] const std::shared_ptr<detail::Engine>& engine() const;
+
+ private:
+  std::shared_ptr<detail::Origin> working_origin();
+
+  std::shared_ptr<detail::Engine> engine_;
+};
+
+}  // namespace cugfx

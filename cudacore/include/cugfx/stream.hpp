@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cugfx/detail/cuda_owner.hpp>
+
+namespace cugfx {
+
+class Event;
+
+/// Owns a stream on the current device. It converts to `cudaStream_t`.
+class Stream {
+ public:
+  explicit Stream(unsigned flags = cudaStreamDefault);
+
+  void wait(const Event& event) const;
+  void synchronize() const;
+
+  [[nodiscard]] cudaStream_t native() const { return stream_.get(); }
+  operator cudaStream_t() const { return native(); }
+
+ private:
+  detail::CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
+};
+
+}  // namespace cugfx

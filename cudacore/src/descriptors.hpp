@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cugfx/array.hpp>
+#include <cugfx/sampler.hpp>
+
+#include "fail.hpp"
+
+namespace cugfx::detail {
+
+inline cudaResourceDesc resource_desc(const Array& array) {
+  cudaResourceDesc desc{};
+  desc.resType = cudaResourceTypeArray;
+  desc.res.array.array = array.native();
+  return desc;
+}
+
+/// CUDA would silently clamp instead, and Vulkan forbids it.
+inline void validate(const Sampler& sampler, std::string_view object) {
+  const bool repeats = sampler.address == cudaAddressModeWrap || sampler.address == cudaAddressModeMirror;
+  if (repeats && !sampler.normalized) {
+    fail(ErrorCode::invalid_argument, object, "wrap and mirror addressing need normalised coordinates");
+  }
+}
+
+/// Fills in the members that `SurfaceView` and `TextureView` share.
+template <class ImageView>
+ImageView image_view(unsigned long long handle, Extent extent, Format format) {
+  ImageView view;
+  view.handle = handle;
+  view.width = static_cast<int>(extent.width);
+  view.height = static_cast<int>(extent.height);
+  view.format = format;
+  return view;
+}
+
+}  // namespace cugfx::detail

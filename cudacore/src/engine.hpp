@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cugfx/stream.hpp>
+
+#include "origin.hpp"
+#include "plan.hpp"
+#include "stream_order.hpp"
+
+namespace cugfx::detail {
+
+/// The state behind a `Runner`. Graphics contexts derive from it to add hand-overs and `in_queue`.
+class Engine : public std::enable_shared_from_this<Engine> {
+ public:
+  /// `preferred` is used when the options name no device.
+  explicit Engine(const RunnerOptions& options, std::optional<Device> preferred = {});
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine();
+
+  RunInfo run(GraphData& graph);
+  virtual void wait();
+  virtual std::shared_ptr<Origin> working_origin();
+  /// Calls `work`, which may use the resources and queue on `stream()`, in order with the runs.
+  virtual void with_resources(std::span<Resource* const> resources, Access access, const std::function<void()>& work);
+
+  [[nodiscard]] virtual Executor executor() const { return device_ ? Executor::cuda_graph : Executor::host; }
+  [[nodiscard]] std::optional<Device> device() const { return device_; }
+  [[nodiscard]] Space home() const { return device_ ? Space::cuda : Space::host; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  void log(std::string_view message) const;
+
+  /// Refuses a resource that is mapped, or that this runner cannot reach.
+  void require_usable(const Resource& resource) const;
+
+ protected:
+  /// Sets the plan's executor, program and fallback reason.
+  virtual void build(GraphData& graph, Plan& plan);
+  virtual void execute(Plan& plan);
+  /// Why `in_queue` is not to be had, if it was asked for.
+  [[nodiscard]] virtual std::string in_queue_obstacle() const { return "in_queue needs a Vulkan context"; }
+
+  [[nodiscard]] Executor requested_executor() const { return requested_; }
+  /// Keeps the destructor from waiting for a stream that is known to be stuck.
+  void abandon() { own_stream_.reset(); }
+  void begin_on(cudaStream_t stream);
+  void end_on(cudaStream_t stream);
+
+ private:
+  Plan& plan_for(GraphData& graph);
+
+  Executor requested_;
+  LogCallback log_;
+  std::optional<Device> device_;
+  std::optional<Stream> own_stream_;
+  cudaStream_t stream_ = nullptr;
+  std::optional<StreamOrder> order_;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,25 @@
+#include <cugfx/error.hpp>
+#include <cugfx/event.hpp>
+
+namespace cugfx {
+
+Event::Event(unsigned flags) { check(cudaEventCreateWithFlags(event_.put(), flags), "create an event"); }
+
+void Event::record(cudaStream_t stream) const { check(cudaEventRecord(native(), stream), "record an event"); }
+
+void Event::synchronize() const { check(cudaEventSynchronize(native()), "wait for an event"); }
+
+bool Event::done() const {
+  const cudaError_t status = cudaEventQuery(native());
+  if (status == cudaErrorNotReady) return false;
+  check(status, "query an event");
+  return true;
+}
+
+std::chrono::duration<float, std::milli> Event::since(const Event& start) const {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.native(), native()), "measure the time between two events");
+  return std::chrono::duration<float, std::milli>(milliseconds);
+}
+
+}  // namespace cugfx

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <sstream>
+
+#include <cugfx/error.hpp>
+#include <cugfx/extent.hpp>
+
+namespace cugfx::detail {
+
+/// Joins numbers, text and anything that has a `to_string`.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream out;
+  const auto append = [&out](const auto& part) {
+    if constexpr (requires { to_string(part); }) {
+      out << to_string(part);
+    } else {
+      out << part;
+    }
+  };
+  (append(parts), ...);
+  return out.str();
+}
+
+template <class... Parts>
+[[noreturn]] void fail(ErrorCode code, std::string_view object, const Parts&... problem) {
+  throw Error(code, object, text(problem...));
+}
+
+}  // namespace cugfx::detail

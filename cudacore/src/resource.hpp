@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cugfx/detail/versioned.hpp>
+
+#include "origin.hpp"
+
+namespace cugfx::detail {
+
+/// An identity with a description and, unless it is empty, memory. Its version is its generation.
+class Resource : public Versioned {
+ public:
+  /// Allocates from the origin.
+  Resource(Description description, std::shared_ptr<Origin> origin);
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  ~Resource() { drop_memory(); }
+
+  [[nodiscard]] const std::string& name() const { return description_.name; }
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] bool empty() const { return description_.extent.empty(); }
+  [[nodiscard]] Origin& origin() const { return *origin_; }
+  [[nodiscard]] const std::shared_ptr<Origin>& shared_origin() const { return origin_; }
+
+  /// Throws if the resource is empty or its context has ended.
+  [[nodiscard]] Storage& storage() const;
+  /// Throws as well if the space cannot reach it.
+  [[nodiscard]] Storage& storage_in(Space space) const;
+
+  /// Exchanges extent and memory with a resource of the same origin.
+  void take_memory_of(Resource& other);
+  /// Leaves the resource empty.
+  void drop_memory();
+
+  void require_unmapped() const;
+  /// Refuses an access that the resource's own does not cover.
+  void require_access(Access wanted) const;
+  void set_mapped(bool mapped) { mapped_ = mapped; }
+
+ private:
+  Description description_;
+  std::shared_ptr<Origin> origin_;
+  std::shared_ptr<Allocation> allocation_;
+  bool mapped_ = false;
+};
+
+}  // namespace cugfx::detail

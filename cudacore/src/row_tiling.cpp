@@ -1,0 +1,74 @@
+#include "row_tiling.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "fail.hpp"
+
+namespace cugfx::detail {
+
+namespace {
+
+std::size_t ceil_div(std::size_t value, std::size_t step) { return (value + step - 1) / step; }
+
+Rows rows_of(const Region& region) {
+  return {region.data, region.pitch * region.element_size, region.slice_pitch * region.element_size};
+}
+
+void join_adjacent(Tiling& work) {
+  const auto on_both_sides = [&](auto holds) { return holds(work.destination) && holds(work.source); };
+  if (work.rows == 1) {
+    std::swap(work.rows, work.slices);
+    for (Rows* side : {&work.destination, &work.source}) side->pitch = side->slice_pitch;
+  }
+  if (on_both_sides([&](const Rows& side) { return side.slice_pitch == side.pitch * work.rows; })) {
+    work.rows *= std::exchange(work.slices, 1);
+  }
+  if (on_both_sides([&](const Rows& side) { return side.pitch == work.row_bytes; })) {
+    work.row_bytes *= std::exchange(work.rows, 1);
+  }
+}
+
+std::size_t words_in_a_row(const Tiling& work) {
+  const std::size_t steps =
+      (work.rows > 1 ? work.destination.pitch : 0) | (work.slices > 1 ? work.destination.slice_pitch : 0);
+  const bool rows_start_alike = steps % word_bytes == 0;
+  const std::size_t lead =
+      rows_start_alike ? std::bit_cast<std::size_t>(work.destination.data) % word_bytes : word_bytes - 1;
+  return ceil_div(lead + work.row_bytes, word_bytes);
+}
+
+}  // namespace
+
+Launch Tiling::launch() const {
+  return {.grid = {static_cast<unsigned>(std::size_t{tiles_across} * tiles_down * slices)}, .block = {tile_threads}};
+}
+
+Tiling tile(const Region& destination, const Region& source) {
+  const Extent& extent = destination.extent;
+  if (extent.empty()) return {};
+  Tiling work{rows_of(destination), rows_of(source), extent.width * destination.element_size, extent.height,
+              extent.depth};
+  join_adjacent(work);
+
+  const std::size_t words = words_in_a_row(work);
+  const auto across = [&](unsigned log2) { return ceil_div(words, std::size_t{1} << log2); };
+  const auto down = [&](unsigned log2) { return ceil_div(work.rows, std::size_t{1} << (tile_words_log2 - log2)); };
+  // A warp should stay within one row where rows are long enough.
+  const auto narrowest = std::min(5U, static_cast<unsigned>(std::bit_width(words - 1)));
+  unsigned best = tile_words_log2;
+  for (unsigned log2 = tile_words_log2; log2-- > narrowest;) {
+    if (across(log2) * down(log2) < across(best) * down(best)) best = log2;
+  }
+  if (std::cmp_greater(across(best) * down(best) * work.slices, std::numeric_limits<int>::max())) {
+    fail(ErrorCode::too_large, {}, extent, " is more than one fill or copy can cover");
+  }
+  work.tile_width_log2 = best;
+  work.tiles_across = static_cast<unsigned>(across(best));
+  work.tiles_down = static_cast<unsigned>(down(best));
+  return work;
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+// How fills and copies cut linear memory into work, whatever its element size, pitch and alignment.
+//
+// A row is cut at the destination's 16-byte boundaries into words. A block takes a tile of 1024 words, shaped
+// to waste the fewest threads on the rows at hand.
+
+#include <cugfx/launch.hpp>
+
+namespace cugfx::detail {
+
+inline constexpr unsigned word_bytes = 16;
+inline constexpr unsigned tile_threads = 256;
+inline constexpr unsigned words_per_thread = 4;
+inline constexpr unsigned tile_words_log2 = 10;
+
+/// One side of a fill or copy. Pitches count bytes.
+struct Rows {
+  std::byte* data;
+  std::size_t pitch;
+  std::size_t slice_pitch;
+
+  [[nodiscard]] __host__ __device__ std::byte* row(std::size_t y, std::size_t z) const {
+    return data + (y * pitch) + (z * slice_pitch);
+  }
+};
+
+struct Tiling {
+  Rows destination;
+  Rows source;
+  std::size_t row_bytes;
+  std::size_t rows;
+  std::size_t slices;
+  unsigned tile_width_log2;
+  unsigned tiles_across;
+  unsigned tiles_down;
+
+  [[nodiscard]] Launch launch() const;
+};
+
+/// Rows and slices that follow one another on both sides are joined. A fill passes its destination twice.
+Tiling tile(const Region& destination, const Region& source);
+
+}  // namespace cugfx::detail

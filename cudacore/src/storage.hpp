@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+
+#include <cugfx/handle.hpp>
+#include <cugfx/sampler.hpp>
+#include <cugfx/texel.hpp>
+
+namespace cugfx::detail {
+
+/// One piece of memory, as seen from each address space that its origin reaches.
+/// Buffers answer `address`; images answer the rest.
+class Storage {
+ public:
+  Storage() = default;
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  virtual ~Storage() = default;
+
+  virtual std::byte* address(Space /*space*/) { return nullptr; }
+  virtual cudaSurfaceObject_t surface(Space /*space*/) { return 0; }
+  virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/) { return 0; }
+  virtual cudaArray_t array() { return nullptr; }
+};
+
+/// Lets a graphics context share storage with a resource, so that either may end first.
+struct Allocation {
+  explicit Allocation(std::unique_ptr<Storage> owned) : storage(std::move(owned)) {}
+
+  /// The context takes this away when it ends, or once the resource has dropped it.
+  std::unique_ptr<Storage> storage;
+  /// The resource sets this, from any thread.
+  std::atomic<bool> dropped = false;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,15 @@
+#include <cugfx/error.hpp>
+#include <cugfx/event.hpp>
+#include <cugfx/stream.hpp>
+
+namespace cugfx {
+
+Stream::Stream(unsigned flags) { check(cudaStreamCreateWithFlags(stream_.put(), flags), "create a stream"); }
+
+void Stream::wait(const Event& event) const {
+  check(cudaStreamWaitEvent(native(), event.native()), "make a stream wait for an event");
+}
+
+void Stream::synchronize() const { check(cudaStreamSynchronize(native()), "wait for a stream"); }
+
+}  // namespace cugfx

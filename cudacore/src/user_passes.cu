@@ -1,0 +1,110 @@
+// The untyped parts of passes that run the user's code.
+
+#include <algorithm>
+#include <limits>
+
+#include <cugfx/graph.hpp>
+
+#include "fail.hpp"
+
+namespace cugfx::detail {
+
+namespace {
+
+std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile) {
+  auto pass = std::make_shared<PassData>();
+  pass->name = std::move(name);
+  pass->domain = domain;
+  pass->launch = [=](const PassData& self) {
+    const Extent extent = domain.extent();
+    const auto blocks = [&](std::size_t length, std::size_t step) {
+      const std::size_t count = (length / step) + (length % step == 0 ? 0 : 1);
+      if (std::cmp_greater(count, std::numeric_limits<int>::max())) {
+        fail(ErrorCode::too_large, self.name, extent, " is more than one launch can cover");
+      }
+      return static_cast<unsigned>(count);
+    };
+    Launch launch = shape;
+    launch.grid = {blocks(extent.width, tile.width), blocks(extent.height, tile.height),
+                   blocks(extent.depth, tile.depth)};
+    return launch;
+  };
+  return pass;
+}
+
+struct StoreRun {
+  const SurfaceView& surface;
+  int x;
+  int y;
+  std::span<const float4> colors;
+
+  template <Format Stored>
+  __host__ __device__ void operator()() const {
+#ifndef __CUDA_ARCH__
+    constexpr int size = format_info(Stored).texel_size();
+    std::byte* out = host_texel(surface.handle, surface.width, size, x, y);
+    for (const float4& color : colors) {
+      const Texel texel = encode(Stored, color);
+      std::memcpy(out, &texel, size);
+      out += size;
+    }
+#endif
+  }
+};
+
+}  // namespace
+
+Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, std::size_t alignment,
+                         std::string_view opaque) {
+  return {.size = size,
+          .alignment = alignment,
+          .write = [object = std::move(object), size](Space, void* out) { std::memcpy(out, object.get(), size); },
+          .opaque = opaque};
+}
+
+std::shared_ptr<PassData> make_kernel_pass(const Launch& launch) {
+  auto pass = std::make_shared<PassData>();
+  pass->name = "kernel";
+  pass->launch = [launch](const PassData&) { return launch; };
+  return pass;
+}
+
+std::shared_ptr<PassData> make_kernel_pass(const Cover& cover) {
+  const Extent block{cover.block.x, cover.block.y, cover.block.z};
+  if (block.empty()) fail(ErrorCode::invalid_argument, "kernel", "a block of ", block, " has no threads");
+  return make_covering_pass("kernel", cover.domain, {.block = cover.block, .shared_bytes = cover.shared_bytes}, block);
+}
+
+std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
+  if (domain.extent().depth != 1) fail(ErrorCode::invalid_argument, "for_each", "its extent must be 1D or 2D");
+  const dim3 block = rank == 1 ? dim3(threads_per_block) : dim3(32, threads_per_block / 32);
+  auto pass = make_covering_pass("for_each", domain, {.block = block}, {block.x, block.y});
+  pass->own_kernel = true;
+  pass->add(produced_argument<Extent>([domain, rank](Space) {
+    const Extent extent = domain.extent();
+    if (rank > 1 && std::cmp_greater(extent.width, std::numeric_limits<int>::max())) {
+      fail(ErrorCode::too_large, "for_each", "the columns of ", extent, " do not fit an int");
+    }
+    return extent;
+  }));
+  return pass;
+}
+
+std::shared_ptr<PassData> make_pixel_pass(const Image& image) {
+  auto pass = make_covering_pass("for_each_pixel", image, {.block = dim3(pixel_lanes, pixel_tile_height)},
+                                 {pixel_tile_width, pixel_tile_height});
+  pass->own_kernel = true;
+  Argument target = produced_argument<PixelTarget>([surface = image.surface()](Space space) {
+    const SurfaceView view = surface.resolve(space);
+    return PixelTarget{view, wide_store_bytes / format_info(view.format).texel_size()};
+  });
+  target.use = {RawSlice(image.resource()), Effect::overwrite};
+  pass->add(std::move(target));
+  return pass;
+}
+
+void store_on_host(const SurfaceView& surface, int x, int y, std::span<const float4> colors) {
+  with_format(surface.format, StoreRun{surface, x, y, colors});
+}
+
+}  // namespace cugfx::detail
