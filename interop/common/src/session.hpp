@@ -1,0 +1,70 @@
+#pragma once
+
+#include "engine.hpp"
+#include "route.hpp"
+
+namespace cugfx::detail {
+
+class MappingState;
+
+struct GraphicsDevice {
+  std::string_view api;
+  std::string name;
+  std::optional<Uuid> uuid;
+  Route zero_copy_route;
+};
+
+/// The state behind a `Context`: an engine that takes resources from graphics around its work.
+class Session : public Engine {
+ public:
+  Session(const RunnerOptions& options, GraphicsDevice graphics);
+  ~Session() override;
+
+  void with_resources(std::span<Resource* const> resources, Access access, const std::function<void()>& work) final;
+
+  [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
+
+  /// Checks that the graphics API may be called now, and releases what has been dropped.
+  void enter();
+  /// Lists a loan, unless the resource has nothing to hand over.
+  static void add_loan(std::vector<Loan>& loans, Resource& resource, Access access);
+  /// Sorts the loans by route. If it throws, graphics still has everything.
+  void acquire(std::span<Loan> loans, cudaStream_t stream);
+  void release(std::span<const Loan> loans, cudaStream_t stream);
+
+  /// `obstacle` is what keeps this one resource from the zero-copy route, if anything.
+  RouteInfo choose_route(std::optional<Route> requested, std::string_view name, std::string_view obstacle = {});
+  /// Keeps shared storage until its resource drops it or the session ends.
+  std::shared_ptr<Allocation> adopt(std::unique_ptr<Storage> storage);
+  std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
+
+ protected:
+  void execute(Plan& plan) final;
+
+  virtual void require_current() const {}
+  /// Destroys storage once the GPU is done with it. Called with nothing new as well, to finish earlier ones.
+  virtual void retire(std::vector<std::unique_ptr<Storage>>& dropped) = 0;
+  /// For a derived destructor: takes the storage away from every resource.
+  std::vector<std::unique_ptr<Storage>> take_all_storage();
+
+  /// Why no resource can be shared without a copy, or empty.
+  [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
+  void rule_out_zero_copy(std::string obstacle) { zero_copy_obstacle_ = std::move(obstacle); }
+
+ private:
+  template <class Work>
+  void with_loans(std::span<Loan> loans, const Work& work);
+
+  GraphicsDevice graphics_;
+  std::string zero_copy_obstacle_;
+  std::string last_logged_obstacle_;
+  std::vector<std::shared_ptr<Allocation>> allocations_;
+  /// Kept between frames for their capacity.
+  std::vector<Loan> spare_loans_;
+  std::vector<std::unique_ptr<MappingState>> spare_mappings_;
+};
+
+/// The session that made a shared resource, entered. Throws if it has ended.
+std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name);
+
+}  // namespace cugfx::detail

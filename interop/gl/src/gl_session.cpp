@@ -1,0 +1,50 @@
+#include "gl_session.hpp"
+
+#include "current_context.hpp"
+#include "fail.hpp"
+
+namespace cugfx::gl {
+
+using detail::fail;
+
+namespace {
+
+Api load(const Loader& loader) {
+  Api gl{};
+  gl.context = current_context();
+  if (gl.context == nullptr) fail(ErrorCode::no_context, {}, "no OpenGL context is current on this thread");
+  const auto get = [](void* erased, const char* name) { return (*static_cast<const Loader*>(erased))(name); };
+  gladLoadGLContextUserPtr(&gl, get, const_cast<Loader*>(&loader));
+  const bool embedded =
+      gl.VERSION_1_0 != 0 &&
+      std::string_view(reinterpret_cast<const char*>(gl.GetString(GL_VERSION))).starts_with("OpenGL ES");
+  if (gl.VERSION_3_3 == 0 || embedded) fail(ErrorCode::opengl, {}, "cugfx needs desktop OpenGL 3.3 or later");
+  return gl;
+}
+
+detail::GraphicsDevice device_of(const Api& gl) {
+  detail::GraphicsDevice device{
+      "OpenGL", reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)), {}, Route::registered};
+  GLint count = 0;
+  if (gl.EXT_memory_object != 0) gl.GetIntegerv(GL_NUM_DEVICE_UUIDS_EXT, &count);
+  if (count > 0) gl.GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, device.uuid.emplace().data());
+  return device;
+}
+
+}  // namespace
+
+GlSession::GlSession(const Loader& loader, const RunnerOptions& options) : GlSession(load(loader), options) {}
+
+GlSession::GlSession(const Api& gl, const RunnerOptions& options) : Session(options, device_of(gl)), gl_(gl) {}
+
+GlSession::~GlSession() {
+  const DeviceScope scope(device());
+  take_all_storage();
+}
+
+void GlSession::require_current() const {
+  if (gl_.is_current()) return;
+  fail(ErrorCode::no_context, {}, "the OpenGL context that cugfx borrowed is not current on this thread");
+}
+
+}  // namespace cugfx::gl

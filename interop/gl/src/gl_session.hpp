@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cugfx/gl.hpp>
+
+#include "registered_route.hpp"
+#include "session.hpp"
+
+namespace cugfx::gl {
+
+class GlSession final : public detail::Session {
+ public:
+  GlSession(const Loader& loader, const RunnerOptions& options);
+  ~GlSession() override;
+
+  [[nodiscard]] const Api& gl() const { return gl_; }
+  RegisteredRouter& registered_router() { return registered_; }
+
+ private:
+  GlSession(const Api& gl, const RunnerOptions& options);
+
+  void require_current() const override;
+  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override { dropped.clear(); }
+
+  Api gl_;
+  RegisteredRouter registered_;
+};
+
+}  // namespace cugfx::gl

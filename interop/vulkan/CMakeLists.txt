@@ -1,0 +1,28 @@
+cugfx_add_library(vulkan
+  api.cpp
+  barrier.cpp
+  external_link.cpp
+  external_route.cpp
+  in_queue_program.cpp
+  kernel_cache.cpp
+  kernel_hooks.cpp
+  kernel_registry.cpp
+  objects.cpp
+  platform.cpp
+  queue.cpp
+  requirements.cpp
+  vk_session.cpp
+  vk_stage.cpp
+  vulkan.cpp
+  vulkan_support.cpp)
+
+target_link_libraries(cugfx_vulkan
+  PUBLIC cugfx::interop Vulkan::Headers
+  PRIVATE cugfx_interop_internals ${CMAKE_DL_LIBS})
+target_compile_definitions(cugfx_vulkan PRIVATE VK_NO_PROTOTYPES)
+
+# How in_queue finds each kernel's code: see src/kernel_hooks.cpp.
+foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction)
+  target_link_options(cugfx_vulkan INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
+endforeach()
+target_link_options(cugfx_vulkan INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap___cudaRegisterFunction>")

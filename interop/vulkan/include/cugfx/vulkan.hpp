@@ -1,0 +1,122 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <chrono>
+
+#include <cugfx/context.hpp>
+
+namespace cugfx::vk {
+
+/// What to enable when creating the device: the part of cugfx's wishes that it supports.
+struct Requirements {
+  std::vector<const char*> extensions;
+  bool buffer_device_address = false;
+
+  /// Sets `timelineSemaphore` and, for `in_queue`, `bufferDeviceAddress`.
+  void enable(VkPhysicalDeviceVulkan12Features& features) const;
+};
+
+/// Throws if the device lacks Vulkan 1.2. With no `get_instance_proc_addr`, the system's loader is used.
+Requirements requirements(VkInstance instance, VkPhysicalDevice physical_device,
+                          PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr);
+
+VkFormat native_format(Format format);
+VkExtent3D native_extent(Extent extent);
+
+struct ContextDesc {
+  /// Made with an `apiVersion` of 1.2 or later.
+  VkInstance instance{};
+  VkPhysicalDevice physical_device{};
+  /// Made with `requirements`. It must outlive the context.
+  VkDevice device{};
+  /// A graphics or compute queue. cugfx submits small command buffers of its own to it.
+  VkQueue queue{};
+  std::uint32_t queue_family = 0;
+  Executor executor = Executor::cuda_graph;
+  PFN_vkGetInstanceProcAddr get_instance_proc_addr{};
+  /// Called around each submit, for a queue that other threads use. Give both or neither.
+  std::function<void()> lock_queue{};
+  std::function<void()> unlock_queue{};
+  /// The longest that cugfx waits for the queue before it reports a hang.
+  std::chrono::milliseconds timeout = std::chrono::minutes(1);
+  /// These three are as in `RunnerOptions`.
+  std::optional<Device> cuda_device{};
+  std::optional<cudaStream_t> stream{};
+  LogCallback log = log_to_stderr;
+};
+
+struct ImageUse {
+  /// Sampling and transfers are always added.
+  VkImageUsageFlags usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  /// The layout that the image is made in, and must be in at each `run` and `map`, which leave it so.
+  VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+};
+
+struct NativeImage {
+  VkImage image{};
+  /// For sampling and, with that usage, as an attachment.
+  VkImageView view{};
+  VkFormat format{};
+  VkImageLayout layout{};
+};
+
+class Image : public cugfx::Image {
+ public:
+  Image() = default;
+
+  /// The handles change with `generation()`, and are null while the image has no texels. Work that is already
+  /// submitted may go on using old ones.
+  [[nodiscard]] NativeImage native() const;
+
+ private:
+  friend class Context;
+  explicit Image(std::shared_ptr<detail::Resource> resource) : cugfx::Image(std::move(resource)) {}
+};
+
+/// The untyped part of `Buffer`.
+class BufferAccess {
+  template <class T>
+  friend class Buffer;
+  static VkBuffer native(const Handle& shared_buffer);
+};
+
+template <class T>
+class Buffer : public cugfx::Buffer<T> {
+ public:
+  Buffer() = default;
+
+  /// Changes as an image's handles do.
+  [[nodiscard]] VkBuffer native() const { return BufferAccess::native(*this); }
+
+ private:
+  friend class Context;
+  explicit Buffer(std::shared_ptr<detail::Resource> resource) : cugfx::Buffer<T>(std::move(resource)) {}
+};
+
+struct BufferDesc {
+  std::size_t count = 0;
+  /// Transfers are always added.
+  VkBufferUsageFlags usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+  std::string name = "buffer";
+};
+
+/// Borrows the application's device and queue. The application touches no semaphore and adds no barrier.
+class Context : public cugfx::Context {
+ public:
+  explicit Context(const ContextDesc& desc);
+
+  [[nodiscard]] Image create_image(const ImageDesc& desc, const Sharing& sharing = {}, const ImageUse& use = {});
+
+  template <class T>
+  [[nodiscard]] Buffer<T> create_buffer(const BufferDesc& desc, const Sharing& sharing = {}) {
+    return Buffer<T>(create_buffer(desc, sizeof(T), sharing));
+  }
+
+ private:
+  std::shared_ptr<detail::Resource> create_buffer(const BufferDesc& desc, std::size_t element_size,
+                                                  const Sharing& sharing);
+};
+
+}  // namespace cugfx::vk

@@ -1,0 +1,68 @@
+#include "kernel_registry.hpp"
+
+#include <fatbinary_section.h>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace cugfx::vk {
+
+namespace {
+
+struct FatBinaryHeader {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t header_size;
+  std::uint64_t content_size;
+};
+
+constexpr std::uint32_t fat_binary_magic = 0xba55ed50;
+
+struct Registry {
+  std::mutex mutex;
+  std::uint64_t binaries_seen = 0;
+  std::unordered_map<const void*, DeviceCode> binaries;
+  std::unordered_map<const void*, DeviceCode> kernels;
+};
+
+/// Never destroyed, because binaries come and go before and after every other static object.
+Registry& registry() {
+  static auto& instance = *new Registry;
+  return instance;
+}
+
+}  // namespace
+
+void note_binary(const void* handle, const void* wrapper) {
+  const auto& wrapped = *static_cast<const __fatBinC_Wrapper_t*>(wrapper);
+  if (wrapped.magic != FATBINC_MAGIC || wrapped.data == nullptr) return;
+  const auto* header = reinterpret_cast<const FatBinaryHeader*>(wrapped.data);
+  if (header->magic != fat_binary_magic) return;
+  const std::span bytes(reinterpret_cast<const std::byte*>(header), header->header_size + header->content_size);
+  const std::scoped_lock lock(registry().mutex);
+  registry().binaries[handle] = {++registry().binaries_seen, bytes, nullptr};
+}
+
+void note_kernel(const void* handle, const void* kernel, const char* entry) {
+  const std::scoped_lock lock(registry().mutex);
+  const auto binary = registry().binaries.find(handle);
+  if (binary == registry().binaries.end()) return;
+  // A template's kernel may be in several binaries, which then all hold the same code.
+  registry().kernels.try_emplace(kernel, DeviceCode{binary->second.binary_id, binary->second.fat_binary, entry});
+}
+
+void forget_binary(const void* handle) {
+  const std::scoped_lock lock(registry().mutex);
+  const auto binary = registry().binaries.extract(handle);
+  if (!binary) return;
+  std::erase_if(registry().kernels,
+                [&](const auto& kernel) { return kernel.second.binary_id == binary.mapped().binary_id; });
+}
+
+std::optional<DeviceCode> find_device_code(const void* kernel) {
+  const std::scoped_lock lock(registry().mutex);
+  const auto found = registry().kernels.find(kernel);
+  return found == registry().kernels.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace cugfx::vk

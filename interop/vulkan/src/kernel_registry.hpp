@@ -1,0 +1,26 @@
+#pragma once
+
+// Which device code each kernel of the program lives in. CUDA has no query for it, so cugfx listens as nvcc's
+// start-up code tells the runtime. That is exact for any source file, even where two have kernels of one name.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace cugfx::vk {
+
+struct DeviceCode {
+  /// Differs for each binary that was ever loaded.
+  std::uint64_t binary_id;
+  std::span<const std::byte> fat_binary;
+  const char* entry;
+};
+
+std::optional<DeviceCode> find_device_code(const void* kernel);
+
+void note_binary(const void* handle, const void* wrapper);
+void note_kernel(const void* handle, const void* kernel, const char* entry);
+void forget_binary(const void* handle);
+
+}  // namespace cugfx::vk

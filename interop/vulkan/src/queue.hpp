@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+
+#include "api.hpp"
+
+namespace cugfx::vk {
+
+Owned<VkSemaphore> make_timeline(const Api& api, bool exportable);
+
+/// cugfx's use of the borrowed queue. Each submit signals the next value of one timeline, which is therefore
+/// reached when all work submitted before it, the application's too, is done.
+class Queue {
+ public:
+  struct Wait {
+    VkSemaphore timeline;
+    std::uint64_t value;
+  };
+
+  Queue(const Api& api, const ContextDesc& desc, bool exportable);
+
+  /// Starts the command buffer of the next submit. It waits only if all of cugfx's are still in flight.
+  VkCommandBuffer begin();
+  /// Submits what `begin` gave, and returns the value that it signals.
+  std::uint64_t submit(std::optional<Wait> wait = {});
+  /// A submit with no commands.
+  std::uint64_t mark();
+
+  void wait(std::uint64_t value);
+  [[nodiscard]] bool reached(std::uint64_t value);
+
+  [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
+  [[nodiscard]] std::uint32_t family() const { return family_; }
+
+ private:
+  struct Recorder {
+    Owned<VkCommandPool> pool;
+    VkCommandBuffer commands{};
+  };
+
+  Recorder& next_recorder() { return recorders_[submitted_ % recorders_.size()]; }
+  std::uint64_t send(VkCommandBuffer commands, std::optional<Wait> wait);
+
+  const Api& api_;
+  VkQueue queue_;
+  std::uint32_t family_;
+  std::function<void()> lock_;
+  std::function<void()> unlock_;
+  std::chrono::nanoseconds timeout_;
+  Owned<VkSemaphore> timeline_;
+  std::array<Recorder, 32> recorders_;
+  std::uint64_t submitted_ = 0;
+  std::uint64_t reached_ = 0;
+};
+
+}  // namespace cugfx::vk
