@@ -12,4 +12,10 @@ add_subdirectory(cudacore)
 add_subdirectory(interop/common)
 add_subdirectory(interop/gl)
 add_subdirectory(interop/vulkan)
-#LAYERS
+
+if(CUGFX_BUILD_PROGRAMS)
+  enable_testing()
+  add_subdirectory(interop/testing)
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

@@ -11,8 +11,9 @@ namespace cugfx::detail {
 template <class... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream out;
-  const auto append = [&out](const auto& part) {
-    if constexpr (requires { to_string(part); }) {
+  const auto append = [&out]<class Part>(const Part& part) {
+    // An integer converts to an Extent, which has one.
+    if constexpr (!std::is_integral_v<Part> && requires { to_string(part); }) {
       out << to_string(part);
     } else {
       out << part;

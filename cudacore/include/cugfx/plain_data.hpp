@@ -25,12 +25,12 @@ template <class T>
 inline constexpr bool may_be_cuda_handle = std::is_same_v<T, unsigned long long>;
 
 template <class T>
-concept MarkedPlain = T::plain_data;
+concept MarkedPlain = requires { typename T::plain_data; };
 
 }  // namespace detail
 
 /// Whether a value holds no address or handle, and so means the same in every address space.
-/// Mark a type of your own with `static constexpr bool plain_data = true;`, or specialise this.
+/// Mark a type of your own with the member `using plain_data = void;`, or specialise this.
 template <class T>
 inline constexpr bool is_plain_data =
     (std::is_arithmetic_v<T> && !detail::may_be_cuda_handle<T>) || std::is_enum_v<T> || std::is_empty_v<T> ||

@@ -9,7 +9,7 @@
 namespace cugfx::detail {
 
 template <class F>
-concept MarkedDeviceOnly = F::device_only;
+concept MarkedDeviceOnly = requires { typename F::device_only; };
 
 template <class F>
 constexpr bool is_device_lambda() {

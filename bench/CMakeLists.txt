@@ -1,0 +1,10 @@
+cugfx_add_program(cugfx-bench
+  gl_rows.cpp
+  graph_rows.cu
+  main.cpp
+  pixel_rows.cu
+  raw_vulkan.cpp
+  stamp_frame.cu
+  vulkan_rows.cpp)
+
+target_link_libraries(cugfx-bench PRIVATE cugfx::testing cugfx_program_glad CLI11::CLI11 nlohmann_json::nlohmann_json)

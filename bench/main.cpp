@@ -1,0 +1,117 @@
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+
+#include <cugfx/core.hpp>
+
+#include "row.hpp"
+
+namespace cugfx::bench {
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+namespace {
+
+struct Options {
+  std::string filter;
+  std::string json_path;
+  int repeats = 7;
+};
+
+struct Result {
+  std::string name;
+  double baseline_us;
+  double cugfx_us;
+  double ratio;
+  std::size_t wrong;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, name, baseline_us, cugfx_us, ratio, wrong)
+
+Result measure(const Row& row, int repeats) {
+  const std::unique_ptr<Contest> contest = row.set_up();
+  std::size_t wrong = 0;
+  const auto time_of = [&wrong](const Trial& trial) {
+    wrong += trial.wrong;
+    return trial.microseconds;
+  };
+  // One round to warm up.
+  time_of(contest->baseline());
+  time_of(contest->with_cugfx());
+  std::vector<double> baseline;
+  std::vector<double> cugfx;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    baseline.push_back(time_of(contest->baseline()));
+    cugfx.push_back(time_of(contest->with_cugfx()));
+  }
+  return {row.name, median(baseline), median(cugfx), median(baseline) / median(cugfx), wrong};
+}
+
+std::vector<Row> chosen_rows(const std::string& filter) {
+  std::vector<Row> rows;
+  for (const auto group : {vulkan_rows, gl_rows, graph_rows, pixel_rows}) {
+    std::ranges::copy_if(group(), std::back_inserter(rows),
+                         [&](const Row& row) { return row.name.find(filter) != std::string::npos; });
+  }
+  if (rows.empty()) throw std::runtime_error("no row's name contains '" + filter + "'");
+  return rows;
+}
+
+std::string driver_version() {
+  std::string version = "unknown";
+  std::ifstream("/sys/module/nvidia/version") >> version;
+  return version;
+}
+
+int run(const Options& options) {
+  const std::vector<Row> rows = chosen_rows(options.filter);
+  if (Device::all().empty()) throw std::runtime_error("there is no NVIDIA GPU to measure");
+  const auto open_json = [&](std::ios::openmode mode) {
+    std::ofstream file(options.json_path, mode);
+    if (!file) throw std::runtime_error("cannot write '" + options.json_path + "'");
+    return file;
+  };
+  // Appending finds a bad path before the long run, and spares an earlier report if that run fails.
+  if (!options.json_path.empty()) open_json(std::ios::app);
+
+  const std::string gpu = Device::current().name();
+  std::printf("%s, driver %s\n%-30s %12s %10s %10s %7s %6s\n", gpu.c_str(), driver_version().c_str(), "row",
+              "baseline us", "cugfx us", "saved us", "ratio", "wrong");
+  std::vector<Result> results;
+  for (const Row& row : rows) {
+    const Result& r = results.emplace_back(measure(row, options.repeats));
+    std::printf("%-30s %12.1f %10.1f %10.1f %6.2fx %6zu\n", r.name.c_str(), r.baseline_us, r.cugfx_us,
+                r.baseline_us - r.cugfx_us, r.ratio, r.wrong);
+    std::fflush(stdout);
+  }
+  if (!options.json_path.empty()) {
+    const nlohmann::json report{{"gpu", gpu}, {"driver", driver_version()}, {"rows", results}};
+    if (!(open_json(std::ios::trunc) << report.dump(2) << '\n').flush())
+      throw std::runtime_error("the report is incomplete");
+  }
+  return std::ranges::all_of(results, [](const Result& r) { return r.wrong == 0; }) ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace cugfx::bench
+
+int main(int argc, char** argv) try {
+  cugfx::bench::Options options;
+  CLI::App app("Times cugfx beside hand-written CUDA, Vulkan and OpenGL.", "cugfx-bench");
+  app.add_option("--filter", options.filter, "Only the rows whose name contains TEXT");
+  app.add_option("--json", options.json_path, "Also write the results to FILE")->type_name("FILE");
+  app.add_option("--repeats", options.repeats, "Repeats of each side")
+      ->check(CLI::Range(5, 1000))
+      ->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+  return cugfx::bench::run(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "cugfx-bench: %s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,82 @@
+#include "raw_vulkan.hpp"
+
+namespace cugfx::bench {
+
+namespace {
+
+template <class Info>
+int export_descriptor(VkDevice device, const char* function, const Info& info) {
+  const auto get = reinterpret_cast<VkResult (*)(VkDevice, const Info*, int*)>(vkGetDeviceProcAddr(device, function));
+  if (get == nullptr) throw std::runtime_error("the Vulkan device cannot share with CUDA");
+  int descriptor = -1;
+  vk::check(get(device, &info, &descriptor), function);
+  return descriptor;
+}
+
+}  // namespace
+
+RawTimeline::RawTimeline(VkDevice device) : device_(device) {
+  constexpr auto handle_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
+                                       VK_SEMAPHORE_TYPE_TIMELINE};
+  const VkExportSemaphoreCreateInfo exported{VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, &type, handle_type};
+  const VkSemaphoreCreateInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported};
+  semaphore_ = {device, vkCreateSemaphore, vkDestroySemaphore, info, "create a semaphore"};
+
+  cudaExternalSemaphoreHandleDesc desc{.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd};
+  desc.handle.fd = export_descriptor(
+      device, "vkGetSemaphoreFdKHR",
+      VkSemaphoreGetFdInfoKHR{VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, nullptr, semaphore_, handle_type});
+  check(cudaImportExternalSemaphore(imported_.put(), &desc), "import a semaphore");
+}
+
+void RawTimeline::wait_on(cudaStream_t stream, std::uint64_t value) const {
+  cudaExternalSemaphore_t semaphore = imported_.get();
+  const cudaExternalSemaphoreWaitParams params{.params = {.fence = {value}}};
+  check(cudaWaitExternalSemaphoresAsync(&semaphore, &params, 1, stream), "wait");
+}
+
+void RawTimeline::signal_on(cudaStream_t stream, std::uint64_t value) const {
+  cudaExternalSemaphore_t semaphore = imported_.get();
+  const cudaExternalSemaphoreSignalParams params{.params = {.fence = {value}}};
+  check(cudaSignalExternalSemaphoresAsync(&semaphore, &params, 1, stream), "signal");
+}
+
+void RawTimeline::wait_on_host(std::uint64_t value) const {
+  constexpr std::uint64_t ten_seconds = 10'000'000'000;
+  const VkSemaphoreWaitInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &native(), &value};
+  if (vkWaitSemaphores(device_, &info, ten_seconds) != VK_SUCCESS) throw std::runtime_error("a frame never ended");
+}
+
+RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) {
+  constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+  const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
+                                                 handle_type};
+  VkImageCreateInfo info = testing::image_info(extent, VK_FORMAT_R8G8B8A8_UNORM);
+  info.pNext = &external;
+  info.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
+  image_ = {device.native(), vkCreateImage, vkDestroyImage, info, "create an image"};
+
+  VkMemoryRequirements needs{};
+  vkGetImageMemoryRequirements(device.native(), image_, &needs);
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, image_};
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, handle_type};
+  memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported);
+  vk::check(vkBindImageMemory(device.native(), image_, memory_, 0), "bind an image");
+  testing::make_general(device, image_);
+
+  cudaExternalMemoryHandleDesc memory{
+      .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = needs.size, .flags = cudaExternalMemoryDedicated};
+  memory.handle.fd =
+      export_descriptor(device.native(), "vkGetMemoryFdKHR",
+                        VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory_, handle_type});
+  check(cudaImportExternalMemory(imported_.put(), &memory), "import an image");
+  const cudaExternalMemoryMipmappedArrayDesc layout{
+      0, cuda_channels(Format::rgba8_unorm), {extent.width, extent.height, 0}, cudaArraySurfaceLoadStore, 1};
+  check(cudaExternalMemoryGetMappedMipmappedArray(levels_.put(), imported_.get(), &layout), "map an image");
+  cudaArray_t array = nullptr;
+  check(cudaGetMipmappedArrayLevel(&array, levels_.get(), 0), "get a level");
+  surface_ = std::make_unique<Surface>(Array::borrow(array, extent, Format::rgba8_unorm));
+}
+
+}  // namespace cugfx::bench

@@ -1,0 +1,42 @@
+#pragma once
+
+// Hand-written Vulkan interop, for the baselines.
+
+#include <cugfx/testing/vulkan_resources.hpp>
+
+namespace cugfx::bench {
+
+/// A timeline semaphore that CUDA has imported.
+class RawTimeline {
+ public:
+  explicit RawTimeline(VkDevice device);
+
+  void wait_on(cudaStream_t stream, std::uint64_t value) const;
+  void signal_on(cudaStream_t stream, std::uint64_t value) const;
+  void wait_on_host(std::uint64_t value) const;
+
+  [[nodiscard]] const VkSemaphore& native() const { return semaphore_.get(); }
+
+ private:
+  VkDevice device_;
+  vk::Owned<VkSemaphore> semaphore_;
+  detail::CudaOwner<cudaExternalSemaphore_t, cudaDestroyExternalSemaphore> imported_;
+};
+
+/// An RGBA8 image in the general layout, with a CUDA surface on it.
+class RawSharedImage {
+ public:
+  RawSharedImage(testing::VulkanDevice& device, Extent extent);
+
+  [[nodiscard]] VkImage native() const { return image_; }
+  [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_->native(); }
+
+ private:
+  vk::Owned<VkDeviceMemory> memory_;
+  vk::Owned<VkImage> image_;
+  detail::CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory> imported_;
+  detail::CudaOwner<cudaMipmappedArray_t, cudaFreeMipmappedArray> levels_;
+  std::unique_ptr<Surface> surface_;
+};
+
+}  // namespace cugfx::bench

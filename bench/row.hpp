@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cugfx::bench {
+
+/// One repeat of one side: the time for a frame, and how many results were wrong.
+struct Trial {
+  double microseconds = 0;
+  std::size_t wrong = 0;
+};
+
+/// Both sides of a row, set up to be timed in turn.
+class Contest {
+ public:
+  Contest() = default;
+  Contest(const Contest&) = delete;
+  Contest& operator=(const Contest&) = delete;
+  virtual ~Contest() = default;
+
+  virtual Trial baseline() = 0;
+  virtual Trial with_cugfx() = 0;
+};
+
+struct Row {
+  std::string name;
+  std::function<std::unique_ptr<Contest>()> set_up;
+};
+
+template <class Kind, class... Arguments>
+Row row(std::string name, Arguments... arguments) {
+  return {std::move(name), [=] { return std::make_unique<Kind>(arguments...); }};
+}
+
+std::vector<Row> vulkan_rows();
+std::vector<Row> gl_rows();
+std::vector<Row> graph_rows();
+std::vector<Row> pixel_rows();
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double microseconds() const {
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+double median(std::vector<double> values);
+
+}  // namespace cugfx::bench

@@ -1,0 +1,57 @@
+#include "stamp_frame.hpp"
+
+namespace cugfx::bench {
+
+namespace {
+
+__global__ void stamp_kernel(cudaSurfaceObject_t surface, unsigned stamp) {
+  const auto x = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
+  const auto y = static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y);
+  if (y < stamp_height) surf2Dwrite(uint4{stamp, stamp, stamp, stamp}, surface, x * 16, y);
+}
+
+struct Uniform {
+  __host__ __device__ float4 operator()(int /*x*/, int /*y*/, float4 color) const { return color; }
+};
+
+}  // namespace
+
+void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream) {
+  stamp_kernel<<<dim3(stamp_width / 16, (stamp_height + 63) / 64), dim3(4, 64), 0, stream>>>(surface, stamp);
+}
+
+Stamper::Stamper(Context& context, const Image& image, Interface interface)
+    : context_(context), image_(image), interface_(interface) {
+  graph_.for_each_pixel(image, Uniform{}, color_);
+  const RunInfo info = context.run(graph_);
+  const RouteInfo route = context.route(image);
+  if (!info.reason.empty() || route.route == Route::staged) {
+    throw std::runtime_error("this row cannot be measured here: " + std::string(info.reason) + route.reason);
+  }
+}
+
+void Stamper::stamp(std::uint32_t stamp) {
+  if (interface_ == Interface::map) {
+    const Mapping mapped = context_.map({image_}, context_.stream());
+    launch_stamp(mapped.surface(image_), stamp, context_.stream());
+    return;
+  }
+  color_.set(decode(Format::rgba8_unorm, {stamp}));
+  context_.run(graph_);
+}
+
+Trial StampContest::time_frames(const Frame& frame) {
+  const std::uint32_t first_stamp = next_stamp_;
+  for (std::size_t index = 0; index < warm_up_frames; ++index) frame(index, next_stamp_++);
+  finish_frames();
+  const Stopwatch watch;
+  for (std::size_t index = warm_up_frames; index < stamp_frames; ++index) frame(index, next_stamp_++);
+  finish_frames();
+
+  Trial trial{watch.microseconds() / (stamp_frames - warm_up_frames)};
+  const std::vector<std::uint32_t> log = read_log();
+  for (std::size_t index = 0; index < stamp_frames; ++index) trial.wrong += log[index] == first_stamp + index ? 0U : 1U;
+  return trial;
+}
+
+}  // namespace cugfx::bench

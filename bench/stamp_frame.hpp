@@ -1,0 +1,57 @@
+#pragma once
+
+// The frame that the hand-over rows time. A kernel writes the frame's number into every texel of a 1080p image;
+// graphics blits the last corner and logs a pixel of it.
+
+#include <cstdint>
+#include <span>
+
+#include <cugfx/context.hpp>
+
+#include "row.hpp"
+
+namespace cugfx::bench {
+
+inline constexpr int stamp_width = 1920;
+inline constexpr int stamp_height = 1080;
+inline constexpr int corner_side = 256;
+inline constexpr std::size_t warm_up_frames = 40;
+inline constexpr std::size_t stamp_frames = warm_up_frames + 300;
+inline constexpr std::size_t most_frames_in_flight = 3;
+
+/// The hand-written kernel, with the fastest stores and block shape.
+void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream);
+
+/// The ways in which an application has cugfx stamp an image.
+enum class Interface : std::uint8_t { run, map };
+
+class Stamper {
+ public:
+  Stamper(Context& context, const Image& image, Interface interface);
+
+  void stamp(std::uint32_t stamp);
+
+ private:
+  Context& context_;
+  const Image& image_;
+  Interface interface_;
+  Graph graph_;
+  Param<float4> color_;
+};
+
+class StampContest : public Contest {
+ protected:
+  /// Queues one frame: the stamp, then graphics' part, which logs into slot `frame`.
+  using Frame = std::function<void(std::size_t frame, std::uint32_t stamp)>;
+
+  Trial time_frames(const Frame& frame);
+
+  virtual void finish_frames() = 0;
+  virtual std::vector<std::uint32_t> read_log() = 0;
+
+ private:
+  /// No two frames of a contest have the same stamp.
+  std::uint32_t next_stamp_ = 0xff000001;
+};
+
+}  // namespace cugfx::bench

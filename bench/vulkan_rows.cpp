@@ -1,0 +1,124 @@
+#include <cstring>
+
+#include "raw_vulkan.hpp"
+#include "stamp_frame.hpp"
+
+namespace cugfx::bench {
+
+namespace {
+
+/// The baseline is bare timeline semaphores on a stream, with no ownership transfer and no submit of its own.
+class VulkanContest final : public StampContest {
+ public:
+  VulkanContest(Executor executor, Interface interface, std::size_t frames_in_flight)
+      : frames_in_flight_(frames_in_flight),
+        context_(device_.context_desc(executor)),
+        image_(context_.create_image({{stamp_width, stamp_height}}, {}, {.layout = VK_IMAGE_LAYOUT_GENERAL})),
+        stamper_(context_, image_, interface),
+        pool_(device_.native(), vkCreateCommandPool, vkDestroyCommandPool,
+              VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
+                                      device_.context_desc().queue_family},
+              "create a command pool"),
+        raw_commands_(record_graphics(raw_image_.native())),
+        cugfx_commands_(record_graphics(image_.native().image)) {}
+
+  Trial baseline() override {
+    return time_frames([this](std::size_t frame, std::uint32_t stamp) {
+      keep_pace();
+      shown_.wait_on(stream_, submitted_);
+      launch_stamp(raw_image_.surface(), stamp, stream_);
+      stamped_.signal_on(stream_, submitted_ + 1);
+      submit(raw_commands_[frame], true);
+    });
+  }
+
+  Trial with_cugfx() override {
+    return time_frames([this](std::size_t frame, std::uint32_t stamp) {
+      keep_pace();
+      stamper_.stamp(stamp);
+      submit(cugfx_commands_[frame], false);
+    });
+  }
+
+ private:
+  std::vector<VkCommandBuffer> record_graphics(VkImage source) {
+    std::vector<VkCommandBuffer> frames(stamp_frames);
+    const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, stamp_frames};
+    vk::check(vkAllocateCommandBuffers(device_.native(), &info, frames.data()), "allocate command buffers");
+    const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    const VkImageBlit blit{vk::color_layer,
+                           {{stamp_width - corner_side, stamp_height - corner_side, 0}, {stamp_width, stamp_height, 1}},
+                           vk::color_layer,
+                           {{0, 0, 0}, {corner_side, corner_side, 1}}};
+    const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT,
+                                  VK_ACCESS_TRANSFER_READ_BIT};
+    VkImage corner = corner_.native().image;
+    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+      VkCommandBuffer commands = frames[frame];
+      const VkBufferImageCopy pixel{frame * sizeof(std::uint32_t),         0,        0, vk::color_layer,
+                                    {corner_side - 1, corner_side - 1, 0}, {1, 1, 1}};
+      vk::check(vkBeginCommandBuffer(commands, &begin), "begin a command buffer");
+      vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_GENERAL, corner, VK_IMAGE_LAYOUT_GENERAL, 1, &blit,
+                     VK_FILTER_NEAREST);
+      vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &written, 0,
+                           nullptr, 0, nullptr);
+      vkCmdCopyImageToBuffer(commands, corner, VK_IMAGE_LAYOUT_GENERAL, log_.native(), 1, &pixel);
+      vk::check(vkEndCommandBuffer(commands), "end a command buffer");
+    }
+    return frames;
+  }
+
+  void keep_pace() const {
+    if (submitted_ >= frames_in_flight_) shown_.wait_on_host(submitted_ + 1 - frames_in_flight_);
+  }
+
+  void submit(VkCommandBuffer commands, bool wait_for_stamp) {
+    const std::uint64_t value = ++submitted_;
+    const std::uint32_t waits = wait_for_stamp ? 1 : 0;
+    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkTimelineSemaphoreSubmitInfo values{
+        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, waits, &value, 1, &value};
+    const VkSubmitInfo info{
+        VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, waits, &stamped_.native(), &stage, 1, &commands, 1, &shown_.native()};
+    vk::check(vkQueueSubmit(device_.queue(), 1, &info, VK_NULL_HANDLE), "submit a frame");
+  }
+
+  void finish_frames() override { shown_.wait_on_host(submitted_); }
+
+  std::vector<std::uint32_t> read_log() override {
+    device_.submit([](VkCommandBuffer commands) { testing::record_barrier(commands); });
+    device_.wait_idle();
+    stream_.synchronize();
+    std::vector<std::uint32_t> log(stamp_frames);
+    std::memcpy(log.data(), log_.bytes().data(), log_.bytes().size());
+    return log;
+  }
+
+  std::size_t frames_in_flight_;
+  testing::VulkanDevice device_{{.validation = false}};
+  testing::PlainImage corner_{device_, {corner_side, corner_side}, VK_FORMAT_R8G8B8A8_UNORM};
+  testing::HostBuffer log_{device_, stamp_frames * sizeof(std::uint32_t)};
+  vk::Context context_;
+  vk::Image image_;
+  Stamper stamper_;
+  RawSharedImage raw_image_{device_, {stamp_width, stamp_height}};
+  RawTimeline stamped_{device_.native()};
+  RawTimeline shown_{device_.native()};
+  Stream stream_{cudaStreamNonBlocking};
+  vk::Owned<VkCommandPool> pool_;
+  std::vector<VkCommandBuffer> raw_commands_;
+  std::vector<VkCommandBuffer> cugfx_commands_;
+  std::uint64_t submitted_ = 0;
+};
+
+}  // namespace
+
+std::vector<Row> vulkan_rows() {
+  return {row<VulkanContest>("vk.in_queue", Executor::in_queue, Interface::run, most_frames_in_flight),
+          row<VulkanContest>("vk.in_queue.latency", Executor::in_queue, Interface::run, std::size_t{1}),
+          row<VulkanContest>("vk.stream", Executor::cuda_graph, Interface::run, most_frames_in_flight),
+          row<VulkanContest>("vk.map", Executor::cuda_graph, Interface::map, most_frames_in_flight)};
+}
+
+}  // namespace cugfx::bench

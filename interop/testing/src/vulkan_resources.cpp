@@ -1,0 +1,138 @@
+#include <cugfx/testing/vulkan_resources.hpp>
+
+namespace cugfx::testing {
+
+using vk::check;
+
+HostBuffer::HostBuffer(const VulkanDevice& device, std::size_t size) {
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .size = size,
+                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  buffer_ = {device.native(), vkCreateBuffer, vkDestroyBuffer, info, "create a host buffer"};
+  VkMemoryRequirements needs{};
+  vkGetBufferMemoryRequirements(device.native(), buffer_, &needs);
+  memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  check(vkBindBufferMemory(device.native(), buffer_, memory_, 0), "bind a host buffer");
+  void* mapped = nullptr;
+  check(vkMapMemory(device.native(), memory_, 0, size, 0, &mapped), "map a host buffer");
+  bytes_ = {static_cast<std::byte*>(mapped), size};
+}
+
+VkImageCreateInfo image_info(Extent extent, VkFormat format) {
+  return {
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .imageType = VK_IMAGE_TYPE_2D,
+      .format = format,
+      .extent = vk::native_extent(extent),
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+}
+
+void make_general(VulkanDevice& device, VkImage image) {
+  device.submit([&](VkCommandBuffer commands) {
+    record_barrier(commands, vk::transition(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL));
+  });
+  device.wait_idle();
+}
+
+PlainImage::PlainImage(VulkanDevice& device, Extent extent, VkFormat format) : format_(format) {
+  image_ = {device.native(), vkCreateImage, vkDestroyImage, image_info(extent, format), "create an image"};
+  VkMemoryRequirements needs{};
+  vkGetImageMemoryRequirements(device.native(), image_, &needs);
+  memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  check(vkBindImageMemory(device.native(), image_, memory_, 0), "bind an image");
+  view_ = make_view(device, image_, format);
+  make_general(device, image_);
+}
+
+vk::Owned<VkImageView> make_view(const VulkanDevice& device, VkImage image, VkFormat format) {
+  const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                   .image = image,
+                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                   .format = format,
+                                   .subresourceRange = vk::color_range};
+  return {device.native(), vkCreateImageView, vkDestroyImageView, info, "create an image view"};
+}
+
+vk::Owned<VkRenderPass> make_render_pass(const VulkanDevice& device, VkFormat format, VkAttachmentLoadOp load,
+                                         VkImageLayout initial_layout, VkImageLayout final_layout) {
+  const VkAttachmentDescription attachment{.format = format,
+                                           .samples = VK_SAMPLE_COUNT_1_BIT,
+                                           .loadOp = load,
+                                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                           .initialLayout = initial_layout,
+                                           .finalLayout = final_layout};
+  const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
+  constexpr VkPipelineStageFlags outside = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  constexpr VkPipelineStageFlags inside = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+  const std::array<VkSubpassDependency, 2> dependencies{
+      {{VK_SUBPASS_EXTERNAL, 0, outside, inside, VK_ACCESS_MEMORY_WRITE_BIT, vk::any_access},
+       {0, VK_SUBPASS_EXTERNAL, inside, outside, VK_ACCESS_MEMORY_WRITE_BIT, vk::any_access}}};
+  const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                    .attachmentCount = 1,
+                                    .pAttachments = &attachment,
+                                    .subpassCount = 1,
+                                    .pSubpasses = &subpass,
+                                    .dependencyCount = dependencies.size(),
+                                    .pDependencies = dependencies.data()};
+  return {device.native(), vkCreateRenderPass, vkDestroyRenderPass, info, "create a render pass"};
+}
+
+vk::Owned<VkFramebuffer> make_framebuffer(const VulkanDevice& device, VkRenderPass pass, VkImageView view,
+                                          Extent extent) {
+  const VkExtent3D size = vk::native_extent(extent);
+  const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                     .renderPass = pass,
+                                     .attachmentCount = 1,
+                                     .pAttachments = &view,
+                                     .width = size.width,
+                                     .height = size.height,
+                                     .layers = 1};
+  return {device.native(), vkCreateFramebuffer, vkDestroyFramebuffer, info, "create a framebuffer"};
+}
+
+void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, Extent extent) {
+  const VkExtent3D size = vk::native_extent(extent);
+  const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = pass,
+                                   .framebuffer = framebuffer,
+                                   .renderArea = {{}, {size.width, size.height}}};
+  vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+}
+
+void record_barrier(VkCommandBuffer commands, std::optional<VkImageMemoryBarrier> image) {
+  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = vk::any_access | VK_ACCESS_HOST_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &memory, 0, nullptr,
+                       image ? 1 : 0, image ? &*image : nullptr);
+}
+
+void record_read(VkCommandBuffer commands, const vk::NativeImage& image, const Box& box, const HostBuffer& destination,
+                 std::size_t offset) {
+  constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  const VkBufferImageCopy region{
+      .bufferOffset = offset,
+      .imageSubresource = vk::color_layer,
+      .imageOffset = {static_cast<std::int32_t>(box.offset.x), static_cast<std::int32_t>(box.offset.y), 0},
+      .imageExtent = vk::native_extent(box.extent)};
+  record_barrier(commands, vk::transition(image.image, image.layout, readable));
+  vkCmdCopyImageToBuffer(commands, image.image, readable, destination.native(), 1, &region);
+  record_barrier(commands, vk::transition(image.image, readable, image.layout));
+}
+
+std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent,
+                                 std::size_t texel_size) {
+  const HostBuffer texels(device, extent.count() * texel_size);
+  device.submit([&](VkCommandBuffer commands) { record_read(commands, image, {{}, extent}, texels); });
+  device.wait_idle();
+  return {texels.bytes().begin(), texels.bytes().end()};
+}
+
+}  // namespace cugfx::testing

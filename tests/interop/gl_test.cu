@@ -1,0 +1,216 @@
+// What is particular to OpenGL.
+
+#include <thread>
+
+#include "stamps.cuh"
+#include "support/gl_renderer.hpp"
+#include "support/interop_test.hpp"
+#include "support/spies.hpp"
+
+namespace cugfx::test {
+namespace {
+
+class Gl : public InteropTest {
+ protected:
+  void TearDown() override {
+    spies() = {};
+    InteropTest::TearDown();
+  }
+
+  GlRenderer& app() { return static_cast<GlRenderer&>(renderer()); }
+  static Sharing sharing() { return {.route = GetParam().route}; }
+  gl::Image adopt(GLuint texture) { return app().context().register_texture(texture, sharing()); }
+
+  void paint(const Image& image, int seed) {
+    Graph graph;
+    graph.for_each_pixel(image, Pattern{}, seed);
+    run(graph);
+  }
+};
+CUGFX_ON_COMBINATIONS(Gl, [](const Combination& each) { return each.api == Api::gl; });
+
+GLint integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+TEST_P(Gl, ACreatedTextureIsDeletedOnTheGlThreadAfterItsLastUse) {
+  gl::Image image = app().context().create_image({{33, 17}, Format::rgba8_srgb}, sharing());
+  const GLuint texture = image.native();
+  EXPECT_TRUE(shows(image, uniform({})));
+  image.resize({20, 20});
+  paint(image, 1);
+  EXPECT_EQ(image.native(), texture);
+  EXPECT_TRUE(shows(image, pattern(1)));
+
+  std::thread([dropped = std::move(image)]() mutable { dropped = {}; }).join();
+  EXPECT_TRUE(glIsTexture(texture));
+  gfx().run(Graph());
+  EXPECT_FALSE(glIsTexture(texture));
+}
+
+TEST_P(Gl, ImmutableTexturesWithMipsKeepTheirOtherLevels) {
+  GLuint texture = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+  glTextureStorage2D(texture, 3, GL_RGBA8, 33, 17);
+  const std::uint32_t mark = 0x11223344;
+  glClearTexImage(texture, 2, GL_RGBA, GL_UNSIGNED_BYTE, &mark);
+  gl::Image image = adopt(texture);
+  paint(image, 6);
+  EXPECT_ERROR(invalid_argument, "glTexStorage2D", image.resize({8, 8}));
+  EXPECT_TRUE(shows(image, pattern(6)));
+  std::array<std::uint32_t, std::size_t{8} * 4> level{};
+  glGetTextureImage(texture, 2, GL_RGBA, GL_UNSIGNED_BYTE, sizeof level, level.data());
+  EXPECT_THAT(level, ::testing::Each(mark));
+}
+
+TEST_P(Gl, NewStorageFromTheApplicationIsNoticed) {
+  const GLuint texture = GlRenderer::make_texture({16, 16}, GL_RGBA);
+  const gl::Image image = adopt(texture);
+  Graph graph;
+  const auto seed = graph.param(0);
+  graph.for_each_pixel(image, Pattern{}, seed);
+  for (const Extent extent : {Extent{16, 16}, Extent{40, 9}, Extent{40, 9}, Extent{0, 0}, Extent{3, 50}}) {
+    GlRenderer::set_storage(texture, extent, GL_RGBA8);
+    seed.set(seed.get() + 1);
+    run(graph);
+    ASSERT_EQ(image.extent(), extent);
+    EXPECT_TRUE(extent.empty() || shows(image, pattern(seed.get())));
+  }
+  // Away and back between two runs.
+  GlRenderer::set_storage(texture, {500, 500}, GL_RGBA8);
+  renderer().draw(image, {{}, {1, 1}}, {});
+  GlRenderer::set_storage(texture, {3, 50}, GL_RGBA8);
+  seed.set(99);
+  run(graph);
+  EXPECT_TRUE(shows(image, pattern(99)));
+
+  GlRenderer::set_storage(texture, {3, 50}, GL_RGBA32F);
+  EXPECT_ERROR(unsupported_format, "now rgba32_float", gfx().run(graph));
+  glDeleteTextures(1, &texture);
+  EXPECT_ERROR(invalid_argument, "deleted", gfx().run(graph));
+}
+
+TEST_P(Gl, BadTexturesAreRefusedByName) {
+  gl::Context& context = app().context();
+  EXPECT_ERROR(invalid_argument, "GL texture 4711", adopt(4711));
+  EXPECT_ERROR(invalid_argument, "no storage", adopt(GlRenderer::make_texture({0, 0}, GL_RGBA8)));
+  EXPECT_ERROR(unsupported_format, "GL_RGB8", adopt(GlRenderer::make_texture({4, 4}, GL_RGB8)));
+  const GLuint bytes = GlRenderer::make_texture({4, 4}, GL_RGBA);
+  EXPECT_ERROR(unsupported_format, "rgba8_unorm, not the expected rgba32_float",
+               context.register_texture(bytes, {}, Format::rgba32_float));
+  EXPECT_ERROR(unsupported_route, "not external", context.register_texture(bytes, {.route = Route::external}));
+
+  GLuint volume = 0;
+  glCreateTextures(GL_TEXTURE_3D, 1, &volume);
+  EXPECT_ERROR(invalid_argument, "not a GL_TEXTURE_2D", adopt(volume));
+  EXPECT_THAT(app().device().take_messages(), ::testing::SizeIs(1)) << "OpenGL 3.3 tells a target only by an error";
+}
+
+TEST_P(Gl, BindingsAndPixelStoreStateAreLeftAlone) {
+  const auto image = share({33, 17});
+  const GLuint bound = GlRenderer::make_texture({1, 1}, GL_RGBA8);
+  GLuint buffer = 0;
+  glCreateBuffers(1, &buffer);
+  const std::array<std::pair<GLenum, GLint>, 6> settings{{{GL_PACK_ROW_LENGTH, 99},
+                                                          {GL_PACK_SKIP_ROWS, 3},
+                                                          {GL_PACK_ALIGNMENT, 8},
+                                                          {GL_UNPACK_ROW_LENGTH, 77},
+                                                          {GL_UNPACK_SKIP_PIXELS, 5},
+                                                          {GL_UNPACK_ALIGNMENT, 8}}};
+  for (const auto& [name, value] : settings) glPixelStorei(name, value);
+  for (const GLenum target : {GLenum{GL_PIXEL_PACK_BUFFER}, GLenum{GL_PIXEL_UNPACK_BUFFER}})
+    glBindBuffer(target, buffer);
+
+  image->resize({35, 17});
+  paint(*image, 2);
+  gfx().map({*image}).unmap();
+
+  EXPECT_EQ(integer(GL_TEXTURE_BINDING_2D), bound);
+  EXPECT_EQ(integer(GL_PIXEL_PACK_BUFFER_BINDING), buffer);
+  EXPECT_EQ(integer(GL_PIXEL_UNPACK_BUFFER_BINDING), buffer);
+  for (const auto& [name, value] : settings) EXPECT_EQ(integer(name), value);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  for (const auto& [name, value] : settings) glPixelStorei(name, value == 8 ? 4 : 0);
+  EXPECT_TRUE(shows(*image, pattern(2)));
+}
+
+TEST_P(Gl, CallsNeedTheBorrowedContextButShutdownDoesNot) {
+  const gl::Image image = app().context().create_image({{4, 4}}, sharing());
+  paint(image, 1);
+  std::thread([&] {
+    EXPECT_ERROR(no_context, "not current", gfx().map({image}));
+    EXPECT_ERROR(no_context, "no OpenGL context", gl::Context(testing::GlDevice::get_proc_address));
+  }).join();
+
+  const testing::GlDevice other;
+  const GLuint namesake = GlRenderer::make_texture({1, 1}, GL_RGBA8);
+  ASSERT_EQ(namesake, image.native());
+  EXPECT_ERROR(no_context, "not current", gfx().map({image}));
+  renderer().close_context();
+  EXPECT_TRUE(glIsTexture(namesake));
+}
+
+TEST_P(Gl, AContextEndsCleanlyAfterItsGlContext) {
+  auto device = std::make_unique<testing::GlDevice>();
+  gl::Context context(testing::GlDevice::get_proc_address, {.executor = executor(), .log = {}});
+  const gl::Image image = context.create_image({{64, 64}}, sharing());
+  Graph graph;
+  graph.for_each(image, Stamp{}, image, 1U, 1000U);
+  context.run(graph);
+  device.reset();
+  EXPECT_ERROR(no_context, "not current", context.run(graph));
+}
+
+using Registered = Gl;
+CUGFX_ON_COMBINATIONS(Registered, [](const Combination& each) { return each.route == Route::registered; });
+
+TEST_P(Registered, AMappedArrayThatChangesIsNoticed) {
+  const auto image = share({16, 16});
+  Graph graph;
+  const auto seed = graph.param(1);
+  graph.for_each_pixel(*image, Pattern{}, seed);
+  run(graph);
+
+  const Array elsewhere({16, 16}, Format::rgba8_unorm);
+  spies().substitute_array = elsewhere.native();
+  run(graph);
+  std::vector<std::byte> texels(1024);
+  check(cudaMemcpy2DFromArray(texels.data(), 64, elsewhere.native(), 0, 0, 64, 16, cudaMemcpyDefault), "copy");
+  EXPECT_TRUE(test::shows(texels, {16, 16}, Format::rgba8_unorm, pattern(1)));
+
+  spies().substitute_array = nullptr;
+  seed.set(2);
+  run(graph);
+  EXPECT_TRUE(shows(*image, pattern(2)));
+  EXPECT_EQ(graph.stats().instantiations, 1);
+}
+
+TEST_P(Registered, FlagsReachCuda) {
+  const auto bare = share({4, 4}, Format::rgba8_unorm, {.surface = false, .gather = false});
+  EXPECT_EQ(spies().last_register_flags, cudaGraphicsRegisterFlagsNone);
+  const auto image = share({4, 4}, Format::rgba8_unorm, {.access = Access::read_only});
+  EXPECT_EQ(spies().last_register_flags,
+            cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsTextureGather);
+  gfx().map({*image}).unmap();
+  EXPECT_EQ(spies().last_map_flags, cudaGraphicsMapFlagsReadOnly);
+  gfx().map({{*bare, Access::write_discard}}).unmap();
+  EXPECT_EQ(spies().last_map_flags, cudaGraphicsMapFlagsWriteDiscard);
+  gfx().map({*bare}).unmap();
+  EXPECT_EQ(spies().last_map_flags, cudaGraphicsMapFlagsNone);
+}
+
+TEST_P(Registered, ARefusedRegistrationFallsBackToStaging) {
+  spies().fail_registration = true;
+  const GLuint texture = GlRenderer::make_texture({9, 9}, GL_RGBA8);
+  EXPECT_ERROR(unsupported_route, "register it with CUDA", adopt(texture));
+  const gl::Image image = app().context().register_texture(texture);
+  EXPECT_EQ(gfx().route(image).route, Route::staged);
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+  paint(image, 3);
+  EXPECT_TRUE(shows(image, pattern(3)));
+}
+
+}  // namespace
+}  // namespace cugfx::test

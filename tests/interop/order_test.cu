@@ -1,0 +1,139 @@
+// The one rule of order, with frames in flight, and what a frame in steady state may not do.
+
+#include "stamps.cuh"
+#include "support/interop_test.hpp"
+#include "support/spies.hpp"
+
+namespace cugfx::test {
+namespace {
+
+class Order : public InteropTest {
+ protected:
+  /// Has graphics log each frame's stamp without waiting, and counts the frames that it saw wrong.
+  std::size_t wrong_frames(const Image& image, unsigned frames, const std::function<void(unsigned)>& stamp) {
+    for (unsigned frame = 0; frame < frames; ++frame) {
+      stamp(frame + 1);
+      renderer().log_last_texel(image, frame);
+    }
+    const std::vector<std::uint32_t> seen = renderer().read_log();
+    std::size_t wrong = 0;
+    for (unsigned frame = 0; frame < frames; ++frame) wrong += seen[frame] == frame + 1 ? 0U : 1U;
+    return wrong;
+  }
+};
+CUGFX_ON_COMBINATIONS(Order);
+
+TEST_P(Order, EachQueuedFrameShowsItsOwnParameters) {
+  const auto image = share({32, 32});
+  for (const int passes : {1, 4}) {
+    Graph graph;
+    const auto number = graph.param(0U);
+    for (int pass = 0; pass < passes; ++pass) graph.for_each(*image, Stamp{}, *image, number, 50U);
+    EXPECT_EQ(wrong_frames(*image, 300,
+                           [&](unsigned frame) {
+                             number.set(frame);
+                             run(graph);
+                           }),
+              0);
+  }
+}
+
+TEST_P(Order, ASlowKernelOnItsOwnStreamIsAlwaysSeen) {
+  const auto image = share({32, 32});
+  const auto stream = on_gpu() ? std::make_unique<Stream>(cudaStreamNonBlocking) : nullptr;
+  cudaStream_t native = stream ? stream->native() : nullptr;
+  EXPECT_EQ(wrong_frames(*image, 1000,
+                         [&](unsigned frame) {
+                           const Mapping mapped = gfx().map({*image}, native);
+                           stamp_mapped(on_gpu(), mapped.surface(*image), frame, native, 100);
+                         }),
+            0);
+}
+
+struct LogTexel {
+  __host__ __device__ void operator()(std::size_t /*i*/, unsigned* log, ConstSurfaceView image, unsigned slot) const {
+    spin(50);
+    log[slot] = image.load_texel(image.width - 1, image.height - 1).x;
+  }
+};
+
+TEST_P(Order, CudaSeesEachRenderedFrameAndNotTheNext) {
+  const auto image = share({512, 512}, Format::rgba8_unorm, {.access = Access::read_only});
+  const auto log = gfx().working_buffer<unsigned>(200);
+  Graph graph;
+  const auto slot = graph.param(0U);
+  graph.for_each(1, LogTexel{}, log, *image, slot);
+  std::vector<unsigned> expected;
+  for (unsigned frame = 0; frame < log.size(); ++frame) {
+    renderer().draw(*image, {{}, image->extent()}, color_of_stamp(expected.emplace_back(frame + 1)));
+    slot.set(frame);
+    run(graph);
+  }
+  EXPECT_EQ(log.download(), expected);
+}
+
+TEST_P(Order, RunsAndMapsOnOtherStreamsKeepTheirOrderOnWorkingMemory) {
+  const Image scratch = gfx().working_image({{8, 8}});
+  const auto log = gfx().working_buffer<unsigned>(20);
+  Graph graph;
+  const auto slot = graph.param(0U);
+  graph.for_each(1, LogTexel{}, log, scratch, slot);
+  std::vector<unsigned> expected;
+  for (unsigned frame = 0; frame < log.size(); ++frame) {
+    {
+      const auto brief = on_gpu() ? std::make_unique<Stream>(cudaStreamNonBlocking) : nullptr;
+      cudaStream_t stream = brief ? brief->native() : nullptr;
+      const Mapping mapped = gfx().map({scratch}, stream);
+      stamp_mapped(on_gpu(), mapped.surface(scratch), expected.emplace_back(frame + 1), stream, frame % 2 * 300);
+    }
+    slot.set(frame);
+    run(graph);
+  }
+  EXPECT_EQ(log.download(), expected);
+}
+
+using ZeroCopy = Order;
+CUGFX_ON_COMBINATIONS(ZeroCopy, [](const Combination& each) { return each.route != Route::staged; });
+
+TEST_P(ZeroCopy, TheCheckCatchesAKernelThatIsNotWaitedFor) {
+  const auto image = share({32, 32});
+  const Stream mapped_on(cudaStreamNonBlocking);
+  const Stream launched_on(cudaStreamNonBlocking);
+  const std::size_t wrong = wrong_frames(*image, 20, [&](unsigned frame) {
+    const Mapping mapped = gfx().map({*image}, mapped_on);
+    stamp_mapped(true, mapped.surface(*image), frame, launched_on, 20'000);
+  });
+  launched_on.synchronize();
+  EXPECT_GT(wrong, 0);
+}
+
+TEST_P(ZeroCopy, ASteadyFrameAllocatesMakesAndAwaitsNothing) {
+  const auto image = share({64, 64});
+  Graph graph;
+  const auto number = graph.param(0U);
+  for (int pass = 0; pass < 4; ++pass) graph.for_each(*image, Stamp{}, *image, number, 0U);
+  const auto frame = [&](unsigned index) {
+    number.set(index);
+    gfx().run(graph);
+    const Mapping mapped = gfx().map({*image});
+    stamp_mapped(true, mapped.surface(*image), index);
+  };
+  spies().calls = {};
+  frame(0);
+  EXPECT_GT(spies().calls.heap_allocations, 0) << "the counter works";
+  EXPECT_GT(spies().calls.objects_made, 0) << "the counter works";
+  frame(1);
+
+  spies().calls = {};
+  for (unsigned index = 2; index <= 100; ++index) frame(index);
+  const Calls calls = spies().calls;
+  EXPECT_EQ(calls.heap_allocations, 0);
+  EXPECT_EQ(calls.device_allocations, 0);
+  EXPECT_EQ(calls.objects_made, 0);
+  EXPECT_EQ(calls.host_waits, 0);
+  EXPECT_EQ(calls.instantiations, 0);
+  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(100))));
+}
+
+}  // namespace
+}  // namespace cugfx::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include <cugfx/error.hpp>
+
+namespace cugfx::test {
+
+/// Whether `action` throws an error with this code, whose message has these words.
+inline ::testing::AssertionResult fails_with(ErrorCode code, std::string_view words,
+                                             const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (error.code() == code && std::string_view(error.what()).find(words) != std::string_view::npos) {
+      return ::testing::AssertionSuccess();
+    }
+    return ::testing::AssertionFailure() << "it threw " << to_string(error.code()) << ": " << error.what();
+  }
+  return ::testing::AssertionFailure() << "it did not throw";
+}
+
+}  // namespace cugfx::test
+
+#define EXPECT_ERROR(code, words, ...) \
+  EXPECT_TRUE(::cugfx::test::fails_with(::cugfx::ErrorCode::code, words, [&] { static_cast<void>(__VA_ARGS__); }))

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <cugfx/testing/gl_device.hpp>
+
+#include "renderer.hpp"
+
+namespace cugfx::test {
+
+class GlRenderer final : public Renderer {
+ public:
+  GlRenderer();
+
+  void open_context(const RunnerOptions& options) override;
+  void close_context() override { context_.reset(); }
+  gl::Context& context() override { return *context_; }
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override;
+  void draw(const Image& image, const Box& box, float4 color) override;
+  void log_last_texel(const Image& image, std::size_t slot) override;
+  std::vector<std::uint32_t> read_log() override;
+  std::vector<std::byte> read(const Image& image) override;
+  std::vector<std::string> finish() override;
+
+  testing::GlDevice& device() { return device_; }
+  /// With `glTexImage2D`, as most applications do. The texture is left bound.
+  static GLuint make_texture(Extent extent, GLenum internal_format);
+  static void set_storage(GLuint texture, Extent extent, GLenum internal_format);
+
+ private:
+  void attach(const Image& image) const;
+
+  testing::GlDevice device_;
+  GLuint framebuffer_ = 0;
+  GLuint log_ = 0;
+  std::unique_ptr<gl::Context> context_;
+};
+
+}  // namespace cugfx::test

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "errors.hpp"
+#include "gpu.hpp"
+#include "pixels.hpp"
+#include "renderer.hpp"
+
+namespace cugfx::test {
+
+struct Combination {
+  Api api;
+  Route route;
+  Executor executor;
+
+  friend std::ostream& operator<<(std::ostream& out, const Combination& combination);
+};
+
+/// Every combination that exists, or those that `wanted` picks.
+std::vector<Combination> combinations(const std::function<bool(const Combination&)>& wanted = {});
+
+/// Runs each test once for each combination. Validation and debug messages, and errors left pending, fail it.
+class InteropTest : public ::testing::TestWithParam<Combination> {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  static Executor executor() { return GetParam().executor; }
+  static bool on_gpu() { return executor() != Executor::host; }
+  static bool zero_copy() { return GetParam().route != Route::staged; }
+
+  Renderer& renderer() { return *renderer_; }
+  Context& gfx() { return renderer_->context(); }
+  void reopen_context();
+  std::vector<std::string>& log() { return log_; }
+
+  /// By the combination's route, where the format has it.
+  std::shared_ptr<Image> share(Extent extent, Format format = Format::rgba8_unorm, Sharing sharing = {});
+  /// Fails the test unless the graph runs on the combination's executor.
+  void run(const Graph& graph);
+  /// Reads the image through the graphics API.
+  ::testing::AssertionResult shows(const Image& image, const Picture& picture, double steps = 0.51);
+
+ private:
+  std::vector<std::string> log_;
+  std::unique_ptr<Renderer> renderer_;
+};
+
+}  // namespace cugfx::test
+
+#define CUGFX_ON_COMBINATIONS(Suite, ...)                                                          \
+  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::ValuesIn(::cugfx::test::combinations(__VA_ARGS__)), \
+                           ::testing::PrintToStringParamName())

@@ -1,0 +1,78 @@
+#include "vulkan_renderer.hpp"
+
+namespace cugfx::test {
+
+namespace {
+
+vk::NativeImage native_of(const Image& image) { return static_cast<const vk::Image&>(image).native(); }
+
+}  // namespace
+
+VulkanRenderer::VulkanRenderer(const testing::VulkanDeviceOptions& options)
+    : device_(std::make_unique<testing::VulkanDevice>(options)),
+      log_(std::make_unique<testing::HostBuffer>(*device_, log_capacity * sizeof(std::uint32_t))) {}
+
+VulkanRenderer::~VulkanRenderer() { shut_down(); }
+
+void VulkanRenderer::open_context(const RunnerOptions& options) {
+  vk::ContextDesc desc = device_->context_desc(options.executor);
+  desc.stream = options.stream;
+  desc.log = options.log;
+  context_ = std::make_unique<vk::Context>(desc);
+}
+
+std::shared_ptr<Image> VulkanRenderer::share_image(const ImageDesc& desc, const Sharing& sharing) {
+  return std::make_shared<vk::Image>(context_->create_image(desc, sharing));
+}
+
+void VulkanRenderer::draw(const Image& image, const Box& box, float4 color) {
+  const vk::NativeImage native = native_of(image);
+  Drawing& drawing = drawings_.at(device_->wait_for_slot());
+  drawing.pass = make_render_pass(*device_, native.format, VK_ATTACHMENT_LOAD_OP_LOAD, native.layout, native.layout);
+  drawing.framebuffer = make_framebuffer(*device_, drawing.pass, native.view, image.extent());
+  device_->submit([&](VkCommandBuffer commands) {
+    const VkClearAttachment fill{VK_IMAGE_ASPECT_COLOR_BIT, 0, {{{color.x, color.y, color.z, color.w}}}};
+    const VkExtent3D size = vk::native_extent(box.extent);
+    const VkClearRect rect{
+        {{static_cast<std::int32_t>(box.offset.x), static_cast<std::int32_t>(box.offset.y)}, {size.width, size.height}},
+        0,
+        1};
+    testing::begin_render_pass(commands, drawing.pass, drawing.framebuffer, image.extent());
+    vkCmdClearAttachments(commands, 1, &fill, 1, &rect);
+    vkCmdEndRenderPass(commands);
+  });
+}
+
+void VulkanRenderer::log_last_texel(const Image& image, std::size_t slot) {
+  const Box last{{image.extent().width - 1, image.extent().height - 1}, {1, 1}};
+  device_->submit([&](VkCommandBuffer commands) {
+    record_read(commands, native_of(image), last, *log_, slot * sizeof(std::uint32_t));
+  });
+}
+
+std::vector<std::uint32_t> VulkanRenderer::read_log() {
+  device_->wait_idle();
+  std::vector<std::uint32_t> log(log_capacity);
+  std::memcpy(log.data(), log_->bytes().data(), log_->bytes().size());
+  return log;
+}
+
+std::vector<std::byte> VulkanRenderer::read(const Image& image) {
+  return read_back(*device_, native_of(image), image.extent(), texel_size(image.format()));
+}
+
+void VulkanRenderer::shut_down() {
+  close_context();
+  if (device_) vkDeviceWaitIdle(device_->native());
+  drawings_ = {};
+  log_.reset();
+  device_.reset();
+}
+
+std::vector<std::string> VulkanRenderer::finish() {
+  const auto messages = device_->messages();
+  shut_down();
+  return *messages;
+}
+
+}  // namespace cugfx::test

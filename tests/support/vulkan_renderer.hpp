@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cugfx/testing/vulkan_resources.hpp>
+
+#include "renderer.hpp"
+
+namespace cugfx::test {
+
+class VulkanRenderer final : public Renderer {
+ public:
+  explicit VulkanRenderer(const testing::VulkanDeviceOptions& options = {});
+  ~VulkanRenderer() override;
+
+  void open_context(const RunnerOptions& options) override;
+  void close_context() override { context_.reset(); }
+  vk::Context& context() override { return *context_; }
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override;
+  void draw(const Image& image, const Box& box, float4 color) override;
+  void log_last_texel(const Image& image, std::size_t slot) override;
+  std::vector<std::uint32_t> read_log() override;
+  std::vector<std::byte> read(const Image& image) override;
+  std::vector<std::string> finish() override;
+
+  testing::VulkanDevice& device() { return *device_; }
+
+ private:
+  struct Drawing {
+    vk::Owned<VkRenderPass> pass;
+    vk::Owned<VkFramebuffer> framebuffer;
+  };
+
+  void shut_down();
+
+  std::unique_ptr<testing::VulkanDevice> device_;
+  std::unique_ptr<testing::HostBuffer> log_;
+  std::unique_ptr<vk::Context> context_;
+  std::array<Drawing, testing::VulkanDevice::frames_in_flight> drawings_;
+};
+
+}  // namespace cugfx::test
