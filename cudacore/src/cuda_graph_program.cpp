@@ -85,7 +85,10 @@ class CudaGraphProgram final : public Program {
       node.may_start_early = node.releases_early && !may_read_image(pass.data());
       params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data())));
     }
-    add_edges(order(footprints));
+    const std::vector<Predecessors> predecessors = order(footprints);
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+      for (const std::uint32_t earlier : predecessors[index]) add_edge(nodes_[earlier], nodes_[index]);
+    }
 
     check(cudaGraphInstantiate(executable_.put(), graph_.get(), 0), "instantiate the graph");
     for (std::size_t index = 0; index < bound_.passes().size(); ++index) switch_node(index);
@@ -97,28 +100,19 @@ class CudaGraphProgram final : public Program {
     return nodes_.emplace_back(node);
   }
 
-  void add_edges(const std::vector<Predecessors>& predecessors) {
-    std::vector<cudaGraphNode_t> from;
-    std::vector<cudaGraphNode_t> to;
-    std::vector<cudaGraphEdgeData> kinds;
-    for (std::size_t index = 0; index < nodes_.size(); ++index) {
-      for (const std::uint32_t earlier : predecessors[index]) {
-        from.push_back(nodes_[earlier].handle);
-        to.push_back(nodes_[index].handle);
-        cudaGraphEdgeData& kind = kinds.emplace_back();
-        if (nodes_[earlier].releases_early && nodes_[index].may_start_early) {
-          kind.from_port = cudaGraphKernelNodePortProgrammatic;
-          kind.type = cudaGraphDependencyTypeProgrammatic;
-        }
-      }
+  void add_edge(const Node& from, const Node& to) {
+    cudaGraphEdgeData kind{};
+    if (from.releases_early && to.may_start_early) {
+      kind.from_port = cudaGraphKernelNodePortProgrammatic;
+      kind.type = cudaGraphDependencyTypeProgrammatic;
     }
-    if (from.empty()) return;
 #if CUDART_VERSION >= 13000
     const auto add = cudaGraphAddDependencies;
 #else
     const auto add = cudaGraphAddDependencies_v2;
 #endif
-    check(add(graph_.get(), from.data(), to.data(), kinds.data(), from.size()), "order the graph's passes");
+    // One edge a call: given several, driver 580 makes them all of the first one's kind.
+    check(add(graph_.get(), &from.handle, &to.handle, &kind, 1), "order the graph's passes");
   }
 
   void update() {

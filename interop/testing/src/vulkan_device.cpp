@@ -120,6 +120,8 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
   VkDevice device{};
   check(vkCreateDevice(physical_, &info, nullptr, &device), "create a Vulkan device");
   device_ = {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
+  // A loader that is older than the layer looks up functions that it does not know, and is warned for it.
+  std::erase_if(*messages_, [](const std::string& message) { return message.starts_with("vkGetDeviceProcAddr"); });
   vkGetDeviceQueue(device, family_, 0, &queue_);
 }
 

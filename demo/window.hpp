@@ -1,0 +1,37 @@
+#pragma once
+
+#include "options.hpp"
+#include "scene.hpp"
+
+struct GLFWwindow;
+
+namespace cugfx::demo {
+
+/// A GLFW window. For OpenGL its context is made current.
+class Window {
+ public:
+  Window(Api api, Extent size);
+
+  /// Takes in events, and sleeps while the window is minimised. False once it should close.
+  bool poll();
+  /// In pixels.
+  [[nodiscard]] Extent extent() const;
+  /// The movement since the last call, while the left button is held.
+  std::optional<Drag> take_drag();
+
+  [[nodiscard]] GLFWwindow* native() const { return window_.get(); }
+
+ private:
+  struct Library {
+    Library();
+    ~Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+  };
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  std::optional<float2> last_position_;
+};
+
+}  // namespace cugfx::demo

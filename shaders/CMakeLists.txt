@@ -1,0 +1,20 @@
+# Each shader becomes <name>.spv.h, with SPIR-V for Vulkan, and <name>.glsl.h, with its text for OpenGL.
+set(out "${CMAKE_CURRENT_BINARY_DIR}/include/shaders")
+set(spirv_headers)
+foreach(shader present.vert present.frag)
+  string(MAKE_C_IDENTIFIER "${shader}" symbol)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shader}")
+  file(READ "${shader}" text)
+  file(CONFIGURE OUTPUT "${out}/${shader}.glsl.h" @ONLY
+    CONTENT "inline constexpr const char* @symbol@_glsl = R\"glsl(#version 330 core\n@text@)glsl\";\n")
+  file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${shader}" @ONLY CONTENT "#version 450\n@text@")
+  add_custom_command(
+    OUTPUT "${out}/${shader}.spv.h"
+    COMMAND "${CUGFX_GLSLANG}" --quiet -V --vn ${symbol}_spirv -o "${out}/${shader}.spv.h" "${shader}"
+    DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/${shader}"
+    VERBATIM)
+  list(APPEND spirv_headers "${out}/${shader}.spv.h")
+endforeach()
+
+add_library(cugfx_shaders INTERFACE ${spirv_headers})
+target_include_directories(cugfx_shaders SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")
