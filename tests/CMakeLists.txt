@@ -14,6 +14,7 @@ cugfx_add_program(cugfx-tests
   interop/routes_test.cu
   interop/sampling_test.cu
   interop/vulkan_test.cu
+  programs/demo_test.cpp
   support/gl_renderer.cpp
   support/interop_test.cpp
   support/main.cpp
@@ -22,7 +23,9 @@ cugfx_add_program(cugfx-tests
   support/vulkan_renderer.cpp)
 
 target_include_directories(cugfx-tests PRIVATE .)
-target_link_libraries(cugfx-tests PRIVATE cugfx::testing cugfx_core_internals cugfx_program_glad GTest::gmock rapidcheck)
+target_link_libraries(cugfx-tests PRIVATE
+  cugfx::testing cugfx_core_internals cugfx_program_glad GTest::gmock PkgConfig::CUGFX_STB rapidcheck)
+add_dependencies(cugfx-tests cugfx-demo cugfx-quick-start)
 
 # See support/spies.hpp.
 foreach(function

@@ -6,8 +6,6 @@
 #include <cugfx/surface_view.hpp>
 #include <cugfx/texture_view.hpp>
 
-#include "descriptors.hpp"
-
 namespace cugfx::detail {
 
 namespace {
@@ -38,10 +36,27 @@ int addressed(int index, int size, cudaTextureAddressMode mode) {
   return wrapped < size ? wrapped : period - 1 - wrapped;
 }
 
-float4 fetch(const TextureView& texture, int x, int y) {
-  const auto texels = image_view<ConstSurfaceView>(texture.handle, {texture.width, texture.height}, texture.format);
-  return texels.load(addressed(x, texture.width, texture.sampler.address),
-                     addressed(y, texture.height, texture.sampler.address));
+/// The four texels around a point, in reading order.
+struct Neighbours {
+  const TextureView& texture;
+  int x;
+  int y;
+  std::array<float4, 4>& colors;
+
+  template <Format Stored>
+  void operator()() const {
+    const ConstSurfaceView texels{texture.handle, texture.width, texture.height, Stored};
+    const auto column = [&](int at) { return addressed(at, texture.width, texture.sampler.address); };
+    const auto row = [&](int at) { return addressed(at, texture.height, texture.sampler.address); };
+    colors = {texels.load(column(x), row(y)), texels.load(column(x + 1), row(y)), texels.load(column(x), row(y + 1)),
+              texels.load(column(x + 1), row(y + 1))};
+  }
+};
+
+[[gnu::flatten]] std::array<float4, 4> neighbours(const TextureView& texture, int x, int y) {
+  std::array<float4, 4> colors{};
+  with_format(texture.format, Neighbours{texture, x, y, colors});
+  return colors;
 }
 
 float4 mix(float4 a, float4 b, float weight) {
@@ -53,24 +68,22 @@ float4 mix(float4 a, float4 b, float weight) {
 
 float4 sample_on_host(const TextureView& texture, float u, float v) {
   if (texture.sampler.filter == cudaFilterModePoint) {
-    return fetch(texture, static_cast<int>(std::floor(in_texels(u, texture.width, texture.sampler))),
-                 static_cast<int>(std::floor(in_texels(v, texture.height, texture.sampler))));
+    return neighbours(texture, static_cast<int>(std::floor(in_texels(u, texture.width, texture.sampler))),
+                      static_cast<int>(std::floor(in_texels(v, texture.height, texture.sampler))))[0];
   }
   const Taps x = taps_of(u, texture.width, texture.sampler);
   const Taps y = taps_of(v, texture.height, texture.sampler);
-  const auto row = [&](int at) {
-    return mix(fetch(texture, x.first, at), fetch(texture, x.first + 1, at), x.weight_of_second);
-  };
-  return mix(row(y.first), row(y.first + 1), y.weight_of_second);
+  const std::array<float4, 4> c = neighbours(texture, x.first, y.first);
+  return mix(mix(c[0], c[1], x.weight_of_second), mix(c[2], c[3], x.weight_of_second), y.weight_of_second);
 }
 
 float4 gather_on_host(const TextureView& texture, float u, float v, int channel) {
-  const int x = taps_of(u, texture.width, texture.sampler).first;
-  const int y = taps_of(v, texture.height, texture.sampler).first;
-  const auto at = [&](int column, int row) {
-    return bits_as<std::array<float, 4>>(fetch(texture, column, row))[static_cast<std::size_t>(channel) & 3U];
+  const std::array<float4, 4> c = neighbours(texture, taps_of(u, texture.width, texture.sampler).first,
+                                             taps_of(v, texture.height, texture.sampler).first);
+  const auto of = [channel](float4 color) {
+    return bits_as<std::array<float, 4>>(color)[static_cast<std::size_t>(channel) & 3U];
   };
-  return {at(x, y + 1), at(x + 1, y + 1), at(x + 1, y), at(x, y)};
+  return {of(c[2]), of(c[3]), of(c[1]), of(c[0])};
 }
 
 }  // namespace cugfx::detail

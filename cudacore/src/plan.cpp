@@ -31,7 +31,7 @@ std::vector<Claim> claims_of(const Passes& passes) {
       Resource* resource = use.target.resource().get();
       const auto [position, is_first] = positions.try_emplace(resource, claims.size());
       if (is_first) claims.push_back({resource, false, replaces_whole(*pass, resource) ? pass.get() : nullptr});
-      claims[position->second].writes |= use.effect != Effect::read;
+      claims[position->second].writes |= use.writes();
     }
   }
   return claims;
@@ -48,8 +48,7 @@ Footprint footprint_of(const PassData& pass) {
   // The null identity stands for all memory that cugfx cannot see.
   Footprint footprint{{.identity = nullptr, .writes = !opaque_part(pass).empty()}};
   for (const Use& use : pass.uses) {
-    footprint.push_back(
-        {use.target.resource().get(), use.target.box().value_or(everything), use.effect != Effect::read});
+    footprint.push_back({use.target.resource().get(), use.target.box().value_or(everything), use.writes()});
   }
   return footprint;
 }

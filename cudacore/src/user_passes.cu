@@ -96,7 +96,9 @@ std::shared_ptr<PassData> make_pixel_pass(const Image& image) {
   pass->own_kernel = true;
   Argument target = produced_argument<PixelTarget>([surface = image.surface()](Space space) {
     const SurfaceView view = surface.resolve(space);
-    return PixelTarget{view, wide_store_bytes / format_info(view.format).texel_size()};
+    PixelTarget pixels{view, wide_store_bytes / format_info(view.format).texel_size()};
+    for (int i = 0; i < pixels_per_thread; ++i) pixels.offsets[i] = pixel_offset(i, pixels.texels_per_store);
+    return pixels;
   });
   target.use = {RawSlice(image.resource()), Effect::overwrite};
   pass->add(std::move(target));

@@ -3,6 +3,7 @@ cugfx_add_library(vulkan
   barrier.cpp
   external_link.cpp
   external_route.cpp
+  fat_binary.cpp
   in_queue_program.cpp
   kernel_cache.cpp
   kernel_hooks.cpp

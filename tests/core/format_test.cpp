@@ -25,6 +25,14 @@ TEST(Formats, EverySrgbByteSurvivesARoundTrip) {
   }
 }
 
+TEST(Formats, EveryHalfDecodesAsTheToolkitsDoes) {
+  for (unsigned bits = 0; bits <= 0xffff; ++bits) {
+    const float expected = __half2float(__half_raw{static_cast<unsigned short>(bits)});
+    const float actual = decode(Format::rgba16_float, {bits}).x;
+    ASSERT_TRUE(actual == expected || (std::isnan(actual) && std::isnan(expected))) << bits;
+  }
+}
+
 TEST(Formats, EightBitChannelsClampAndTakeNanAsZero) {
   const float4 wild{-3.0f, 7.0f, std::numeric_limits<float>::quiet_NaN(), std::numeric_limits<float>::infinity()};
   EXPECT_EQ(encode(Format::rgba8_unorm, wild).x, 0xff00ff00U);

@@ -71,23 +71,25 @@ TEST_P(Gl, NewStorageFromTheApplicationIsNoticed) {
   Graph graph;
   const auto seed = graph.param(0);
   graph.for_each_pixel(image, Pattern{}, seed);
-  for (const Extent extent : {Extent{16, 16}, Extent{40, 9}, Extent{40, 9}, Extent{0, 0}, Extent{3, 50}}) {
-    GlRenderer::set_storage(texture, extent, GL_RGBA8);
+  // NVIDIA's driver refuses new storage for a registered texture, with a GL error. Others allow it.
+  const auto accepts = [&](Extent extent, GLenum internal_format) {
+    GlRenderer::set_storage(texture, extent, internal_format);
+    const bool accepted = glGetError() == GL_NO_ERROR;
+    EXPECT_EQ(app().device().take_messages().empty(), accepted);
+    EXPECT_TRUE(accepted || zero_copy());
+    return accepted;
+  };
+  Extent expected = image.extent();
+  for (const Extent extent : {Extent{20, 16}, Extent{40, 9}, Extent{40, 9}, Extent{0, 0}, Extent{3, 50}}) {
+    if (accepts(extent, GL_RGBA8)) expected = extent;
     seed.set(seed.get() + 1);
     run(graph);
-    ASSERT_EQ(image.extent(), extent);
-    EXPECT_TRUE(extent.empty() || shows(image, pattern(seed.get())));
+    ASSERT_EQ(image.extent(), expected);
+    EXPECT_TRUE(expected.empty() || shows(image, pattern(seed.get())));
   }
-  // Away and back between two runs.
-  GlRenderer::set_storage(texture, {500, 500}, GL_RGBA8);
-  renderer().draw(image, {{}, {1, 1}}, {});
-  GlRenderer::set_storage(texture, {3, 50}, GL_RGBA8);
-  seed.set(99);
-  run(graph);
-  EXPECT_TRUE(shows(image, pattern(99)));
-
-  GlRenderer::set_storage(texture, {3, 50}, GL_RGBA32F);
-  EXPECT_ERROR(unsupported_format, "now rgba32_float", gfx().run(graph));
+  if (accepts({3, 50}, GL_RGBA32F)) {
+    EXPECT_ERROR(unsupported_format, "now rgba32_float", gfx().run(graph));
+  }
   glDeleteTextures(1, &texture);
   EXPECT_ERROR(invalid_argument, "deleted", gfx().run(graph));
 }

@@ -34,7 +34,12 @@ __host__ __device__ inline float clamp_unit(float value) {
 
 __host__ __device__ inline float power(float base, float exponent) {
 #ifdef __CUDA_ARCH__
-  return __powf(base, exponent);
+  // As `__powf`, without its handling of denormals, which doubles the cost of encoding sRGB.
+  float result = 0;
+  asm("lg2.approx.ftz.f32 %0, %1; mul.ftz.f32 %0, %0, %2; ex2.approx.ftz.f32 %0, %0;"
+      : "=&f"(result)
+      : "f"(base), "f"(exponent));
+  return result;
 #else
   return std::pow(base, exponent);
 #endif
@@ -62,7 +67,16 @@ __host__ __device__ inline unsigned pack_halves(float low, float high) {
 }
 
 __host__ __device__ inline float unpack_half(unsigned bits) {
+#ifdef __CUDA_ARCH__
   return __half2float(__half_raw{static_cast<unsigned short>(bits)});
+#else
+  // The toolkit's host conversion is full of branches, and would be most of the cost of sampling.
+  const unsigned shifted = (bits & 0x7fffU) << 13U;
+  const float finite =
+      shifted < (1U << 23U) ? static_cast<float>(bits & 0x3ffU) * 0x1p-24f : bits_as<float>(shifted + (112U << 23U));
+  const unsigned magnitude = shifted < (31U << 23U) ? bits_as<unsigned>(finite) : shifted | (255U << 23U);
+  return bits_as<float>(magnitude | ((bits & 0x8000U) << 16U));
+#endif
 }
 
 /// Turns stored channels into RGBA, or back: missing colours read as 0 and a missing alpha as 1.
@@ -88,7 +102,8 @@ __host__ __device__ __forceinline__ void with_format(Format format, const Action
 
 __host__ __device__ inline float linear_to_srgb(float linear) {
   const float value = detail::clamp_unit(linear);
-  return value <= 0.0031308f ? value * 12.92f : (1.055f * detail::power(value, 1.0f / 2.4f)) - 0.055f;
+  const float curve = (1.055f * detail::power(value, 1.0f / 2.4f)) - 0.055f;
+  return value <= 0.0031308f ? value * 12.92f : curve;
 }
 
 __host__ __device__ inline float srgb_to_linear(float encoded) {

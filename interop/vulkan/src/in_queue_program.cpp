@@ -77,7 +77,7 @@ class InQueueProgram final : public detail::Program {
       require_launchable(pass);
       std::size_t wave = 0;
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
-      steps_.push_back({&pass, kernels.function(pass.data().kernel, pass.data().name), wave});
+      steps_.push_back({&pass, kernels.function(pass.data()), wave});
     }
     std::ranges::stable_sort(steps_, {}, &Step::wave);
   }

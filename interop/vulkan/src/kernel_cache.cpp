@@ -1,30 +1,44 @@
 #include "kernel_cache.hpp"
 
+#include <algorithm>
+
 #include "fail.hpp"
+#include "fat_binary.hpp"
 #include "kernel_registry.hpp"
 
 namespace cugfx::vk {
 
-VkCuFunctionNVX KernelCache::function(const void* kernel, std::string_view pass_name) {
-  const std::optional<DeviceCode> code = find_device_code(kernel);
+using detail::fail;
+
+VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
+  const std::optional<DeviceCode> code = find_device_code(pass.kernel);
   if (!code) {
-    detail::fail(ErrorCode::unsupported_pass, pass_name,
-                 "its kernel is in a program or shared library that was not linked with cugfx::vulkan");
+    fail(ErrorCode::unsupported_pass, pass.name,
+         "its kernel is in a program or shared library that was not linked with cugfx::vulkan");
   }
-  Module& module = modules_[code->binary_id];
+  // Machine code made for CUDA ignores the sampler in a Vulkan handle, and silently samples nearest with
+  // wrapping. From PTX the driver makes code that heeds it.
+  const bool samples =
+      std::ranges::any_of(pass.uses, [](const detail::Use& use) { return use.effect == detail::Effect::sample; });
+  Module& module = modules_[{code->binary_id, samples}];
   if (module.handle == VK_NULL_HANDLE) {
-    const VkCuModuleCreateInfoNVX info{.sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
-                                       .dataSize = code->fat_binary.size(),
-                                       .pData = code->fat_binary.data()};
+    if (samples) module.ptx = keep_only_ptx(code->fat_binary);
+    const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;
+    if (image.empty()) {
+      fail(ErrorCode::unsupported_pass, pass.name,
+           "it samples a texture, which needs PTX; build it with no '-real' architecture and no separable compilation");
+    }
+    const VkCuModuleCreateInfoNVX info{
+        .sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX, .dataSize = image.size(), .pData = image.data()};
     module.handle = {api_.device, api_.CreateCuModuleNVX,      api_.DestroyCuModuleNVX,
-                     info,        "load its code into Vulkan", pass_name};
+                     info,        "load its code into Vulkan", pass.name};
   }
-  Owned<VkCuFunctionNVX>& loaded = module.functions[kernel];
+  Owned<VkCuFunctionNVX>& loaded = module.functions[pass.kernel];
   if (loaded == VK_NULL_HANDLE) {
     const VkCuFunctionCreateInfoNVX info{
         .sType = VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX, .module = module.handle, .pName = code->entry};
     loaded = {api_.device, api_.CreateCuFunctionNVX,      api_.DestroyCuFunctionNVX,
-              info,        "load its kernel into Vulkan", pass_name};
+              info,        "load its kernel into Vulkan", pass.name};
   }
   return loaded;
 }

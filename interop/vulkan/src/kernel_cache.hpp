@@ -12,16 +12,18 @@ class KernelCache {
   explicit KernelCache(const Api& api) : api_(api) {}
 
   /// Throws if the kernel's code is unknown, or Vulkan cannot load it.
-  VkCuFunctionNVX function(const void* kernel, std::string_view pass_name);
+  VkCuFunctionNVX function(const detail::PassData& pass);
 
  private:
   struct Module {
+    std::vector<std::byte> ptx;
     Owned<VkCuModuleNVX> handle;
     std::map<const void*, Owned<VkCuFunctionNVX>> functions;
   };
 
   const Api& api_;
-  std::map<std::uint64_t, Module> modules_;
+  /// By binary, and whether it was loaded from its PTX.
+  std::map<std::pair<std::uint64_t, bool>, Module> modules_;
 };
 
 }  // namespace cugfx::vk

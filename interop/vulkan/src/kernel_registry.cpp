@@ -5,18 +5,11 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "fat_binary.hpp"
+
 namespace cugfx::vk {
 
 namespace {
-
-struct FatBinaryHeader {
-  std::uint32_t magic;
-  std::uint16_t version;
-  std::uint16_t header_size;
-  std::uint64_t content_size;
-};
-
-constexpr std::uint32_t fat_binary_magic = 0xba55ed50;
 
 struct Registry {
   std::mutex mutex;
@@ -36,9 +29,8 @@ Registry& registry() {
 void note_binary(const void* handle, const void* wrapper) {
   const auto& wrapped = *static_cast<const __fatBinC_Wrapper_t*>(wrapper);
   if (wrapped.magic != FATBINC_MAGIC || wrapped.data == nullptr) return;
-  const auto* header = reinterpret_cast<const FatBinaryHeader*>(wrapped.data);
-  if (header->magic != fat_binary_magic) return;
-  const std::span bytes(reinterpret_cast<const std::byte*>(header), header->header_size + header->content_size);
+  const std::span bytes = fat_binary_at(wrapped.data);
+  if (bytes.empty()) return;
   const std::scoped_lock lock(registry().mutex);
   registry().binaries[handle] = {++registry().binaries_seen, bytes, nullptr};
 }

@@ -90,7 +90,7 @@ Argument make_argument(const TextureArg& texture) {
   static_assert(is_one_of<Target, TextureView, cudaTextureObject_t>,
                 "a texture binds to TextureView or cudaTextureObject_t");
   Argument argument = produced_argument<Target>([texture](Space space) -> Target { return texture.resolve(space); });
-  argument.use = {RawSlice(texture.resource()), Effect::read};
+  argument.use = {RawSlice(texture.resource()), Effect::sample};
   return argument;
 }
 

@@ -11,6 +11,7 @@ namespace cugfx::detail {
 
 enum class Effect : std::uint8_t {
   read,
+  sample,     ///< reads through a texture
   write,      ///< may read as well
   overwrite,  ///< writes every element and reads none
 };
@@ -18,6 +19,8 @@ enum class Effect : std::uint8_t {
 struct Use {
   RawSlice target;
   Effect effect = Effect::read;
+
+  [[nodiscard]] bool writes() const { return effect == Effect::write || effect == Effect::overwrite; }
 };
 
 /// One kernel parameter, and how to produce its bytes in an address space.

@@ -31,15 +31,14 @@ __host__ __device__ float4 to_color(const Result& result) {
   }
 }
 
-/// The column, within the tile, of a thread's pixel number `index`.
-__device__ __forceinline__ int tile_column(int index, int texels_per_store) {
-  const int within_store = index & (texels_per_store - 1);
-  return ((index - within_store) * pixel_lanes) + (static_cast<int>(threadIdx.x) * texels_per_store) + within_store;
+/// How far right of a thread's first pixel its pixel number `index` is.
+__host__ __device__ constexpr int pixel_offset(int index, int texels_per_store) {
+  return (index / texels_per_store * texels_per_store * pixel_lanes) + (index % texels_per_store);
 }
 
 struct WideStores {
   cudaSurfaceObject_t surface;
-  int tile_x;
+  int first_x;
   int y;
   float4 colors[pixels_per_thread];
 
@@ -53,7 +52,7 @@ struct WideStores {
       uint4 words = texel(0);
       if constexpr (texels_per_store == 2) words = {words.x, words.y, texel(1).x, texel(1).y};
       if constexpr (texels_per_store == 4) words = {words.x, texel(1).x, texel(2).x, texel(3).x};
-      surf2Dwrite(words, surface, (tile_x + tile_column(first, texels_per_store)) * size, y, cudaBoundaryModeZero);
+      surf2Dwrite(words, surface, (first_x + pixel_offset(first, texels_per_store)) * size, y, cudaBoundaryModeZero);
     }
   }
 };
@@ -61,6 +60,8 @@ struct WideStores {
 struct PixelTarget {
   SurfaceView surface;
   int texels_per_store;
+  /// From `pixel_offset`. The host works them out, as the kernel is short of integer throughput.
+  int offsets[pixels_per_thread];
 };
 
 template <class F, class... Targets>
@@ -73,10 +74,11 @@ __global__ void __launch_bounds__(threads_per_block)
   if (y >= surface.height) return;
 
   if (tile_x + pixel_tile_width <= surface.width) {
-    WideStores stores{surface.handle, tile_x, y, {}};
+    const int first_x = tile_x + (static_cast<int>(threadIdx.x) * target.texels_per_store);
+    WideStores stores{surface.handle, first_x, y, {}};
 #pragma unroll
     for (int index = 0; index < pixels_per_thread; ++index) {
-      const int x = tile_x + tile_column(index, target.texels_per_store);
+      const int x = first_x + (index == 0 ? 0 : target.offsets[index]);
       stores.colors[index] = to_color(functor(x, y, current_value(targets)...));
     }
     with_format(surface.format, stores);

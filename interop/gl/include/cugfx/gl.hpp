@@ -41,7 +41,8 @@ class Context : public cugfx::Context {
  public:
   explicit Context(const Loader& loader, const RunnerOptions& options = {});
 
-  /// Shares a texture that the application keeps. New storage of another size is noticed at the next use.
+  /// Shares a texture that the application keeps. Resize it with `Image::resize`: while CUDA has it registered, the
+  /// driver may refuse `glTexImage2D`. Where that succeeds, the new size is noticed at the next use.
   /// With `expected` set, a texture of any other format is refused.
   [[nodiscard]] Image register_texture(unsigned texture, const Sharing& sharing = {},
                                        std::optional<Format> expected = {});

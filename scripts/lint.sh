@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Checks every source file, or those named. It needs a finished build in build/.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+list() { git ls-files --cached --others --exclude-standard "$@"; }
+
+# clang cannot read nvcc's command lines, so a CUDA file gets the build's include paths and definitions by hand.
+tidy() {
+  if [[ $1 != *.cu ]]; then
+    clang-tidy-22 --quiet -p build "$1"
+    return
+  fi
+  local cuda flags
+  cuda=$(dirname "$(dirname "$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)")")
+  mapfile -t flags < <(ninja -C build -t commands "$PWD/$1^" | tail -n 1 | grep -oE -- ' (-I|-D|-isystem[ =])[^ ]+' |
+    sed -E 's/^ //; s/^-isystem[ =]/-isystem/')
+  clang-tidy-22 --quiet "$1" -- -x cuda -std=c++20 --cuda-host-only -nocudalib --cuda-gpu-arch=sm_86 \
+    -Wno-unknown-cuda-version --cuda-path="$cuda" -isystem"$cuda/include/cccl" "${flags[@]}"
+}
+export -f tidy
+
+if (($#)); then
+  sources=("$@")
+else
+  mapfile -t sources < <(list '*.cpp' '*.cu' '*.hpp' '*.cuh')
+  shellcheck -x run .ci/run scripts/*.sh
+fi
+clang-format-22 --dry-run --Werror "${sources[@]}"
+# shellcheck disable=SC2016
+printf '%s\n' "${sources[@]}" | grep -E '\.(cpp|cu)$' | xargs -P "$(nproc)" -I{} bash -c 'tidy "$1"' tidy {}
+echo "lint: ${#sources[@]} files are clean"
