@@ -32,7 +32,14 @@ struct Result {
   double ratio;
   std::size_t wrong;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, name, baseline_us, cugfx_us, ratio, wrong)
+
+void to_json(nlohmann::json& json, const Result& r) {
+  json = {{"name", r.name},
+          {"baseline_us", r.baseline_us},
+          {"cugfx_us", r.cugfx_us},
+          {"ratio", r.ratio},
+          {"wrong", r.wrong}};
+}
 
 Result measure(const Row& row, int repeats) {
   const std::unique_ptr<Contest> contest = row.set_up();

@@ -59,7 +59,8 @@ void Swapchain::rebuild(Extent window) {
       .oldSwapchain = swapchain_};
   device_.wait_idle();
   targets_.clear();
-  swapchain_ = {device_.native(), vkCreateSwapchainKHR, vkDestroySwapchainKHR, info, "create a swapchain"};
+  swapchain_ = {device_.native(), vkCreateSwapchainKHR, vkDestroySwapchainKHR, info,
+                "present with Vulkan on this display (--api gl or --headless may work)"};
   for (VkImage image : vk::enumerate<VkImage>(vkGetSwapchainImagesKHR, device_.native(), swapchain_.get())) {
     Target& target = targets_.emplace_back();
     target.view = make_view(device_, image, format());

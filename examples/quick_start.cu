@@ -61,20 +61,20 @@ class Viewer {
 
 void animate(Viewer& viewer, cugfx::Executor executor) {
   // clang-format off
-  // NOLINTBEGIN(*-casting, *-parentheses, *-cast)
+  // NOLINTBEGIN(*-cast, *-parentheses)
   // [quick-start]
   cugfx::gl::Context gfx{glfwGetProcAddress, {.executor = executor}};  // borrows the current GL context
   auto image = gfx.register_texture(viewer.texture());
+  auto waves = [] __host__ __device__(int x, int y, float t) { return float3{sinf(t + float(x + y) / 50), 1, .5f}; };
   cugfx::Graph frame;
   auto time = frame.param(0.0f);
-  frame.for_each_pixel(image, [] __host__ __device__(int x, int y, float t) {
-    return float3{sinf(float(x) / 99 + t), cosf(float(y) / 99), 0.5f}; }, time);  // any format is encoded for you
+  frame.for_each_pixel(image, waves, time);  // encodes to the texture's format
   for (; viewer.open(); viewer.show()) {
     time.set(Viewer::seconds());
     gfx.run(frame);  // take the texture, launch one graph, give it back
   }
   // [quick-start]
-  // NOLINTEND(*-casting, *-parentheses, *-cast)
+  // NOLINTEND(*-cast, *-parentheses)
   // clang-format on
 }
 

@@ -26,7 +26,7 @@ void Graph::append(const std::shared_ptr<detail::PassData>& pass) {
   }
   pass->name = detail::text(pass->name, " #", size());
   if (pass->kernel == nullptr) detail::fail(ErrorCode::invalid_argument, pass->name, "the kernel is null");
-  data().passes.push_back(pass);
+  data_->passes.push_back(pass);
 }
 
 }  // namespace cugfx

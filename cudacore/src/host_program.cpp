@@ -1,6 +1,6 @@
 // The host executor.
 
-#include <omp.h>
+#include <algorithm>
 
 #include "bound_graph.hpp"
 #include "fail.hpp"
@@ -35,13 +35,11 @@ class HostProgram final : public Program {
 std::unique_ptr<Program> make_host_program(const Passes& passes) { return std::make_unique<HostProgram>(passes); }
 
 void parallel_for(std::size_t count, std::size_t cost, const RangeWork& range) {
-  constexpr std::size_t least_parallel_work = 8192;
-#pragma omp parallel if (count * cost >= least_parallel_work)
-  {
-    const auto threads = static_cast<std::size_t>(omp_get_num_threads());
-    const auto thread = static_cast<std::size_t>(omp_get_thread_num());
-    range(count * thread / threads, count * (thread + 1) / threads);
-  }
+  constexpr std::size_t work_per_piece = 4096;
+  constexpr std::size_t most_pieces = 256;
+  const std::size_t pieces = std::min({count, (count * cost / work_per_piece) + 1, most_pieces});
+#pragma omp parallel for schedule(dynamic) if (pieces > 2)
+  for (std::size_t piece = 0; piece < pieces; ++piece) range(count * piece / pieces, count * (piece + 1) / pieces);
 }
 
 }  // namespace cugfx::detail

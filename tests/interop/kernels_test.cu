@@ -7,6 +7,7 @@
 #include "other_file.hpp"
 #include "support/interop_test.hpp"
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): `static` is what gives two files' kernels one name
 static __global__ void step(int* values) { values[threadIdx.x] += 1; }
 
 namespace cugfx::test {

@@ -4,6 +4,7 @@
 
 #include "other_file.hpp"
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): `static` is what gives two files' kernels one name
 static __global__ void step(int* values) { values[threadIdx.x] *= 10; }
 
 namespace cugfx::test {

@@ -16,8 +16,8 @@ __host__ __device__ float coordinate(int pixel) { return (static_cast<float>(pix
 
 struct Fetch {
   __host__ __device__ float4 operator()(int x, int y, TextureView texture, int gathered_channel) const {
-    const float u = coordinate(x) / (texture.sampler.normalized ? width : 1);
-    const float v = coordinate(y) / (texture.sampler.normalized ? height : 1);
+    const float u = coordinate(x) / (texture.sampler.normalized ? float{width} : 1);
+    const float v = coordinate(y) / (texture.sampler.normalized ? float{height} : 1);
     return gathered_channel < 0 ? texture.sample(u, v) : texture.gather(u, v, gathered_channel);
   }
 };

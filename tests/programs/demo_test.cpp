@@ -62,11 +62,6 @@ class Programs : public ::testing::Test {
     return {WEXITSTATUS(status), contents_of(file("out")), contents_of(file("err"))};
   }
 
-  /// On the display that there is, or else on one of its own.
-  Outcome shell_with_display(const std::string& command) {
-    return shell((std::getenv("DISPLAY") != nullptr ? "" : "xvfb-run -a ") + command);
-  }
-
   [[nodiscard]] fs::path file(const std::string& name) const { return folder_ / name; }
 
   void expect_test_card(const Outcome& outcome) {
@@ -142,16 +137,35 @@ TEST_P(Headless, ThePanelIsDrawnUnlessTurnedOff) {
   EXPECT_LT(picture.at(16, 45)[0], 100);
 }
 
-TEST_F(Programs, TheGlWindowShowsTheTestCard) { expect_test_card(shell_with_display(draw_card)); }
+/// On the display that there is, or else on one of their own.
+class Windows : public Programs {
+ protected:
+  void SetUp() override {
+    Programs::SetUp();
+    if (std::getenv("DISPLAY") != nullptr) return;
+    launcher_ = "xvfb-run -a ";
+    if (shell("command -v xvfb-run").status != 0) GTEST_SKIP() << "needs a display or xvfb-run";
+  }
 
-TEST_F(Programs, TheVulkanWindowShowsTheTestCardWithValidationSilent) {
+  Outcome shell_with_display(const std::string& command) { return shell(launcher_ + command); }
+
+ private:
+  std::string launcher_;
+};
+
+TEST_F(Windows, TheGlWindowShowsTheTestCard) { expect_test_card(shell_with_display(draw_card)); }
+
+TEST_F(Windows, TheVulkanWindowShowsTheTestCardWithValidationSilent) {
   const Outcome outcome = shell_with_display(std::string("env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation ") +
                                              draw_card + " --api vulkan");
+  if (has_gpu() && outcome.err.find("cannot present with Vulkan") != std::string::npos) {
+    GTEST_SKIP() << "NVIDIA's driver has no swapchain on a virtual display; select Mesa's to run this";
+  }
   expect_test_card(outcome);
   EXPECT_THAT(outcome.out + outcome.err, ::testing::Not(HasSubstr("VUID")));
 }
 
-TEST_F(Programs, TheQuickStartPaintsItsTexture) {
+TEST_F(Windows, TheQuickStartPaintsItsTexture) {
   const Outcome outcome = shell_with_display("cugfx-quick-start 3");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, ::testing::ContainsRegex("first pixel: [0-9]+ 255 128 255"));

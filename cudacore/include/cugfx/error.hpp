@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@
 namespace cugfx {
 
 /// The numbers are stable: new codes are only ever added.
-enum class ErrorCode {
+enum class ErrorCode : std::uint8_t {
   invalid_argument = 1,
   out_of_range = 2,
   too_large = 3,

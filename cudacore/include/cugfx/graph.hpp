@@ -3,6 +3,10 @@
 #include <cugfx/detail/builtin_passes.hpp>
 #include <cugfx/pass.hpp>
 
+#ifdef __CUDACC__
+#include <cugfx/detail/functor_pass.cuh>
+#endif
+
 namespace cugfx {
 
 namespace detail {
@@ -32,7 +36,7 @@ class Graph {
   Graph& operator=(Graph&&) noexcept;
 
   template <class T>
-  static Param<T> param(const T& initial) {
+  [[nodiscard]] Param<T> param(const T& initial) const {
     return Param<T>(initial);
   }
 
@@ -107,8 +111,19 @@ class Graph {
   std::unique_ptr<detail::GraphData> data_;
 };
 
-}  // namespace cugfx
-
 #ifdef __CUDACC__
-#include <cugfx/detail/functor_pass.cuh>
+template <class Over, class F, class... Sources>
+auto Graph::for_each(const Over& over, F functor, Sources&&... sources) {
+  constexpr int rank = decltype(detail::rank_of(over))::value;
+  return add(detail::complete_functor_pass<detail::EachShape<rank>>(
+      detail::make_each_pass(over, rank), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
+}
+
+template <class F, class... Sources>
+auto Graph::for_each_pixel(const Image& image, F functor, Sources&&... sources) {
+  return add(detail::complete_functor_pass<detail::PixelShape>(detail::make_pixel_pass(image), std::move(functor),
+                                                               std::index_sequence_for<Sources...>{}, sources...));
+}
 #endif
+
+}  // namespace cugfx

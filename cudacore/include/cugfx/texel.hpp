@@ -130,7 +130,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
 /// From stored bytes to linear RGBA.
 __host__ __device__ __forceinline__ float4 decode(Format format, Texel texel) {
   const FormatInfo info = format_info(format);
-  float4 c = detail::bits_as<float4>(texel);
+  auto c = detail::bits_as<float4>(texel);
   if (info.encoding == Encoding::float16) {
     c = {detail::unpack_half(texel.x), detail::unpack_half(texel.x >> 16U), detail::unpack_half(texel.y),
          detail::unpack_half(texel.y >> 16U)};

@@ -24,7 +24,7 @@ std::vector<EGLDeviceEXT> egl_devices() {
   EGLint count = 0;
   load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")(static_cast<EGLint>(devices.size()), devices.data(), &count);
   devices.resize(static_cast<std::size_t>(count));
-  std::ranges::stable_partition(devices, [](EGLDeviceEXT device) {
+  std::ranges::partition(devices, [](EGLDeviceEXT device) {
     const char* extensions = load<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
     return extensions != nullptr && std::string_view(extensions).find("EGL_NV_device_cuda") != std::string_view::npos;
   });

@@ -25,7 +25,7 @@ PhysicalApi::PhysicalApi(VkInstance instance, VkPhysicalDevice physical_device, 
     fail(ErrorCode::invalid_argument, {}, "the Vulkan instance and physical device must not be null");
   }
   if (get == nullptr) get = system_loader();
-#define CUGFX_LOAD(name) require(name = reinterpret_cast<PFN_vk##name>(get(instance, "vk" #name)), #name);
+#define CUGFX_LOAD(name) require((name) = reinterpret_cast<PFN_vk##name>(get(instance, "vk" #name)), #name);
   CUGFX_INSTANCE_FUNCTIONS(CUGFX_LOAD)
 #undef CUGFX_LOAD
 

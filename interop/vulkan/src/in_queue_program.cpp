@@ -79,7 +79,7 @@ class InQueueProgram final : public detail::Program {
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
       steps_.push_back({&pass, kernels.function(pass.data()), wave});
     }
-    std::ranges::stable_sort(steps_, {}, &Step::wave);
+    std::ranges::sort(steps_, {}, &Step::wave);
   }
 
   void run(cudaStream_t /*stream*/) override {

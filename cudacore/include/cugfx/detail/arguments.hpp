@@ -10,7 +10,7 @@
 namespace cugfx::detail {
 
 template <class Target, class Produce>
-Argument produced_argument(Produce produce) {
+Argument produced_argument(const Produce& produce) {
   return {.size = sizeof(Target), .alignment = alignof(Target), .write = [produce](Space space, void* out) {
             const Target value = produce(space);
             std::memcpy(out, &value, sizeof(Target));
@@ -113,7 +113,7 @@ const T& argument_at(void* const* arguments, std::size_t index) {
 
 template <class T>
 __host__ __device__ const T& current_value(const T& argument) {
-  return argument;
+  return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the caller's expression
 }
 
 template <class T>

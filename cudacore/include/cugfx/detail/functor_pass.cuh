@@ -1,13 +1,11 @@
 #pragma once
 
-// The members of `Graph` that instantiate kernels, and so need a CUDA compiler.
+// Puts a functor, its kernel and its arguments together into a pass.
 
 #include <cugfx/detail/pixel_pass.cuh>
-#include <cugfx/graph.hpp>
+#include <cugfx/pass.hpp>
 
-namespace cugfx {
-
-namespace detail {
+namespace cugfx::detail {
 
 /// The shape's own first argument and the functor come before the user's.
 inline constexpr std::size_t first_user_argument = 2;
@@ -46,19 +44,4 @@ std::integral_constant<int, 2> rank_of(const Image&);
 template <class T, int Rank>
 std::integral_constant<int, Rank> rank_of(const Slice<T, Rank>&);
 
-}  // namespace detail
-
-template <class Over, class F, class... Sources>
-auto Graph::for_each(const Over& over, F functor, Sources&&... sources) {
-  constexpr int rank = decltype(detail::rank_of(over))::value;
-  return add(detail::complete_functor_pass<detail::EachShape<rank>>(
-      detail::make_each_pass(over, rank), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
-}
-
-template <class F, class... Sources>
-auto Graph::for_each_pixel(const Image& image, F functor, Sources&&... sources) {
-  return add(detail::complete_functor_pass<detail::PixelShape>(detail::make_pixel_pass(image), std::move(functor),
-                                                               std::index_sequence_for<Sources...>{}, sources...));
-}
-
-}  // namespace cugfx
+}  // namespace cugfx::detail

@@ -49,9 +49,14 @@ struct WideStores {
 #pragma unroll
     for (int first = 0; first < pixels_per_thread; first += texels_per_store) {
       const auto texel = [&](int index) { return encode(Stored, colors[first + index]); };
-      uint4 words = texel(0);
-      if constexpr (texels_per_store == 2) words = {words.x, words.y, texel(1).x, texel(1).y};
-      if constexpr (texels_per_store == 4) words = {words.x, texel(1).x, texel(2).x, texel(3).x};
+      const uint4 words = [&]() -> uint4 {
+        if constexpr (texels_per_store == 4)
+          return {texel(0).x, texel(1).x, texel(2).x, texel(3).x};
+        else if constexpr (texels_per_store == 2)
+          return {texel(0).x, texel(0).y, texel(1).x, texel(1).y};
+        else
+          return texel(0);
+      }();
       surf2Dwrite(words, surface, (first_x + pixel_offset(first, texels_per_store)) * size, y, cudaBoundaryModeZero);
     }
   }

@@ -1,0 +1,11 @@
+# Fails unless PAGE holds the lines that stand between two `// [MARK]` comments in SOURCE, one level unindented.
+file(READ "${SOURCE}" source)
+file(READ "${PAGE}" page)
+if(NOT source MATCHES "// \\[${MARK}\\](\n.*\n) *// \\[${MARK}\\]")
+  message(FATAL_ERROR "${SOURCE} has no snippet '${MARK}'")
+endif()
+string(REPLACE "\n  " "\n" snippet "${CMAKE_MATCH_1}")
+string(FIND "${page}" "${snippet}" position)
+if(position EQUAL -1)
+  message(FATAL_ERROR "${PAGE} should show:${snippet}")
+endif()
