@@ -5,6 +5,7 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 option(CUGFX_BUILD_PROGRAMS "Build the demo, benchmark, examples and tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUGFX_CHECKED "Check the range of every access through a view, in all code that links cugfx" OFF)
 option(CUGFX_WERROR "Treat compiler warnings as errors" $ENV{CUGFX_WERROR})
 
 add_subdirectory(third_party)

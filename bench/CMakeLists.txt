@@ -1,4 +1,5 @@
 cugfx_add_program(cugfx-bench
+  buffer_rows.cu
   gl_rows.cpp
   graph_rows.cu
   main.cpp

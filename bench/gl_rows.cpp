@@ -46,7 +46,7 @@ class GlContest final : public StampContest {
       check(cudaGraphicsMapResources(1, &resource, stream_), "map");
       check(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0), "get the array");
       if (std::exchange(array_, array) != array) {
-        surface_ = std::make_unique<Surface>(Array::borrow(array, {stamp_width, stamp_height}, Format::rgba8_unorm));
+        surface_ = std::make_unique<Surface>(Array::borrow(array));
       }
       launch_stamp(surface_->native(), stamp, stream_);
       check(cudaGraphicsUnmapResources(1, &resource, stream_), "unmap");

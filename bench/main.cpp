@@ -23,6 +23,7 @@ struct Options {
   std::string filter;
   std::string json_path;
   int repeats = 7;
+  bool every_case = false;
 };
 
 struct Result {
@@ -41,8 +42,8 @@ void to_json(nlohmann::json& json, const Result& r) {
           {"wrong", r.wrong}};
 }
 
-Result measure(const Row& row, int repeats) {
-  const std::unique_ptr<Contest> contest = row.set_up();
+Result measure(const Case& one, int repeats) {
+  const std::unique_ptr<Contest> contest = one.set_up();
   std::size_t wrong = 0;
   const auto time_of = [&wrong](const Trial& trial) {
     wrong += trial.wrong;
@@ -57,12 +58,30 @@ Result measure(const Row& row, int repeats) {
     baseline.push_back(time_of(contest->baseline()));
     cugfx.push_back(time_of(contest->with_cugfx()));
   }
-  return {row.name, median(baseline), median(cugfx), median(baseline) / median(cugfx), wrong};
+  return {one.name, median(baseline), median(cugfx), median(baseline) / median(cugfx), wrong};
+}
+
+void print(const Result& r) {
+  std::printf("%-30s %12.1f %10.1f %10.1f %6.2fx %6zu\n", r.name.c_str(), r.baseline_us, r.cugfx_us,
+              r.baseline_us - r.cugfx_us, r.ratio, r.wrong);
+  std::fflush(stdout);
+}
+
+Result measure(const Row& row, const Options& options) {
+  Result worst{.ratio = std::numeric_limits<double>::infinity()};
+  std::size_t wrong = 0;
+  for (const Case& one : row.cases) {
+    const Result result = measure(one, options.repeats);
+    if (options.every_case && row.cases.size() > 1) print(result);
+    wrong += result.wrong;
+    if (result.ratio < worst.ratio) worst = result;
+  }
+  return {row.name, worst.baseline_us, worst.cugfx_us, worst.ratio, wrong};
 }
 
 std::vector<Row> chosen_rows(const std::string& filter) {
   std::vector<Row> rows;
-  for (const auto group : {vulkan_rows, gl_rows, graph_rows, pixel_rows}) {
+  for (const auto group : {vulkan_rows, gl_rows, graph_rows, pixel_rows, buffer_rows}) {
     std::ranges::copy_if(group(), std::back_inserter(rows),
                          [&](const Row& row) { return row.name.find(filter) != std::string::npos; });
   }
@@ -91,12 +110,8 @@ int run(const Options& options) {
   std::printf("%s, driver %s\n%-30s %12s %10s %10s %7s %6s\n", gpu.c_str(), driver_version().c_str(), "row",
               "baseline us", "cugfx us", "saved us", "ratio", "wrong");
   std::vector<Result> results;
-  for (const Row& row : rows) {
-    const Result& r = results.emplace_back(measure(row, options.repeats));
-    std::printf("%-30s %12.1f %10.1f %10.1f %6.2fx %6zu\n", r.name.c_str(), r.baseline_us, r.cugfx_us,
-                r.baseline_us - r.cugfx_us, r.ratio, r.wrong);
-    std::fflush(stdout);
-  }
+  results.reserve(rows.size());
+  for (const Row& row : rows) print(results.emplace_back(measure(row, options)));
   if (!options.json_path.empty()) {
     const nlohmann::json report{{"gpu", gpu}, {"driver", driver_version()}, {"rows", results}};
     if (!(open_json(std::ios::trunc) << report.dump(2) << '\n').flush())
@@ -116,6 +131,7 @@ int main(int argc, char** argv) try {
   app.add_option("--repeats", options.repeats, "Repeats of each side")
       ->check(CLI::Range(5, 1000))
       ->capture_default_str();
+  app.add_flag("--cases", options.every_case, "Print each case of the rows that report their worst");
   CLI11_PARSE(app, argc, argv);
   return cugfx::bench::run(options);
 } catch (const std::exception& error) {

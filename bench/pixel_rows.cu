@@ -2,13 +2,11 @@
 
 #include <cugfx/core.hpp>
 
-#include "row.hpp"
+#include "event_timer.hpp"
 
 namespace cugfx::bench {
 
 namespace {
-
-constexpr int frames = 10;
 
 struct Pattern {
   __host__ __device__ float4 operator()(int x, int y, int frame) const {
@@ -35,14 +33,13 @@ __global__ void count_wrong(ConstSurfaceView image, int frame, unsigned* wrong) 
   if (seen.x != wanted.x || seen.y != wanted.y || seen.z != wanted.z || seen.w != wanted.w) atomicAdd(wrong, 1U);
 }
 
-/// The baseline writes one pixel a thread, in 32x8 blocks. Events time each frame; a check of every texel runs
-/// between frames, and keeps the GPU from idling.
+/// The baseline writes one pixel a thread, in 32x8 blocks.
 template <Format Stored>
 class PixelContest final : public Contest {
  public:
   explicit PixelContest(Extent extent) : image_({extent, Stored}), raw_(Array(extent, Stored)) {
     write_.for_each_pixel(image_, Pattern{}, frame_);
-    check_.kernel(count_wrong, Cover{image_, block}, image_, frame_, wrong_);
+    check_.kernel(count_wrong, Cover{image_, block}, image_, frame_, timer_.wrong());
   }
 
   Trial baseline() override {
@@ -53,7 +50,7 @@ class PixelContest final : public Contest {
         [&] {
           write_one_pixel<Stored><<<grid, block, 0, runner_.stream()>>>(view, view.width, view.height, frame_.get());
         },
-        [&] { count_wrong<<<grid, block, 0, runner_.stream()>>>(view, frame_.get(), wrong_.view().data()); });
+        [&] { count_wrong<<<grid, block, 0, runner_.stream()>>>(view, frame_.get(), timer_.wrong().view().data()); });
   }
 
   Trial with_cugfx() override {
@@ -61,26 +58,8 @@ class PixelContest final : public Contest {
   }
 
  private:
-  struct Timer {
-    Event start{cudaEventDefault};
-    Event end{cudaEventDefault};
-  };
-
-  Trial time_frames(const std::function<void()>& write, const std::function<void()>& verify) {
-    wrong_.upload(std::array{0U});
-    const std::vector<Timer> timers(frames);
-    for (const Timer& timer : timers) {
-      frame_.set(frame_.get() + 1);
-      timer.start.record(runner_.stream());
-      write();
-      timer.end.record(runner_.stream());
-      verify();
-    }
-    const std::size_t wrong = wrong_.download().front();
-    std::vector<double> times;
-    times.reserve(timers.size());
-    for (const Timer& timer : timers) times.push_back(1000.0 * timer.end.since(timer.start).count());
-    return {median(times), wrong};
+  Trial time_frames(const EventTimer::Step& write, const EventTimer::Step& verify) {
+    return timer_.time(runner_.stream(), [this] { frame_.set(frame_.get() + 1); }, write, verify);
   }
 
   static constexpr dim3 block{32, 8};
@@ -88,7 +67,7 @@ class PixelContest final : public Contest {
   Runner runner_;
   Image image_;
   Surface raw_;
-  Buffer<unsigned> wrong_ = runner_.working_buffer<unsigned>(1);
+  EventTimer timer_{10};
   Param<int> frame_;
   Graph write_;
   Graph check_;

@@ -76,7 +76,7 @@ RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) {
   check(cudaExternalMemoryGetMappedMipmappedArray(levels_.put(), imported_.get(), &layout), "map an image");
   cudaArray_t array = nullptr;
   check(cudaGetMipmappedArrayLevel(&array, levels_.get(), 0), "get a level");
-  surface_ = std::make_unique<Surface>(Array::borrow(array, extent, Format::rgba8_unorm));
+  surface_ = std::make_unique<Surface>(Array::borrow(array));
 }
 
 }  // namespace cugfx::bench

@@ -27,20 +27,32 @@ class Contest {
   virtual Trial with_cugfx() = 0;
 };
 
-struct Row {
+struct Case {
   std::string name;
   std::function<std::unique_ptr<Contest>()> set_up;
 };
 
+/// It reports the case in which cugfx does worst.
+struct Row {
+  std::string name;
+  std::vector<Case> cases{};
+};
+
+template <class Kind, class... Arguments>
+Case make_case(std::string name, Arguments... arguments) {
+  return {std::move(name), [=] { return std::make_unique<Kind>(arguments...); }};
+}
+
 template <class Kind, class... Arguments>
 Row row(std::string name, Arguments... arguments) {
-  return {std::move(name), [=] { return std::make_unique<Kind>(arguments...); }};
+  return {std::move(name), {make_case<Kind>({}, arguments...)}};
 }
 
 std::vector<Row> vulkan_rows();
 std::vector<Row> gl_rows();
 std::vector<Row> graph_rows();
 std::vector<Row> pixel_rows();
+std::vector<Row> buffer_rows();
 
 class Stopwatch {
  public:

@@ -5,15 +5,23 @@ cugfx_add_library(core
   array.cpp
   bound_graph.cpp
   bound_pass.cpp
+  bounds.cpp
+  capture.cpp
+  copy_end.cpp
+  copy_job.cpp
   cuda_graph_program.cpp
   description.cpp
   device.cpp
+  direct.cpp
   engine.cpp
   error.cpp
   event.cpp
   extent.cpp
   format.cpp
   graph.cpp
+  graph_dot.cpp
+  graph_nodes.cpp
+  host_call_node.cpp
   host_program.cpp
   host_sampling.cpp
   image.cpp
@@ -21,10 +29,13 @@ cugfx_add_library(core
   local_storage.cpp
   log.cpp
   memory_passes.cu
+  names.cpp
   ordering.cpp
   origin.cpp
   param_block.cu
   plan.cpp
+  queries.cpp
+  raw_buffer.cpp
   raw_slice.cpp
   resource.cpp
   row_tiling.cpp
@@ -32,10 +43,24 @@ cugfx_add_library(core
   stream.cpp
   surface.cpp
   texture.cpp
-  transfer.cpp
+  trace.cpp
   user_passes.cu)
 
 target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX)
 target_compile_features(cugfx_core PUBLIC cxx_std_20)
 # CMake 3.25 does not know C++20 for CUDA.
 target_compile_options(cugfx_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
+
+find_path(CUGFX_CCCL_DIR cuda/std/span HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
+target_include_directories(cugfx_core SYSTEM PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${CUGFX_CCCL_DIR}>")
+
+# They came with an update of CUDA 13.0, which no version macro tells from the first release.
+find_file(CUGFX_LIBRARY_TYPES library_types.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+file(STRINGS "${CUGFX_LIBRARY_TYPES}" emulation_enums REGEX cudaEmulationSpecialValuesSupport)
+if(emulation_enums)
+  target_compile_definitions(cugfx_core PUBLIC CUGFX_HAS_EMULATION_ENUMS)
+endif()
+
+if(CUGFX_CHECKED)
+  target_compile_definitions(cugfx_core INTERFACE CUGFX_CHECKED)
+endif()

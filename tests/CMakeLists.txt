@@ -1,9 +1,36 @@
-cugfx_add_program(cugfx-tests
+include(GoogleTest)
+
+add_library(cugfx_test_main OBJECT support/main.cpp)
+target_include_directories(cugfx_test_main PUBLIC .)
+target_link_libraries(cugfx_test_main PUBLIC cugfx::core GTest::gmock)
+cugfx_configure(cugfx_test_main)
+
+function(cugfx_add_tests name)
+  cugfx_add_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE cugfx_test_main)
+  gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()
+
+cugfx_add_tests(cugfx-checked-tests apart/checked_test.cu)
+target_compile_definitions(cugfx-checked-tests PRIVATE CUGFX_CHECKED)
+
+cugfx_add_tests(cugfx-cufft-tests apart/cufft_test.cpp)
+target_link_libraries(cugfx-cufft-tests PRIVATE CUDA::cufft)
+
+cugfx_add_tests(cugfx-tests
+  core/array_test.cu
+  core/buffer_model_test.cpp
   core/buffer_test.cpp
   core/cuda_objects_test.cu
+  core/elements_test.cu
   core/format_test.cpp
+  core/graph_nodes_test.cu
   core/graph_test.cu
+  core/inspection_test.cpp
+  core/memory_test.cu
   core/ordering_test.cpp
+  core/queries_test.cu
+  interop/changes_test.cu
   interop/gl_test.cu
   interop/kernels_test.cu
   interop/lifetime_test.cu
@@ -17,23 +44,18 @@ cugfx_add_program(cugfx-tests
   programs/demo_test.cpp
   support/gl_renderer.cpp
   support/interop_test.cpp
-  support/main.cpp
   support/pixels.cpp
   support/spies.cpp
   support/vulkan_renderer.cpp)
-
-target_include_directories(cugfx-tests PRIVATE .)
 target_link_libraries(cugfx-tests PRIVATE
-  cugfx::testing cugfx_core_internals cugfx_program_glad GTest::gmock PkgConfig::CUGFX_STB rapidcheck)
+  cugfx::testing cugfx_core_internals cugfx_program_glad PkgConfig::CUGFX_STB rapidcheck)
 add_dependencies(cugfx-tests cugfx-demo cugfx-quick-start)
 
 # See support/spies.hpp.
 foreach(function
     _Znwm cudaCreateSurfaceObject cudaCreateTextureObject cudaDeviceSynchronize cudaEventSynchronize cudaGetDevice
     cudaGetDeviceCount cudaGraphInstantiate cudaGraphicsGLRegisterImage cudaGraphicsResourceSetMapFlags
-    cudaGraphicsSubResourceGetMappedArray cudaImportExternalMemory cudaMalloc cudaMallocArray cudaStreamSynchronize)
+    cudaGraphicsSubResourceGetMappedArray cudaImportExternalMemory cudaMalloc cudaMalloc3DArray cudaMallocAsync
+    cudaFreeArray cudaStreamSynchronize)
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
-
-include(GoogleTest)
-gtest_discover_tests(cugfx-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)

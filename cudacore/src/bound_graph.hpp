@@ -34,18 +34,26 @@ class BoundGraph {
  private:
   struct Watch {
     const Versioned* subject;
-    std::uint64_t seen;
-    std::vector<std::uint32_t> passes;
+    /// If the subject is a selection, the resource behind it is watched too.
+    const Selection* selection;
+    std::vector<std::uint32_t> passes{};
+    std::pair<std::uint64_t, std::uint64_t> seen = versions();
+
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> versions() const;
   };
 
   void start_watching();
   void find_stale();
+  void find_switched();
   void mark_stale(std::uint32_t index);
 
   Space space_;
   std::vector<BoundPass> passes_;
   /// Made at the first refresh, when it is known which parameters are published.
-  std::optional<std::vector<Watch>> watches_;
+  std::vector<Watch> watches_;
+  bool watching_ = false;
+  std::uint64_t switches_seen_ = 0;
+  std::vector<std::uint64_t> pass_versions_;
   std::vector<std::uint32_t> stale_;
   std::vector<bool> is_stale_;
 };

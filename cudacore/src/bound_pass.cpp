@@ -32,7 +32,7 @@ void validate(const Launch& launch, const PassData& pass) {
 }  // namespace
 
 bool has_work(const PassData& pass) {
-  if (std::ranges::any_of(pass.uses, uses_empty_image)) return false;
+  if (!pass.enabled || std::ranges::any_of(pass.uses, uses_empty_image)) return false;
   const dim3 grid = pass.launch(pass).grid;
   return grid.x != 0 && grid.y != 0 && grid.z != 0;
 }
@@ -57,12 +57,16 @@ std::size_t BoundPass::offset_of(std::size_t argument) const {
   return static_cast<std::size_t>(static_cast<const std::byte*>(pointers_[argument]) - block().data());
 }
 
+void BoundPass::copy_arguments(const BoundPass& other) {
+  std::ranges::copy(other.lines_, lines_.begin());
+  idle_ = other.idle_;
+}
+
 void BoundPass::bind(Space space) {
-  launch_ = pass_->launch(*pass_);
-  validate(launch_, *pass_);
   idle_ = !has_work(*pass_);
+  launch_ = idle_ ? Launch{} : pass_->launch(*pass_);
+  validate(launch_, *pass_);
   if (idle_) {
-    launch_.grid = {1, 1, 1};
     std::ranges::fill(lines_, Line{});
     return;
   }

@@ -19,9 +19,17 @@ Format Description::texel_format() const {
 }
 
 std::size_t Description::pitch() const {
-  if (format || rank < 2) return extent.width;
+  if (format || rank < 2) return capacity.width;
   const std::size_t step = row_alignment / std::gcd(row_alignment, element_size);
-  return (extent.width + step - 1) / step * step;
+  return (capacity.width + step - 1) / step * step;
+}
+
+Region Description::region(std::byte* base, const Box& box) const {
+  const std::size_t first = box.offset.x + (box.offset.y * pitch()) + (box.offset.z * slice_pitch());
+  // As integers, because a launch is sized from a null base.
+  auto* data = bits_as<std::byte*>(bits_as<std::size_t>(base) + (first * element_size));
+  return {data,    box.extent,    element_size,
+          pitch(), slice_pitch(), rank > 1 && box.offset.x + box.extent.width == extent.width};
 }
 
 unsigned Description::cuda_array_flags() const {
@@ -29,16 +37,18 @@ unsigned Description::cuda_array_flags() const {
 }
 
 void Description::validate() const {
-  if ((rank < 2 && extent.height != 1) || (rank < 3 && extent.depth != 1)) {
-    fail(ErrorCode::invalid_argument, name, "a ", rank, "D resource cannot have the extent ", extent);
+  for (const Extent& size : {extent, capacity}) {
+    if ((rank < 1 && size.width > 1) || (rank < 2 && size.height > 1) || (rank < 3 && size.depth > 1)) {
+      fail(ErrorCode::invalid_argument, name, "a ", rank, "D resource cannot have the extent ", size);
+    }
   }
   if (element_size == 0) fail(ErrorCode::unsupported_format, name, "the format is not one of cugfx::Format");
   if (format) require_sides({max_image_side, max_image_side}, "cugfx");
   // In floating point, so that the product cannot wrap. Row padding cannot take it from here to 2^64.
-  const double bytes = static_cast<double>(extent.width) * static_cast<double>(extent.height) *
-                       static_cast<double>(extent.depth) * static_cast<double>(element_size);
+  const double bytes = static_cast<double>(capacity.width) * static_cast<double>(capacity.height) *
+                       static_cast<double>(capacity.depth) * static_cast<double>(element_size);
   if (bytes > max_buffer_bytes) {
-    fail(ErrorCode::too_large, name, extent, " elements of ", element_size, " bytes exceed the limit of 256 TiB");
+    fail(ErrorCode::too_large, name, capacity, " elements of ", element_size, " bytes exceed the limit of 256 TiB");
   }
 }
 
@@ -48,9 +58,10 @@ void Description::require_sides(Extent longest, std::string_view owner) const {
   }
 }
 
-Description Description::resized(Extent new_extent) const {
+Description Description::resized(Extent new_extent, std::optional<Extent> new_capacity) const {
   Description result = *this;
   result.extent = new_extent;
+  result.capacity = new_capacity.value_or(new_extent);
   result.validate();
   return result;
 }

@@ -10,6 +10,8 @@ namespace cugfx::detail {
 struct Description {
   std::string name;
   Extent extent{};
+  /// What the memory has room for. Only a buffer's is ever more than its extent.
+  Extent capacity = extent;
   int rank = 1;
   std::size_t element_size = 1;
   /// Set for images only.
@@ -22,14 +24,18 @@ struct Description {
   [[nodiscard]] Format texel_format() const;
   /// Elements from one row to the next, in linear memory.
   [[nodiscard]] std::size_t pitch() const;
-  [[nodiscard]] std::size_t size_bytes() const { return pitch() * extent.height * extent.depth * element_size; }
+  [[nodiscard]] std::size_t slice_pitch() const { return pitch() * capacity.height; }
+  [[nodiscard]] std::size_t size_bytes() const { return slice_pitch() * capacity.depth * element_size; }
+  /// A box of linear memory that is laid out like this.
+  [[nodiscard]] Region region(std::byte* base, const Box& box) const;
   [[nodiscard]] unsigned cuda_array_flags() const;
 
   /// Refuses an extent of the wrong rank or past cugfx's limits.
   void validate() const;
   /// Refuses an image with a side longer than `owner` allows.
   void require_sides(Extent longest, std::string_view owner) const;
-  [[nodiscard]] Description resized(Extent new_extent) const;
+  /// Validated.
+  [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
 };
 
 /// What to allocate for a buffer: copies read aligned words, up to the one that holds its last byte.

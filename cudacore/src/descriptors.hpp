@@ -33,4 +33,19 @@ ImageView image_view(unsigned long long handle, Extent extent, Format format) {
   return view;
 }
 
+/// The extent of an array that is plain 2D.
+inline std::optional<Extent> plane_of(const Array& array) {
+  return array.desc().kind == ArrayKind::plane && array.desc().layers == 0 ? std::optional(array.extent())
+                                                                           : std::nullopt;
+}
+
+template <class ImageView>
+ImageView typed_view(unsigned long long handle, std::optional<Extent> plane, const TexelType& texel,
+                     std::string_view name) {
+  const std::optional<Format> format = texel.format();
+  if (!plane || !format)
+    fail(ErrorCode::unsupported_format, name, "a typed view needs plain 2D and a format of the table; use native()");
+  return image_view<ImageView>(handle, *plane, *format);
+}
+
 }  // namespace cugfx::detail

@@ -2,18 +2,13 @@
 
 #include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/device.hpp>
+#include <cugfx/names.hpp>
 
 #include "fail.hpp"
 
 namespace cugfx {
 
 namespace {
-
-cudaDeviceProp properties_of(int ordinal) {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal), "query the CUDA device");
-  return properties;
-}
 
 int require_devices() {
   int count = 0;
@@ -56,12 +51,50 @@ std::optional<Device> Device::with_uuid(const Uuid& uuid) {
   return std::nullopt;
 }
 
-std::string Device::name() const { return properties_of(ordinal_).name; }
+std::string Device::name() const { return properties().name; }
 
 Uuid Device::uuid() const {
   Uuid uuid{};
-  std::memcpy(uuid.data(), properties_of(ordinal_).uuid.bytes, uuid.size());
+  std::memcpy(uuid.data(), properties().uuid.bytes, uuid.size());
   return uuid;
+}
+
+cudaDeviceProp Device::properties() const {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal_), "query the CUDA device");
+  return properties;
+}
+
+int Device::attribute(cudaDeviceAttr which) const {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, ordinal_), "query an attribute of the CUDA device");
+  return value;
+}
+
+cudaComputeMode Device::compute_mode() const { return static_cast<cudaComputeMode>(attribute(cudaDevAttrComputeMode)); }
+
+std::size_t Device::limit(cudaLimit which) const {
+  const DeviceScope scope(*this);
+  std::size_t value = 0;
+  check(cudaDeviceGetLimit(&value, which), "query it", name_of(which));
+  return value;
+}
+
+void Device::set_limit(cudaLimit which, std::size_t value) const {
+  const DeviceScope scope(*this);
+  check(cudaDeviceSetLimit(which, value), detail::text("set it to ", value), name_of(which));
+}
+
+cudaFuncCache Device::cache_preference() const {
+  const DeviceScope scope(*this);
+  cudaFuncCache preference{};
+  check(cudaDeviceGetCacheConfig(&preference), "query the device's cache preference");
+  return preference;
+}
+
+void Device::set_cache_preference(cudaFuncCache preference) const {
+  const DeviceScope scope(*this);
+  check(cudaDeviceSetCacheConfig(preference), "set the device's cache preference");
 }
 
 DeviceScope::DeviceScope(std::optional<Device> device) noexcept {

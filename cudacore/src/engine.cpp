@@ -4,6 +4,7 @@
 
 #include "fail.hpp"
 #include "resource.hpp"
+#include "trace.hpp"
 
 namespace cugfx::detail {
 
@@ -23,30 +24,73 @@ Engine::~Engine() {
 }
 
 RunInfo Engine::run(GraphData& graph) {
+  const TraceRange range(graph.name);
   const DeviceScope scope(device_);
-  Plan& plan = plan_for(graph);
-  for (const Claim& claim : plan.claims) claim.resource->require_unmapped();
-  execute(plan);
-  return {plan.executor, plan.fallback_reason};
+  check_bounds();
+  Plan* plan = &plan_for(graph);
+  try {
+    execute(*plan);
+  } catch (const Outgrown& outgrown) {
+    plan = &rebuild(graph, outgrown.what());
+    execute(*plan);
+  }
+  plan->has_run = true;
+  if (!device_) check_bounds();
+  return {plan->executor, plan->fallback_reason};
 }
 
-Plan& Engine::plan_for(GraphData& graph) {
+Plan* Engine::find_plan(GraphData& graph) const {
   std::erase_if(graph.plans, [](const Plan& plan) { return plan.runner.expired(); });
   const auto known =
       std::ranges::find_if(graph.plans, [this](const Plan& plan) { return plan.runner.lock().get() == this; });
-  const bool is_first = known == graph.plans.end();
-  if (!is_first && known->pass_count == graph.passes.size()) return *known;
+  return known == graph.plans.end() ? nullptr : &*known;
+}
 
-  Plan plan{.runner = weak_from_this(), .pass_count = graph.passes.size(), .claims = claims_of(graph.passes)};
-  for (const Claim& claim : plan.claims) {
-    require_usable(*claim.resource);
-    claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
-  }
+Plan& Engine::plan_for(GraphData& graph) {
+  Plan* plan = find_plan(graph);
+  if (plan == nullptr) return rebuild(graph, "first run");
+  if (plan->pass_count != graph.passes.size()) return rebuild(graph, "passes were added");
+  if (plan->timed != graph.timed) return rebuild(graph, "timing was switched");
+  admit(plan->claims);
+  return *plan;
+}
+
+Plan& Engine::rebuild(GraphData& graph, std::string_view reason) {
+  const TraceRange range("build");
+  Plan plan{.runner = weak_from_this(),
+            .pass_count = graph.passes.size(),
+            .timed = graph.timed,
+            .claims = Claims(graph.passes)};
+  admit(plan.claims);
   build(graph, plan);
-  if (!plan.fallback_reason.empty()) log(text("a graph runs on ", plan.executor, ": ", plan.fallback_reason));
+  if (!plan.fallback_reason.empty())
+    log(text('\'', graph.name, "' runs on ", plan.executor, ": ", plan.fallback_reason));
   ++graph.stats.instantiations;
-  graph.stats.build_reason = is_first ? "first run" : "passes were added";
-  return is_first ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
+  graph.stats.build_reason = reason;
+  Plan* known = find_plan(graph);
+  return known == nullptr ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
+}
+
+void Engine::admit(Claims& claims) {
+  if (claims.refresh()) {
+    for (const Claim& claim : claims.all()) {
+      require_usable(*claim.resource);
+      claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
+      claim.resource->add_user(weak_from_this());
+    }
+    claims.accept();
+  }
+  for (const Claim& claim : claims.all()) claim.resource->require_unmapped();
+}
+
+PassDurations Engine::durations(GraphData& graph) {
+  const Plan* plan = find_plan(graph);
+  if (plan == nullptr || !plan->timed || !plan->has_run) {
+    fail(ErrorCode::invalid_argument, graph.name, "it has no times; call time_passes(true), then run it");
+  }
+  wait();
+  const DeviceScope scope(device_);
+  return plan->program->durations();
 }
 
 void Engine::require_usable(const Resource& resource) const {
@@ -64,13 +108,14 @@ void Engine::require_usable(const Resource& resource) const {
 
 void Engine::build(GraphData& graph, Plan& plan) {
   plan.executor = Engine::executor();
-  plan.program = device_ ? make_cuda_graph_program(graph.passes, graph.stats) : make_host_program(graph.passes);
+  plan.program = device_ ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats)
+                         : make_host_program(graph.passes, graph.timed);
   if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
 }
 
 void Engine::execute(Plan& plan) {
   begin_on(stream_);
-  plan.program->run(stream_);
+  plan.program->run(stream_, plan.claims.all());
   end_on(stream_);
 }
 
@@ -79,15 +124,15 @@ void Engine::wait() {
   const DeviceScope scope(device_);
   begin_on(stream_);
   check(cudaStreamSynchronize(stream_), "finish the queued work");
+  check_bounds();
 }
 
 std::shared_ptr<Origin> Engine::working_origin() { return std::make_shared<Origin>(device_, weak_from_this()); }
 
-void Engine::with_resources(std::span<Resource* const> /*resources*/, Access /*access*/,
-                            const std::function<void()>& work) {
-  begin_on(stream_);
+void Engine::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream, const std::function<void()>& work) {
+  begin_on(stream);
   work();
-  end_on(stream_);
+  end_on(stream);
 }
 
 void Engine::log(std::string_view message) const {

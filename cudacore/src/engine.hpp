@@ -8,6 +8,11 @@
 
 namespace cugfx::detail {
 
+struct Need {
+  Resource* resource;
+  Access access;
+};
+
 /// The state behind a `Runner`. Graphics contexts derive from it to add hand-overs and `in_queue`.
 class Engine : public std::enable_shared_from_this<Engine> {
  public:
@@ -20,8 +25,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
   RunInfo run(GraphData& graph);
   virtual void wait();
   virtual std::shared_ptr<Origin> working_origin();
-  /// Calls `work`, which may use the resources and queue on `stream()`, in order with the runs.
-  virtual void with_resources(std::span<Resource* const> resources, Access access, const std::function<void()>& work);
+  PassDurations durations(GraphData& graph);
+  /// Calls `work`, which queues on `stream`, in order with the runs, and with the resources that this shares in hand.
+  virtual void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work);
 
   [[nodiscard]] virtual Executor executor() const { return device_ ? Executor::cuda_graph : Executor::host; }
   [[nodiscard]] std::optional<Device> device() const { return device_; }
@@ -46,7 +52,10 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void end_on(cudaStream_t stream);
 
  private:
+  Plan* find_plan(GraphData& graph) const;
   Plan& plan_for(GraphData& graph);
+  Plan& rebuild(GraphData& graph, std::string_view reason);
+  void admit(Claims& claims);
 
   Executor requested_;
   LogCallback log_;

@@ -46,6 +46,7 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::cuda:               return "cuda";
     case ErrorCode::vulkan:             return "vulkan";
     case ErrorCode::opengl:             return "opengl";
+    case ErrorCode::capture:            return "capture";
       // clang-format on
   }
   return "unknown";

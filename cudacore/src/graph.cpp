@@ -5,7 +5,7 @@
 
 namespace cugfx {
 
-Graph::Graph() : data_(std::make_unique<detail::GraphData>()) {}
+Graph::Graph(std::string name) : data_(std::make_unique<detail::GraphData>(std::move(name))) {}
 Graph::~Graph() = default;
 Graph::Graph(Graph&&) noexcept = default;
 Graph& Graph::operator=(Graph&&) noexcept = default;
@@ -19,14 +19,22 @@ std::size_t Graph::size() const { return data().passes.size(); }
 
 const GraphStats& Graph::stats() const { return data().stats; }
 
-void Graph::append(const std::shared_ptr<detail::PassData>& pass) {
+void Graph::time_passes(bool measure) { data().timed = measure; }
+
+void Graph::take(const std::shared_ptr<detail::PassData>& pass) {
   if (size() == max_passes) {
-    detail::fail(ErrorCode::too_large, {}, "a graph holds at most ", max_passes,
+    detail::fail(ErrorCode::too_large, data_->name, "a graph holds at most ", max_passes,
                  " passes; record it once, not every frame");
   }
   pass->name = detail::text(pass->name, " #", size());
-  if (pass->kernel == nullptr) detail::fail(ErrorCode::invalid_argument, pass->name, "the kernel is null");
+  pass->switches = data_->switches;
   data_->passes.push_back(pass);
+}
+
+void detail::switch_pass(PassData& pass, bool enabled) {
+  if (std::exchange(pass.enabled, enabled) == enabled || !pass.switches) return;
+  pass.mark_changed();
+  pass.switches->mark_changed();
 }
 
 }  // namespace cugfx

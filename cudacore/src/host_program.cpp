@@ -4,6 +4,7 @@
 
 #include "bound_graph.hpp"
 #include "fail.hpp"
+#include "trace.hpp"
 
 namespace cugfx::detail {
 
@@ -11,28 +12,42 @@ namespace {
 
 class HostProgram final : public Program {
  public:
-  explicit HostProgram(const Passes& passes) : graph_(passes, Space::host) {}
+  HostProgram(const Passes& passes, bool timed) : graph_(passes, Space::host), durations_(timed ? passes.size() : 0) {}
 
-  void run(cudaStream_t /*stream*/) override {
+  void run(cudaStream_t /*stream*/, std::span<const Claim> /*claims*/) override {
     for (const BoundPass& pass : graph_.passes()) {
-      if (!pass.data().host) {
-        fail(ErrorCode::unsupported_pass, pass.data().name,
-             "the host executor cannot run device code; give the pass a stand-in with on_host");
-      }
+      if (pass.data().enabled) require_host_form(pass.data());
     }
     graph_.refresh();
-    for (BoundPass& pass : graph_.passes()) {
+    for (std::size_t index = 0; index < graph_.passes().size(); ++index) {
+      BoundPass& pass = graph_.passes()[index];
+      const TraceRange range(pass.data().name);
+      const auto start = durations_.empty() ? Clock::time_point{} : Clock::now();
       if (!pass.idle()) pass.data().host(pass.arguments());
+      if (!durations_.empty()) durations_[index] = Clock::now() - start;
     }
   }
 
+  [[nodiscard]] PassDurations durations() const override { return durations_; }
+
  private:
+  using Clock = std::chrono::steady_clock;
+
   BoundGraph graph_;
+  PassDurations durations_;
 };
 
 }  // namespace
 
-std::unique_ptr<Program> make_host_program(const Passes& passes) { return std::make_unique<HostProgram>(passes); }
+void require_host_form(const PassData& pass) {
+  if (pass.host) return;
+  fail(ErrorCode::unsupported_pass, pass.name,
+       "it needs CUDA, which the host executor does not use; give the pass a stand-in with on_host");
+}
+
+std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed) {
+  return std::make_unique<HostProgram>(passes, timed);
+}
 
 void parallel_for(std::size_t count, std::size_t cost, const RangeWork& range) {
   constexpr std::size_t work_per_piece = 4096;

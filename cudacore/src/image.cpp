@@ -1,9 +1,7 @@
-#include <cugfx/detail/arguments.hpp>
-#include <cugfx/image.hpp>
+#include <cugfx/commands.hpp>
 
 #include "descriptors.hpp"
 #include "resource.hpp"
-#include "transfer.hpp"
 
 namespace cugfx {
 
@@ -60,18 +58,19 @@ void Image::resize(Extent extent) {
   if (extent != image.description().extent) image.origin().resize_image(image, extent);
 }
 
-void Image::upload(std::span<const std::byte> texels) const {
-  Resource& image = up_to_date(*resource());
-  const std::size_t size = image.description().size_bytes();
-  if (texels.size() != size)
-    fail(ErrorCode::invalid_argument, name(), "it holds ", size, " bytes, not ", texels.size());
-  detail::upload(detail::RawSlice(resource()), Access::write_discard, texels.data());
-}
+void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }
 
 std::vector<std::byte> Image::download() const {
   std::vector<std::byte> texels(up_to_date(*resource()).description().size_bytes());
-  detail::download(detail::RawSlice(resource()), texels.data());
+  Immediate().copy(texels, *this);
   return texels;
+}
+
+void Param<Image>::set(const Image& image) {
+  if (image.format() != format()) {
+    fail(ErrorCode::invalid_argument, image.name(), "it is ", image.format(), ", but the parameter is ", format());
+  }
+  select(image.resource());
 }
 
 }  // namespace cugfx

@@ -1,6 +1,6 @@
 // Fills and copies that involve an image.
 
-#include <cugfx/graph.hpp>
+#include <cugfx/commands.hpp>
 
 #include "fail.hpp"
 #include "image_passes.hpp"
@@ -48,33 +48,40 @@ struct CopyTexel {
   }
 };
 
-Argument linear_argument(const RawSlice& buffer, const Image& image, Effect effect) {
-  const Description& elements = buffer.resource()->description();
-  if (elements.element_size != texel_size(image.format())) {
-    fail(ErrorCode::invalid_argument, buffer.name(), "its elements have ", elements.element_size,
-         " bytes, but a texel of '", image.name(), "' has ", texel_size(image.format()));
+Argument linear_argument(const RawSlice& buffer, const RawSlice& image, Effect effect) {
+  const std::size_t element_size = buffer.resource()->description().element_size;
+  const std::size_t texel_size = image.resource()->description().element_size;
+  if (element_size != texel_size) {
+    fail(ErrorCode::invalid_argument, buffer.name(), "its elements have ", element_size, " bytes, but a texel of '",
+         image.name(), "' has ", texel_size);
   }
-  Argument argument = produced_argument<LinearTexels>([buffer, texels = RawSlice(image.resource())](Space space) {
-    const Region region = buffer.resolve(space);
-    const bool flat = buffer.resource()->description().rank == 1;
-    if (region.extent != (flat ? Extent(texels.size()) : texels.extent())) {
-      fail(ErrorCode::invalid_argument, buffer.name(), "its extent ", region.extent, " does not match '", texels.name(),
-           "', which is ", texels.extent());
-    }
-    return LinearTexels{region.data, flat ? texels.extent().width : region.pitch, region.element_size};
+  Argument argument = produced_argument<LinearTexels>([=](Space space) {
+    const Region region = reshaped(buffer.resolve(space), common_extent(image, buffer));
+    return LinearTexels{region.data, region.pitch, region.element_size};
   });
   argument.use = {buffer, effect};
   return argument;
 }
 
-Argument overwritten(const Image& image) {
-  Argument argument = make_argument<SurfaceView>(image);
-  argument.use = {RawSlice(image.resource()), Effect::overwrite};
+/// The sizes are compared at each run.
+template <class Target>
+Argument surface_argument(const RawSlice& image, const RawSlice& other_side, Effect effect) {
+  Argument argument = produced_argument<Target>([=, surface = SurfaceArg(image, true)](Space space) -> Target {
+    const bool to_image = other_side.resource()->description().format.has_value();
+    if (common_extent(image, other_side) != image.extent() || (to_image && other_side.extent() != image.extent())) {
+      fail(ErrorCode::invalid_argument, image.name(), "it is ", image.extent(), ", but '", other_side.name(), "' is ",
+           other_side.extent());
+    }
+    if (image.resource() == other_side.resource())
+      fail(ErrorCode::invalid_argument, image.name(), "it cannot be copied onto itself");
+    return surface.resolve(space);
+  });
+  argument.use = {image, effect};
   return argument;
 }
 
 template <class To, class From>
-std::shared_ptr<PassData> make_texel_copy(const Image& domain, Argument to, Argument from) {
+std::shared_ptr<PassData> make_texel_copy(const RawSlice& domain, Argument to, Argument from) {
   auto pass = make_each_pass(domain, 2);
   pass->name = "copy";
   attach_functor<EachShape<2>, To, From>(*pass, CopyTexel<To, From>{});
@@ -105,31 +112,25 @@ std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<f
   return pass;
 }
 
-std::shared_ptr<PassData> make_copy_pass(const Image& destination, const Image& source) {
-  if (destination.resource() == source.resource()) {
-    fail(ErrorCode::invalid_argument, source.name(), "it cannot be copied onto itself");
+std::shared_ptr<PassData> make_image_copy_pass(const RawSlice& destination, const RawSlice& source) {
+  const std::optional<Format> to = destination.resource()->description().format;
+  const std::optional<Format> from = source.resource()->description().format;
+  if (!to) {
+    return make_texel_copy<LinearTexels, ConstSurfaceView>(
+        source, linear_argument(destination, source, Effect::overwrite),
+        surface_argument<ConstSurfaceView>(source, destination, Effect::read));
   }
-  if (destination.format() != source.format()) {
-    fail(ErrorCode::invalid_argument, destination.name(), "it is ", destination.format(), " but '", source.name(),
-         "' is ", source.format(), "; convert with for_each_pixel");
+  Argument target = surface_argument<SurfaceView>(destination, source, Effect::overwrite);
+  if (!from) {
+    return make_texel_copy<SurfaceView, LinearTexels>(destination, std::move(target),
+                                                      linear_argument(source, destination, Effect::read));
   }
-  Argument from = make_argument<ConstSurfaceView>(source);
-  from.write = [write = from.write, to = RawSlice(destination.resource()), texels = RawSlice(source.resource())](
-                   Space space, void* out) {
-    require_same_extent(to, texels);
-    write(space, out);
-  };
-  return make_texel_copy<SurfaceView, ConstSurfaceView>(destination, overwritten(destination), std::move(from));
-}
-
-std::shared_ptr<PassData> make_copy_pass(const Image& destination, const RawSlice& source) {
-  return make_texel_copy<SurfaceView, LinearTexels>(destination, overwritten(destination),
-                                                    linear_argument(source, destination, Effect::read));
-}
-
-std::shared_ptr<PassData> make_copy_pass(const RawSlice& destination, const Image& source) {
-  return make_texel_copy<LinearTexels, ConstSurfaceView>(
-      source, linear_argument(destination, source, Effect::overwrite), make_argument<ConstSurfaceView>(source));
+  if (*to != *from) {
+    fail(ErrorCode::invalid_argument, destination.name(), "it is ", *to, " but '", source.name(), "' is ", *from,
+         "; convert with for_each_pixel");
+  }
+  return make_texel_copy<SurfaceView, ConstSurfaceView>(
+      destination, std::move(target), surface_argument<ConstSurfaceView>(source, destination, Effect::read));
 }
 
 }  // namespace cugfx::detail

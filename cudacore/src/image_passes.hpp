@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cugfx/detail/pass_data.hpp>
 #include <cugfx/surface_view.hpp>
 
 namespace cugfx::detail {
+
+/// One side at least is an image, and the other may be a buffer.
+std::shared_ptr<PassData> make_image_copy_pass(const RawSlice& destination, const RawSlice& source);
 
 /// Queues the zeroing of a CUDA surface.
 void clear_surface(const SurfaceView& surface, cudaStream_t stream);

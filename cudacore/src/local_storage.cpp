@@ -1,5 +1,7 @@
 #include "local_storage.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include <cugfx/stream.hpp>
@@ -39,39 +41,66 @@ void wait_for(Device device) {
   ignore(cudaDeviceSynchronize());
 }
 
-class DeviceBuffer final : public Storage {
+class CudaBuffer final : public Storage {
  public:
-  DeviceBuffer(const Description& description, Device device, cudaStream_t stream) : device_(device) {
+  CudaBuffer(const Description& description, Device device, Memory memory, OptionalStream stream)
+      : device_(device), memory_(memory) {
     const std::size_t bytes = whole_words(description.size_bytes());
-    check(cudaMalloc(memory_.put(), bytes), text("allocate ", bytes, " bytes"), description.name);
-    check(cudaMemsetAsync(memory_.get(), 0, bytes, stream), "clear new memory", description.name);
+    const cudaError_t status = allocate(bytes, stream);
+    if (status != cudaSuccess) check(status, text("allocate ", bytes, " bytes"), description.name);
   }
-  ~DeviceBuffer() override { wait_for(device_); }
 
-  std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(memory_.get()); }
+  ~CudaBuffer() override {
+    if (pointer_ == nullptr) return;
+    wait_for(device_);
+    ignore(memory_ == Memory::pinned ? cudaFreeHost(pointer_) : cudaFree(pointer_));
+  }
+
+  std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(pointer_); }
+
+  void free_on(cudaStream_t stream) override {
+    if (memory_ != Memory::device) return;
+    const cudaError_t status = cudaFreeAsync(pointer_, stream);
+    if (status == cudaSuccess) pointer_ = nullptr;
+    ignore(status);
+  }
 
  private:
+  cudaError_t allocate(std::size_t bytes, OptionalStream stream) {
+    if (memory_ == Memory::device)
+      return stream ? cudaMallocAsync(&pointer_, bytes, *stream) : cudaMalloc(&pointer_, bytes);
+    // The system would promise any amount, and kill the process when it is touched.
+    const auto installed =
+        static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    if (memory_ == Memory::pinned)
+      return bytes > installed ? cudaErrorMemoryAllocation : cudaMallocHost(&pointer_, bytes);
+    const bool fits = bytes <= installed || bytes - installed <= device_.properties().totalGlobalMem;
+    return fits ? cudaMallocManaged(&pointer_, bytes) : cudaErrorMemoryAllocation;
+  }
+
   Device device_;
-  CudaOwner<void*, cudaFree> memory_;
+  Memory memory_;
+  void* pointer_ = nullptr;
 };
 
-class DeviceImage final : public ArrayStorage {
+class CudaImage final : public ArrayStorage {
  public:
-  DeviceImage(const Description& description, Device device, cudaStream_t stream)
-      : ArrayStorage(allocate(description)), device_(device) {
+  CudaImage(const Description& description, Device device)
+      : ArrayStorage(Array({.extent = description.extent,
+                            .texel = description.texel_format(),
+                            .flags = description.cuda_array_flags() | cudaArraySurfaceLoadStore,
+                            .name = description.name})),
+        device_(device) {
+    // A stream of its own, so that clearing waits for nothing else.
+    const Stream stream(cudaStreamNonBlocking);
     clear_surface(
         image_view<SurfaceView>(ArrayStorage::surface(Space::cuda), description.extent, description.texel_format()),
         stream);
+    stream.synchronize();
   }
-  ~DeviceImage() override { wait_for(device_); }
+  ~CudaImage() override { wait_for(device_); }
 
  private:
-  static Array allocate(const Description& description) try {
-    return {description.extent, description.texel_format(), description.cuda_array_flags() | cudaArraySurfaceLoadStore};
-  } catch (const Error& error) {
-    throw Error(error.code(), description.name, error.what());
-  }
-
   Device device_;
 };
 
@@ -79,30 +108,19 @@ class DeviceImage final : public ArrayStorage {
 
 void require_cuda_image_limits(const Description& description, Device device) {
   const auto require = [&](cudaDeviceAttr width_limit, cudaDeviceAttr height_limit) {
-    int width = 0;
-    int height = 0;
-    check(cudaDeviceGetAttribute(&width, width_limit, device.ordinal()), "query the device's limits");
-    check(cudaDeviceGetAttribute(&height, height_limit, device.ordinal()), "query the device's limits");
-    description.require_sides({width, height}, "the CUDA device");
+    description.require_sides({device.attribute(width_limit), device.attribute(height_limit)}, "the CUDA device");
   };
   require(cudaDevAttrMaxSurface2DWidth, cudaDevAttrMaxSurface2DHeight);
   if (description.gather) require(cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight);
 }
 
-std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device) {
+std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device, Memory memory,
+                                        OptionalStream stream) {
   if (!device) return std::make_unique<HostStorage>(description);
   const DeviceScope scope(device);
-  // A stream of its own, so that clearing waits for nothing else.
-  const Stream stream(cudaStreamNonBlocking);
-  std::unique_ptr<Storage> storage;
-  if (description.format) {
-    require_cuda_image_limits(description, *device);
-    storage = std::make_unique<DeviceImage>(description, *device, stream);
-  } else {
-    storage = std::make_unique<DeviceBuffer>(description, *device, stream);
-  }
-  stream.synchronize();
-  return storage;
+  if (!description.format) return std::make_unique<CudaBuffer>(description, *device, memory, stream);
+  require_cuda_image_limits(description, *device);
+  return std::make_unique<CudaImage>(description, *device);
 }
 
 }  // namespace cugfx::detail

@@ -9,8 +9,9 @@
 
 namespace cugfx::detail {
 
-/// Zeroed, and ready for use on any stream.
-std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device);
+/// Images and host memory are zeroed. With no stream, it is ready for use on any.
+std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device,
+                                        Memory memory = Memory::device, OptionalStream stream = {});
 
 void require_cuda_image_limits(const Description& description, Device device);
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include <cugfx/detail/arguments.hpp>
+#include <cugfx/detail/builtin_passes.hpp>
 
 #include "fail.hpp"
 #include "memory_passes.hpp"
 #include "ordering.hpp"
 #include "resource.hpp"
 #include "row_kernels.cuh"
-#include "transfer.hpp"
 
 namespace cugfx::detail {
 
@@ -36,86 +36,118 @@ void copy_rows_on_host(const Tiling& work) {
   });
 }
 
-void fill_rows_on_host(const Tiling& work, const Pattern& pattern) {
+template <std::size_t Capacity>
+void fill_rows_on_host(const Tiling& work, const Pattern<Capacity>& pattern) {
   for_each_piece_on_host(work, pattern.period,
                          [&](std::size_t y, std::size_t z, std::size_t offset, std::size_t length) {
                            std::byte* out = work.destination.row(y, z) + offset;
-                           std::memcpy(out, pattern.bytes, pattern.period);
+                           std::memcpy(out, pattern.bytes, std::min<std::size_t>(pattern.period, length));
                            for (std::size_t done = pattern.period; done < length; done *= 2) {
                              std::memcpy(out + done, out, std::min(done, length - done));
                            }
                          });
 }
 
-/// A slice's layout without its memory, which is enough to size a launch: allocations are aligned to words.
+/// A slice's layout without its memory, which is enough to size a launch: allocations are aligned to sectors.
 Region layout_of(const RawSlice& slice) {
-  const Description& description = slice.resource()->description();
-  Region region = region_of(nullptr, description, {{}, slice.extent()});
-  const Offset at = slice.box() ? slice.box()->offset : Offset{};
-  region.data = bits_as<std::byte*>((at.x + (at.y * region.pitch) + (at.z * region.slice_pitch)) * region.element_size);
-  return region;
+  return slice.resource()->description().region(nullptr, slice.box().value_or(Box{{}, slice.extent()}));
 }
 
-std::shared_ptr<PassData> make_row_pass(const RawSlice& destination, const RawSlice& source) {
+std::shared_ptr<PassData> make_row_pass(std::string name, const RawSlice& destination, const RawSlice& source) {
   auto pass = std::make_shared<PassData>();
-  pass->own_kernel = true;
+  pass->name = std::move(name);
+  pass->kind = PassKind::own_kernel;
   pass->launch = [=](const PassData&) {
-    require_same_extent(destination, source);
-    return tile(layout_of(destination), layout_of(source)).launch();
+    const Extent extent = common_extent(destination, source);
+    return tile(reshaped(layout_of(destination), extent), reshaped(layout_of(source), extent)).launch();
   };
-  pass->add(
-      produced_argument<Tiling>([=](Space space) { return tile(destination.resolve(space), source.resolve(space)); }));
+  pass->add(produced_argument<Tiling>([=](Space space) {
+    const Extent extent = common_extent(destination, source);
+    return tile(reshaped(destination.resolve(space), extent), reshaped(source.resolve(space), extent));
+  }));
   pass->uses.push_back({destination, Effect::overwrite});
   return pass;
 }
 
-}  // namespace
-
-void require_same_extent(const RawSlice& destination, const RawSlice& source) {
-  if (destination.extent() == source.extent()) return;
-  fail(ErrorCode::invalid_argument, destination.name(), "cannot copy ", source.extent(), " elements of '",
-       source.name(), "' into ", destination.extent());
-}
-
-void copy_on_host(const Region& destination, const Region& source) { copy_rows_on_host(tile(destination, source)); }
-
-void copy_now(const Region& destination, const Region& source, Space space, cudaStream_t stream) {
-  Tiling work = tile(destination, source);
-  if (space == Space::host) {
-    copy_rows_on_host(work);
-    return;
-  }
-  void* arguments = &work;
-  check(cudaLaunchKernel(copy_rows, work.launch().grid, work.launch().block, &arguments, 0, stream), "copy memory");
-}
-
-std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value) {
-  auto pass = make_row_pass(destination, destination);
-  pass->name = "fill";
-  pass->kernel = reinterpret_cast<const void*>(fill_rows);
-  Argument pattern = produced_argument<Pattern>([element = value.get()](Space) {
-    Pattern repeated{.period = static_cast<unsigned>(element->size)};
+template <std::size_t Capacity>
+void attach_fill(PassData& pass, std::shared_ptr<const ParamState> value) {
+  pass.kernel = reinterpret_cast<const void*>(fill_rows<Capacity>);
+  Argument pattern = produced_argument<Pattern<Capacity>>([element = value.get()](Space) {
+    Pattern<Capacity> repeated{.period = static_cast<unsigned>(element->size)};
     for (std::size_t i = 0; i < element->size + word_bytes; ++i) {
       repeated.bytes[i] = static_cast<const unsigned char*>(element->bytes)[i % element->size];
     }
     return repeated;
   });
   pattern.param = std::move(value);
-  pass->add(std::move(pattern));
-  pass->host = [](void* const* arguments) {
-    fill_rows_on_host(argument_at<Tiling>(arguments, 0), argument_at<Pattern>(arguments, 1));
+  pass.add(std::move(pattern));
+  pass.host = [](void* const* arguments) {
+    fill_rows_on_host(argument_at<Tiling>(arguments, 0), argument_at<Pattern<Capacity>>(arguments, 1));
   };
-  return pass;
 }
 
-std::shared_ptr<PassData> make_copy_pass(const RawSlice& destination, const RawSlice& source) {
-  require_same_extent(destination, source);
+void require_apart(const RawSlice& destination, const RawSlice& source) {
   const auto box_of = [](const RawSlice& slice) { return slice.box().value_or(everything); };
   if (destination.resource() == source.resource() && box_of(destination).overlaps(box_of(source))) {
     fail(ErrorCode::invalid_argument, destination.name(), "the two sides of a copy overlap");
   }
-  auto pass = make_row_pass(destination, source);
-  pass->name = "copy";
+}
+
+}  // namespace
+
+Extent common_extent(const RawSlice& destination, const RawSlice& source) {
+  const Extent to = destination.extent();
+  const Extent from = source.extent();
+  if (to == from || from == Extent(to.count())) return to;
+  if (to == Extent(from.count()) || (to.empty() && from.empty())) return from;
+  fail(ErrorCode::invalid_argument, destination.name(), "cannot copy ", from, " elements of '", source.name(),
+       "' into ", to);
+}
+
+Region reshaped(Region region, Extent extent) {
+  if (region.extent == extent) return region;
+  return {region.data, extent, region.element_size, extent.width, extent.width * extent.height};
+}
+
+void copy_on_host(const Region& destination, const Region& source) { copy_rows_on_host(tile(destination, source)); }
+
+std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value) {
+  // Most elements are small, and so should their launches be.
+  constexpr std::size_t small = 64;
+  if (value->size > max_fill_element_size) {
+    fail(ErrorCode::too_large, destination.name(), "a fill takes elements of up to ", max_fill_element_size,
+         " bytes; use for_each or resize_with");
+  }
+  auto pass = make_row_pass("fill", destination, destination);
+  const auto attach = value->size <= small ? attach_fill<small> : attach_fill<max_fill_element_size>;
+  attach(*pass, std::move(value));
+  return pass;
+}
+
+std::shared_ptr<PassData> make_constant_fill_pass(const RawSlice& destination, std::span<const std::byte> value) {
+  struct Constant : ParamState {
+    std::vector<std::byte> stored;
+  };
+  if (std::ranges::count(value, value.front()) == std::ssize(value)) value = value.first(1);
+  const auto constant = std::make_shared<Constant>();
+  constant->stored.assign(value.begin(), value.end());
+  constant->bytes = constant->stored.data();
+  constant->size = value.size();
+  return make_fill_pass(destination, constant);
+}
+
+std::shared_ptr<PassData> make_buffer_copy_pass(const RawSlice& destination, const RawSlice& source) {
+  if (destination.resource()->description().element_size != source.resource()->description().element_size) {
+    fail(ErrorCode::invalid_argument, destination.name(), "its elements differ in size from those of '", source.name(),
+         '\'');
+  }
+  auto pass = make_row_pass("copy", destination, source);
+  pass->launch = [=, launch = pass->launch](const PassData& self) {
+    require_apart(destination, source);
+    return launch(self);
+  };
+  // Parameters may be set right by the time of the first run.
+  if (!destination.selection() && !source.selection()) pass->launch(*pass);
   pass->kernel = reinterpret_cast<const void*>(copy_rows);
   pass->uses.push_back({source, Effect::read});
   pass->host = [](void* const* arguments) { copy_rows_on_host(argument_at<Tiling>(arguments, 0)); };

@@ -1,14 +1,19 @@
 #pragma once
 
-#include <cugfx/detail/raw_slice.hpp>
+#include <cugfx/detail/pass_data.hpp>
 
 namespace cugfx::detail {
 
+std::shared_ptr<PassData> make_buffer_copy_pass(const RawSlice& destination, const RawSlice& source);
+/// With a value that is not a parameter. Zeros may be of any size.
+std::shared_ptr<PassData> make_constant_fill_pass(const RawSlice& destination, std::span<const std::byte> value);
+
 /// The regions have equal extents and do not overlap.
 void copy_on_host(const Region& destination, const Region& source);
-/// Queued on the stream in CUDA's space.
-void copy_now(const Region& destination, const Region& source, Space space, cudaStream_t stream);
 
-void require_same_extent(const RawSlice& destination, const RawSlice& source);
+/// The shape of a copy. Throws unless the extents are equal, or one side is a single row with as many elements.
+Extent common_extent(const RawSlice& destination, const RawSlice& source);
+/// Cuts a single row into packed rows of this extent. Any other region has that extent already.
+Region reshaped(Region region, Extent extent);
 
 }  // namespace cugfx::detail

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
 #include <cugfx/device.hpp>
 
 #include "description.hpp"
@@ -12,21 +9,20 @@ namespace cugfx::detail {
 
 class Engine;
 
-/// Work on memory in hand: queued on the stream in CUDA's space, done at once in the host's.
-using DirectWork = std::function<void(Space, cudaStream_t)>;
-
 /// Where a resource's memory comes from, each time that it needs some. This base class gives local memory;
 /// the interop layers derive the kinds that graphics shares.
 class Origin {
  public:
   /// With no device, the memory is the host's.
-  Origin(std::optional<Device> device, std::weak_ptr<Engine> maker) : device_(device), maker_(std::move(maker)) {}
+  Origin(std::optional<Device> device, std::weak_ptr<Engine> maker, Memory memory = Memory::device)
+      : device_(device), maker_(std::move(maker)), memory_(memory) {}
   Origin(const Origin&) = delete;
   Origin& operator=(const Origin&) = delete;
   virtual ~Origin() = default;
 
   [[nodiscard]] std::optional<Device> device() const { return device_; }
   [[nodiscard]] Space home() const { return device_ ? Space::cuda : Space::host; }
+  [[nodiscard]] Memory memory() const { return memory_; }
   /// The runner that made the resource, while it lives.
   [[nodiscard]] std::shared_ptr<Engine> maker() const { return maker_.lock(); }
 
@@ -36,19 +32,19 @@ class Origin {
   /// Words for why the memory is out of the reach of Vulkan, or of the other executors.
   [[nodiscard]] virtual std::string_view kind() const;
 
-  /// Zeroed memory for a description that is valid and not empty.
-  virtual std::shared_ptr<Allocation> allocate(const Description& description);
+  /// Whether a new buffer is zeroed, as a new image always is.
+  [[nodiscard]] bool zeroes_buffers() const { return shared() || !device_; }
+  /// For a description that is valid and has some capacity.
+  virtual std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream);
   /// Takes in a change that the application made to the resource behind cugfx's back.
   virtual void refresh(Resource& /*resource*/) {}
   /// Gives an image a new size and zeroed memory, or throws and leaves it as it was.
   virtual void resize_image(Resource& image, Extent extent);
 
-  /// Does `work` on resources of this origin, after everything queued before, and waits for it.
-  void work_directly(std::span<Resource* const> resources, Access access, const DirectWork& work) const;
-
  private:
   std::optional<Device> device_;
   std::weak_ptr<Engine> maker_;
+  Memory memory_;
 };
 
 }  // namespace cugfx::detail

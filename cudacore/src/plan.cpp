@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "bound_pass.hpp"
 #include "resource.hpp"
@@ -23,30 +24,51 @@ Access Claim::access() const {
   return overwriter != nullptr && has_work(*overwriter) ? Access::write_discard : Access::read_write;
 }
 
-std::vector<Claim> claims_of(const Passes& passes) {
-  std::vector<Claim> claims;
-  std::unordered_map<const Resource*, std::size_t> positions;
+Claims::Claims(const Passes& passes) {
+  std::unordered_map<const void*, std::size_t> positions;
   for (const auto& pass : passes) {
     for (const Use& use : pass->uses) {
+      if (const Selection* selection = use.target.selection().get()) {
+        const auto [position, is_first] = positions.try_emplace(selection, selected_.size());
+        if (is_first) selected_.push_back({selection, false});
+        selected_[position->second].writes |= use.writes();
+        continue;
+      }
       Resource* resource = use.target.resource().get();
-      const auto [position, is_first] = positions.try_emplace(resource, claims.size());
-      if (is_first) claims.push_back({resource, false, replaces_whole(*pass, resource) ? pass.get() : nullptr});
-      claims[position->second].writes |= use.writes();
+      const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
+      if (is_first) fixed_.push_back({resource, false, replaces_whole(*pass, resource) ? pass.get() : nullptr});
+      fixed_[position->second].writes |= use.writes();
     }
   }
-  return claims;
+  all_.reserve(fixed_.size() + selected_.size());
 }
 
-std::string_view opaque_part(const PassData& pass) {
-  for (const Argument& argument : pass.arguments) {
-    if (!argument.opaque.empty()) return argument.opaque;
+bool Claims::refresh() {
+  for (Selected& selected : selected_)
+    changed_ |= std::exchange(selected.seen, selected.selection->version()) != selected.selection->version();
+  if (!changed_) return false;
+  all_ = fixed_;
+  for (const Selected& selected : selected_) {
+    Resource* resource = selected.selection->resource.get();
+    const auto known = std::ranges::find(all_, resource, &Claim::resource);
+    if (known == all_.end()) {
+      all_.push_back({resource, selected.writes});
+    } else {
+      *known = {resource, known->writes || selected.writes};
+    }
   }
-  return {};
+  return true;
 }
 
 Footprint footprint_of(const PassData& pass) {
+  // A parameter may come to stand for any resource, and the order must hold for all of them.
+  const bool unknown = !pass.opaque.empty() ||
+                       std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; });
   // The null identity stands for all memory that cugfx cannot see.
-  Footprint footprint{{.identity = nullptr, .writes = !opaque_part(pass).empty()}};
+  Footprint footprint{{.identity = nullptr, .writes = unknown}};
+  static const char hidden_state{};
+  if (pass.shares_state) footprint.push_back({.identity = &hidden_state, .writes = true});
+  if (unknown) return footprint;
   for (const Use& use : pass.uses) {
     footprint.push_back({use.target.resource().get(), use.target.box().value_or(everything), use.writes()});
   }

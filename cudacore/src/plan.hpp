@@ -6,31 +6,46 @@
 
 namespace cugfx::detail {
 
-/// What a whole graph does with one resource.
-struct Claim {
-  Resource* resource = nullptr;
-  bool writes = false;
-  /// The pass that first touches it, if that pass replaces all of it.
-  const PassData* overwriter = nullptr;
+/// The resources that a graph uses, which change with its buffer and image parameters.
+class Claims {
+ public:
+  explicit Claims(const Passes& passes);
 
-  /// The least access that the next run needs.
-  [[nodiscard]] Access access() const;
+  /// Follows the parameters. True if a resource may have changed, until `accept` is called.
+  bool refresh();
+  void accept() { changed_ = false; }
+  [[nodiscard]] std::span<const Claim> all() const { return all_; }
+
+ private:
+  struct Selected {
+    const Selection* selection;
+    bool writes;
+    std::uint64_t seen = 0;
+  };
+
+  std::vector<Claim> fixed_;
+  std::vector<Selected> selected_;
+  std::vector<Claim> all_;
+  bool changed_ = true;
 };
-
-std::vector<Claim> claims_of(const Passes& passes);
 
 /// A graph as one runner runs it.
 struct Plan {
   std::weak_ptr<Engine> runner;
   std::size_t pass_count = 0;
-  std::vector<Claim> claims;
+  bool timed = false;
+  Claims claims;
+  bool has_run = false;
   Executor executor{};
   std::string fallback_reason;
   std::unique_ptr<Program> program;
 };
 
 struct GraphData {
+  std::string name;
   Passes passes;
+  bool timed = false;
+  std::shared_ptr<Versioned> switches = std::make_shared<Versioned>();
   GraphStats stats;
   std::vector<Plan> plans;
 };

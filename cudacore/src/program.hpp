@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <stdexcept>
+
 #include <cugfx/device.hpp>
 #include <cugfx/graph.hpp>
 
@@ -8,6 +11,24 @@
 namespace cugfx::detail {
 
 using Passes = std::vector<std::shared_ptr<PassData>>;
+
+using PassDurations = std::vector<std::chrono::duration<double, std::micro>>;
+
+/// What a whole graph does with one resource.
+struct Claim {
+  Resource* resource = nullptr;
+  bool writes = false;
+  /// The pass that first touches it, if that pass replaces all of it.
+  const PassData* overwriter = nullptr;
+
+  /// The least access that the next run needs.
+  [[nodiscard]] Access access() const;
+};
+
+/// Thrown by a program that can no longer run its graph, to have the graph built again.
+struct Outgrown : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// A graph as one executor has built it. This is all that the rest of cugfx knows of executors.
 class Program {
@@ -18,15 +39,15 @@ class Program {
   virtual ~Program() = default;
 
   /// Picks up what has changed and queues one run. If it throws, nothing has run.
-  virtual void run(cudaStream_t stream) = 0;
+  virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
+  /// Of a program built with `timed`, once its last run has finished.
+  [[nodiscard]] virtual PassDurations durations() const = 0;
 };
 
-std::unique_ptr<Program> make_host_program(const Passes& passes);
+std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed);
+void require_host_form(const PassData& pass);
 /// `stats` must outlive the program.
-std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, GraphStats& stats);
-
-/// Words for the first argument that may refer to memory that cugfx cannot see, or empty.
-std::string_view opaque_part(const PassData& pass);
+std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats);
 
 /// What a pass touches. One that may reach memory unseen is ordered with every other.
 Footprint footprint_of(const PassData& pass);

@@ -1,73 +1,70 @@
-#include <algorithm>
-#include <array>
-
-#include <cugfx/detail/raw_slice.hpp>
+#include <cugfx/commands.hpp>
 
 #include "fail.hpp"
-#include "memory_passes.hpp"
 #include "resource.hpp"
-#include "transfer.hpp"
 
 namespace cugfx::detail {
 
-std::shared_ptr<Resource> make_buffer(std::shared_ptr<Origin> origin, const BufferShape& shape, std::string name,
-                                      Access access) {
-  return std::make_shared<Resource>(Description{.name = std::move(name),
-                                                .extent = shape.extent,
-                                                .rank = shape.rank,
-                                                .element_size = shape.element_size,
-                                                .access = access},
-                                    std::move(origin));
+namespace {
+
+void require_inside(const Box& box, Extent extent, const RawSlice& slice) {
+  if (Box{{}, extent}.contains(box)) return;
+  fail(ErrorCode::out_of_range, slice.name(), "the slice ", box, " lies outside the extent ", extent);
 }
 
-Extent RawSlice::extent() const { return box_ ? box_->extent : resource()->description().extent; }
+Box shifted(const Box& box, Offset by) {
+  return {{by.x + box.offset.x, by.y + box.offset.y, by.z + box.offset.z}, box.extent};
+}
+
+}  // namespace
+
+std::optional<Box> RawSlice::box() const {
+  const std::optional<Box> selected = selection() ? selection()->box : std::nullopt;
+  if (!selected || !box_) return selected ? selected : box_;
+  require_inside(*box_, selected->extent, *this);
+  return shifted(*box_, selected->offset);
+}
+
+Extent RawSlice::extent() const {
+  const std::optional<Box> part = box();
+  return part ? part->extent : resource()->description().extent;
+}
+
+Box RawSlice::checked_box() const {
+  const Extent whole = resource()->description().extent;
+  const Box part = box().value_or(Box{{}, whole});
+  require_inside(part, whole, *this);
+  return part;
+}
 
 Region RawSlice::resolve(Space space) const {
-  const Box box = checked_box(*this);
+  const Box part = checked_box();
   const Resource& buffer = *resource();
-  if (box.extent.empty()) return {.extent = box.extent, .element_size = buffer.description().element_size};
-  return region_of(buffer.storage_in(space).address(space), buffer.description(), box);
+  if (part.extent.empty()) return {.extent = part.extent, .element_size = buffer.description().element_size};
+  return buffer.description().region(buffer.storage_in(space).address(space), part);
 }
 
 RawSlice RawSlice::narrowed(const Box& box) const {
-  if (!Box{{}, extent()}.contains(box)) {
-    fail(ErrorCode::out_of_range, name(), "the slice ", box, " lies outside the extent ", extent());
-  }
-  const Offset base = box_ ? box_->offset : Offset{};
-  return RawSlice(resource(), Box{{base.x + box.offset.x, base.y + box.offset.y, base.z + box.offset.z}, box.extent});
+  require_inside(box, extent(), *this);
+  RawSlice part = *this;
+  part.box_ = shifted(box, box_ ? box_->offset : Offset{});
+  return part;
 }
 
-Region RawSlice::resolve_unshared() const {
+Space RawSlice::own_space() const {
   const Origin& origin = resource()->origin();
   if (origin.shared()) fail(ErrorCode::not_mapped, name(), "graphics owns it; take its view from the context's map");
-  return resolve(origin.home());
+  return origin.home();
 }
 
-void RawSlice::upload_elements(const void* source, std::size_t count) const {
-  if (count != size()) fail(ErrorCode::invalid_argument, name(), "it has ", size(), " elements, not ", count);
-  upload(*this, Access::read_write, source);
+BoundsReport* RawSlice::bounds_report() const { return &resource()->bounds_report(); }
+
+void RawSlice::upload_bytes(std::span<const std::byte> source, OptionalStream stream) const {
+  Immediate(stream).copy(Slice<std::byte>(*this), source);
 }
 
-void RawSlice::download_elements(void* destination) const { download(*this, destination); }
-
-void RawSlice::resize_keeping_contents(Extent extent) {
-  Resource& buffer = *resource();
-  const Extent old = buffer.description().extent;
-  if (extent == old) return;
-  buffer.require_unmapped();
-  Resource resized(buffer.description().resized(extent), buffer.shared_origin());
-  const Box kept{
-      {}, {std::min(old.width, extent.width), std::min(old.height, extent.height), std::min(old.depth, extent.depth)}};
-  if (!kept.extent.empty()) {
-    buffer.origin().work_directly(std::array{&buffer, &resized}, Access::read_write,
-                                  [&](Space space, cudaStream_t stream) {
-                                    const auto region = [&](const Resource& of) {
-                                      return region_of(of.storage().address(space), of.description(), kept);
-                                    };
-                                    copy_now(region(resized), region(buffer), space, stream);
-                                  });
-  }
-  buffer.take_memory_of(resized);
+void RawSlice::download_bytes(std::span<std::byte> destination, OptionalStream stream) const {
+  Immediate(stream).copy(destination, *this);
 }
 
 }  // namespace cugfx::detail

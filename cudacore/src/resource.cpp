@@ -1,12 +1,24 @@
 #include "resource.hpp"
 
+#include <algorithm>
+
+#include "bounds.hpp"
+#include "capture.hpp"
 #include "fail.hpp"
 
 namespace cugfx {
 
 const std::shared_ptr<detail::Resource>& Handle::resource() const {
+  if (selection_) return selection_->resource;
   if (!resource_) detail::fail(ErrorCode::invalid_argument, {}, "the buffer or image is null or was moved from");
   return resource_;
+}
+
+void Handle::select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box) {
+  if (!selection_) selection_ = std::make_shared<detail::Selection>();
+  selection_->resource = std::move(resource);
+  selection_->box = box;
+  selection_->mark_changed();
 }
 
 const std::string& Handle::name() const { return resource()->name(); }
@@ -15,10 +27,13 @@ std::uint64_t Handle::generation() const { return resource()->version(); }
 
 namespace detail {
 
-Resource::Resource(Description description, std::shared_ptr<Origin> origin)
+Resource::Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream)
     : description_(std::move(description)), origin_(std::move(origin)) {
   description_.validate();
-  if (!empty()) allocation_ = origin_->allocate(description_);
+  add_user(origin_->maker());
+  if (description_.capacity.empty()) return;
+  require_no_capture(name(), origin_->device() ? stream : std::nullopt);
+  allocation_ = origin_->allocate(description_, stream);
 }
 
 Storage& Resource::storage() const {
@@ -35,17 +50,36 @@ Storage& Resource::storage_in(Space space) const {
   return storage();
 }
 
+void Resource::set_extent(Extent extent) {
+  description_.extent = extent;
+  mark_changed();
+}
+
 void Resource::take_memory_of(Resource& other) {
   std::swap(description_.extent, other.description_.extent);
+  std::swap(description_.capacity, other.description_.capacity);
   std::swap(allocation_, other.allocation_);
   mark_changed();
 }
 
-void Resource::drop_memory() {
+void Resource::drop_memory(OptionalStream stream) {
+  if (stream && allocation_.use_count() == 1 && allocation_->storage) allocation_->storage->free_on(*stream);
   if (allocation_) allocation_->dropped = true;
   allocation_.reset();
-  description_.extent.width = 0;
+  description_.extent = description_.capacity = {};
   mark_changed();
+}
+
+void Resource::add_user(const std::weak_ptr<Engine>& user) {
+  const auto is_user = [&](const auto& known) { return !known.owner_before(user) && !user.owner_before(known); };
+  if (user.expired() || std::ranges::any_of(users_, is_user)) return;
+  std::erase_if(users_, [](const auto& known) { return known.expired(); });
+  users_.push_back(user);
+}
+
+BoundsReport& Resource::bounds_report() {
+  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device().has_value());
+  return *bounds_report_;
 }
 
 void Resource::require_unmapped() const {

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include <cugfx/detail/versioned.hpp>
 
 #include "origin.hpp"
 
 namespace cugfx::detail {
 
-/// An identity with a description and, unless it is empty, memory. Its version is its generation.
+/// An identity with a description and, unless it has no capacity, memory. Its version is its generation.
 class Resource : public Versioned {
  public:
   /// Allocates from the origin.
-  Resource(Description description, std::shared_ptr<Origin> origin);
+  Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream = {});
   Resource(const Resource&) = delete;
   Resource& operator=(const Resource&) = delete;
   ~Resource() { drop_memory(); }
@@ -26,10 +28,21 @@ class Resource : public Versioned {
   /// Throws as well if the space cannot reach it.
   [[nodiscard]] Storage& storage_in(Space space) const;
 
+  /// Keeps the present memory alive, whatever becomes of the resource.
+  [[nodiscard]] std::shared_ptr<const void> pin_memory() const { return allocation_; }
+
+  /// Within the capacity.
+  void set_extent(Extent extent);
   /// Exchanges extent and memory with a resource of the same origin.
   void take_memory_of(Resource& other);
   /// Leaves the resource empty.
-  void drop_memory();
+  void drop_memory(OptionalStream stream = {});
+
+  /// The runners whose graphs use it, so that direct work can keep its place among their runs.
+  [[nodiscard]] const std::vector<std::weak_ptr<Engine>>& users() const { return users_; }
+  void add_user(const std::weak_ptr<Engine>& user);
+
+  BoundsReport& bounds_report();
 
   void require_unmapped() const;
   /// Refuses an access that the resource's own does not cover.
@@ -40,6 +53,8 @@ class Resource : public Versioned {
   Description description_;
   std::shared_ptr<Origin> origin_;
   std::shared_ptr<Allocation> allocation_;
+  std::vector<std::weak_ptr<Engine>> users_;
+  std::shared_ptr<BoundsReport> bounds_report_;
   bool mapped_ = false;
 };
 

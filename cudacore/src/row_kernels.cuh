@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cugfx/detail/builtin_passes.hpp>
 #include <cugfx/detail/chain.cuh>
 
 #include "row_tiling.hpp"
@@ -8,76 +7,102 @@
 namespace cugfx::detail {
 
 /// An element, repeated far enough that a word can be read from any byte of the first.
+template <std::size_t Capacity>
 struct alignas(word_bytes) Pattern {
-  unsigned char bytes[max_fill_element_size + word_bytes];
+  unsigned char bytes[Capacity + word_bytes];
   unsigned period;
 };
 
-/// Reads only the aligned 32-bit words that hold the sixteen bytes.
-__device__ __forceinline__ uint4 load_word(const void* address) {
+/// Reads only the aligned 32-bit words that hold bytes `begin` to `end` of the sixteen at `address`.
+__device__ __forceinline__ uint4 load_word(const std::byte* address, unsigned begin, unsigned end) {
   const auto skew = static_cast<unsigned>(reinterpret_cast<std::size_t>(address) % word_bytes);
-  if (skew == 0) return *static_cast<const uint4*>(address);
-  const auto* parts = reinterpret_cast<const unsigned*>(static_cast<const std::byte*>(address) - (skew % 4));
-  const unsigned shift = skew % 4 * 8;
-  const unsigned last = shift == 0 ? 0 : parts[4];
-  return {__funnelshift_r(parts[0], parts[1], shift), __funnelshift_r(parts[1], parts[2], shift),
-          __funnelshift_r(parts[2], parts[3], shift), __funnelshift_r(parts[3], last, shift)};
+  if (skew == 0) return *reinterpret_cast<const uint4*>(address);
+  const unsigned lead = skew % 4;
+  unsigned parts[5];
+#pragma unroll
+  for (unsigned i = 0; i < 5; ++i) {
+    const bool needed = (4 * i) + 4 > begin + lead && 4 * i < end + lead;
+    parts[i] = needed ? reinterpret_cast<const unsigned*>(address - lead)[i] : 0;
+  }
+  const auto joined = [&](unsigned i) { return __funnelshift_r(parts[i], parts[i + 1], lead * 8); };
+  return {joined(0), joined(1), joined(2), joined(3)};
 }
 
-/// Writes this block's tile. `source_of(y, z, offset)` gives the address of the bytes for that place in a row.
-template <class SourceOf>
-__device__ __forceinline__ void write_tile(const Tiling& work, const SourceOf& source_of) {
+/// Writes bytes `begin` to `end` of an aligned word.
+__device__ __forceinline__ void store_word(std::byte* address, uint4 word, unsigned begin, unsigned end) {
+  if (end - begin == word_bytes) {
+    *reinterpret_cast<uint4*>(address) = word;
+    return;
+  }
+  const unsigned parts[] = {word.x, word.y, word.z, word.w};
+  if ((begin | end) % 4 == 0) {
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) {
+      if (4 * i >= begin && 4 * i < end) reinterpret_cast<unsigned*>(address)[i] = parts[i];
+    }
+    return;
+  }
+#pragma unroll
+  for (unsigned i = 0; i < word_bytes; ++i) {
+    if (i >= begin && i < end) address[i] = static_cast<std::byte>(parts[i / 4] >> (8 * (i % 4)));
+  }
+}
+
+/// Writes this block's tile. `read(y, z, offset, begin, end)` gives the word for a place in a row, which may
+/// start before the row does.
+template <class Read>
+__device__ __forceinline__ void write_tile(const Tiling& work, const Read& read) {
   if (work.slices == 0) return;
   const unsigned band = blockIdx.x / work.tiles_across;
   const unsigned z = band / work.tiles_down;
   const std::size_t first_word = std::size_t{blockIdx.x - (band * work.tiles_across)} << work.tile_width_log2;
   const std::size_t first_row = std::size_t{band - (z * work.tiles_down)} << (tile_words_log2 - work.tile_width_log2);
-  const auto row_bytes = static_cast<std::ptrdiff_t>(work.row_bytes);
 
   // All loads come before all stores, so that several are in flight.
-  uint4 words[words_per_thread];
-  std::byte* targets[words_per_thread] = {};
+  struct Piece {
+    uint4 word;
+    std::byte* target;
+    unsigned begin;
+    unsigned end;
+  } pieces[words_per_thread] = {};
 #pragma unroll
   for (unsigned i = 0; i < words_per_thread; ++i) {
     const unsigned item = threadIdx.x + (i * tile_threads);
     const std::size_t y = first_row + (item >> work.tile_width_log2);
-    if (y >= work.rows) continue;
     std::byte* row = work.destination.row(y, z);
     const std::size_t word = first_word + (item & ((1U << work.tile_width_log2) - 1));
     const auto offset =
         static_cast<std::ptrdiff_t>((word * word_bytes) - (reinterpret_cast<std::size_t>(row) % word_bytes));
-    if (offset >= 0 && offset + word_bytes <= row_bytes) {
-      words[i] = load_word(source_of(y, z, static_cast<std::size_t>(offset)));
-      targets[i] = row + offset;
-      continue;
-    }
-    const std::ptrdiff_t begin = offset < 0 ? 0 : offset;
-    const std::ptrdiff_t end = offset + word_bytes < row_bytes ? offset + word_bytes : row_bytes;
-    if (begin >= end) continue;
-    const auto* bytes = static_cast<const std::byte*>(source_of(y, z, static_cast<std::size_t>(begin)));
-#pragma unroll 1
-    for (std::ptrdiff_t at = begin; at < end; ++at) row[at] = bytes[at - begin];
+    const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(work.row_bytes) - offset;
+    if (y >= work.rows || left <= 0) continue;
+    const unsigned begin = offset < 0 ? static_cast<unsigned>(-offset) : 0;
+    const unsigned end = left < word_bytes ? static_cast<unsigned>(left) : word_bytes;
+    pieces[i] = {read(y, z, offset, begin, end), row + offset, begin, end};
   }
 #pragma unroll
-  for (unsigned i = 0; i < words_per_thread; ++i) {
-    if (targets[i] != nullptr) *reinterpret_cast<uint4*>(targets[i]) = words[i];
+  for (const Piece& piece : pieces) {
+    if (piece.end != 0) store_word(piece.target, piece.word, piece.begin, piece.end);
   }
 }
 
 static __global__ void __launch_bounds__(tile_threads) copy_rows(const __grid_constant__ Tiling work) {
   await_predecessors();
-  write_tile(work, [&](std::size_t y, std::size_t z, std::size_t offset) -> const void* {
-    return work.source.row(y, z) + offset;
+  write_tile(work, [&](std::size_t y, std::size_t z, std::ptrdiff_t offset, unsigned begin, unsigned end) {
+    return load_word(work.source.row(y, z) + offset, begin, end);
   });
 }
 
-static __global__ void __launch_bounds__(tile_threads)
-    fill_rows(const __grid_constant__ Tiling work, const __grid_constant__ Pattern pattern) {
+template <std::size_t Capacity>
+__global__ void __launch_bounds__(tile_threads)
+    fill_rows(const __grid_constant__ Tiling work, const __grid_constant__ Pattern<Capacity> pattern) {
   await_predecessors();
-  const bool power_of_two = (pattern.period & (pattern.period - 1)) == 0;
-  write_tile(work, [&](std::size_t /*y*/, std::size_t /*z*/, std::size_t offset) -> const void* {
-    return pattern.bytes + (power_of_two ? offset & (pattern.period - 1) : offset % pattern.period);
-  });
+  const unsigned period = pattern.period;
+  write_tile(work,
+             [&](std::size_t /*y*/, std::size_t /*z*/, std::ptrdiff_t offset, unsigned /*begin*/, unsigned /*end*/) {
+               const auto place = static_cast<std::size_t>(offset + (word_bytes * std::ptrdiff_t{period}));
+               const std::size_t phase = (period & (period - 1)) == 0 ? place & (period - 1) : place % period;
+               return load_word(reinterpret_cast<const std::byte*>(pattern.bytes) + phase, 0, word_bytes);
+             });
 }
 
 }  // namespace cugfx::detail

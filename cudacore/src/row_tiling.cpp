@@ -17,6 +17,14 @@ Rows rows_of(const Region& region) {
   return {region.data, region.pitch * region.element_size, region.slice_pitch * region.element_size};
 }
 
+/// The row's length, up to the end of its last sector if the region has only padding there.
+std::size_t padded_row_bytes(const Region& region) {
+  constexpr std::size_t sector_bytes = 32;
+  const std::size_t bytes = region.extent.width * region.element_size;
+  if (!region.ends_rows) return bytes;
+  return bytes + (-(std::bit_cast<std::size_t>(region.data) + bytes) % sector_bytes);
+}
+
 void join_adjacent(Tiling& work) {
   const auto on_both_sides = [&](auto holds) { return holds(work.destination) && holds(work.source); };
   if (work.rows == 1) {
@@ -49,8 +57,8 @@ Launch Tiling::launch() const {
 Tiling tile(const Region& destination, const Region& source) {
   const Extent& extent = destination.extent;
   if (extent.empty()) return {};
-  Tiling work{rows_of(destination), rows_of(source), extent.width * destination.element_size, extent.height,
-              extent.depth};
+  Tiling work{rows_of(destination), rows_of(source), std::min(padded_row_bytes(destination), padded_row_bytes(source)),
+              extent.height, extent.depth};
   join_adjacent(work);
 
   const std::size_t words = words_in_a_row(work);

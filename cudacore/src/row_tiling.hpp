@@ -38,6 +38,7 @@ struct Tiling {
   [[nodiscard]] Launch launch() const;
 };
 
+/// Rows are lengthened into their padding where that makes whole sectors, which memory writes fastest.
 /// Rows and slices that follow one another on both sides are joined. A fill passes its destination twice.
 Tiling tile(const Region& destination, const Region& source);
 

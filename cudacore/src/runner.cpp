@@ -22,6 +22,13 @@ RunInfo Runner::run(const Graph& graph) { return engine()->run(graph.data()); }
 
 void Runner::wait() { engine()->wait(); }
 
+std::vector<PassTime> Runner::pass_times(const Graph& graph) {
+  std::vector<PassTime> times;
+  for (const auto& time : engine()->durations(graph.data()))
+    times.push_back({graph.data().passes[times.size()]->name, time});
+  return times;
+}
+
 Image Runner::working_image(const ImageDesc& desc) {
   return Image(std::make_shared<detail::Resource>(detail::describe(desc), working_origin()));
 }

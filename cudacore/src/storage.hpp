@@ -21,6 +21,9 @@ class Storage {
   virtual cudaSurfaceObject_t surface(Space /*space*/) { return 0; }
   virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/) { return 0; }
   virtual cudaArray_t array() { return nullptr; }
+
+  /// Frees the memory in a stream's order, if it can; the destructor then need not wait.
+  virtual void free_on(cudaStream_t /*stream*/) {}
 };
 
 /// Lets a graphics context share storage with a resource, so that either may end first.

@@ -6,11 +6,18 @@ namespace cugfx {
 
 Surface::Surface(Array array) : array_(std::move(array)) {
   const cudaResourceDesc resource = detail::resource_desc(array_);
-  check(cudaCreateSurfaceObject(surface_.put(), &resource), "create a surface");
+  check(cudaCreateSurfaceObject(surface_->put(), &resource), "create a surface; has it cudaArraySurfaceLoadStore?",
+        array_.desc().name);
+}
+
+cudaResourceDesc Surface::resource_desc() const {
+  cudaResourceDesc desc{};
+  check(cudaGetSurfaceObjectResourceDesc(&desc, native()), "query its surface", array_.desc().name);
+  return desc;
 }
 
 SurfaceView Surface::view() const {
-  return detail::image_view<SurfaceView>(native(), array_.extent(), array_.format());
+  return detail::typed_view<SurfaceView>(native(), detail::plane_of(array_), array_.texel(), array_.desc().name);
 }
 
 }  // namespace cugfx

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include <cugfx/graph.hpp>
+#include <cugfx/commands.hpp>
 
 #include "fail.hpp"
+#include "resource.hpp"
 
 namespace cugfx::detail {
 
@@ -15,6 +16,7 @@ std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& dom
   auto pass = std::make_shared<PassData>();
   pass->name = std::move(name);
   pass->domain = domain;
+  if (domain.param()) pass->params.push_back(domain.param());
   pass->launch = [=](const PassData& self) {
     const Extent extent = domain.extent();
     const auto blocks = [&](std::size_t length, std::size_t step) {
@@ -62,10 +64,11 @@ Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, s
           .opaque = opaque};
 }
 
-std::shared_ptr<PassData> make_kernel_pass(const Launch& launch) {
+std::shared_ptr<PassData> make_kernel_pass(const Param<Launch>& launch) {
   auto pass = std::make_shared<PassData>();
   pass->name = "kernel";
-  pass->launch = [launch](const PassData&) { return launch; };
+  pass->launch = [launch](const PassData&) { return launch.get(); };
+  pass->params.push_back(launch.state());
   return pass;
 }
 
@@ -76,12 +79,13 @@ std::shared_ptr<PassData> make_kernel_pass(const Cover& cover) {
 }
 
 std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
-  if (domain.extent().depth != 1) fail(ErrorCode::invalid_argument, "for_each", "its extent must be 1D or 2D");
   const dim3 block = rank == 1 ? dim3(threads_per_block) : dim3(32, threads_per_block / 32);
   auto pass = make_covering_pass("for_each", domain, {.block = block}, {block.x, block.y});
-  pass->own_kernel = true;
+  pass->kind = PassKind::own_kernel;
   pass->add(produced_argument<Extent>([domain, rank](Space) {
     const Extent extent = domain.extent();
+    if (rank == 2 && extent.depth > 1)
+      fail(ErrorCode::invalid_argument, "for_each", extent, " is 3D; pass it as a Volume");
     if (rank > 1 && std::cmp_greater(extent.width, std::numeric_limits<int>::max())) {
       fail(ErrorCode::too_large, "for_each", "the columns of ", extent, " do not fit an int");
     }
@@ -93,20 +97,29 @@ std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
 std::shared_ptr<PassData> make_pixel_pass(const Image& image) {
   auto pass = make_covering_pass("for_each_pixel", image, {.block = dim3(pixel_lanes, pixel_tile_height)},
                                  {pixel_tile_width, pixel_tile_height});
-  pass->own_kernel = true;
+  pass->kind = PassKind::own_kernel;
   Argument target = produced_argument<PixelTarget>([surface = image.surface()](Space space) {
     const SurfaceView view = surface.resolve(space);
     PixelTarget pixels{view, wide_store_bytes / format_info(view.format).texel_size()};
     for (int i = 0; i < pixels_per_thread; ++i) pixels.offsets[i] = pixel_offset(i, pixels.texels_per_store);
     return pixels;
   });
-  target.use = {RawSlice(image.resource()), Effect::overwrite};
+  target.use = {RawSlice(image), Effect::overwrite};
   pass->add(std::move(target));
   return pass;
 }
 
 void store_on_host(const SurfaceView& surface, int x, int y, std::span<const float4> colors) {
   with_format(surface.format, StoreRun{surface, x, y, colors});
+}
+
+void require_host_memory(const PassData& pass) {
+  for (const Use& use : pass.uses) {
+    const Resource& resource = *use.target.resource();
+    if (!resource.origin().device() || resource.origin().memory() != Memory::device) continue;
+    fail(ErrorCode::unreachable_memory, resource.name(),
+         "a host call cannot touch device memory; use a pinned or unified buffer");
+  }
 }
 
 }  // namespace cugfx::detail

@@ -5,6 +5,7 @@ cugfx_add_library(vulkan
   external_route.cpp
   fat_binary.cpp
   in_queue_program.cpp
+  in_queue_rules.cpp
   kernel_cache.cpp
   kernel_hooks.cpp
   kernel_registry.cpp
@@ -12,6 +13,7 @@ cugfx_add_library(vulkan
   platform.cpp
   queue.cpp
   requirements.cpp
+  timestamps.cpp
   vk_session.cpp
   vk_stage.cpp
   vulkan.cpp

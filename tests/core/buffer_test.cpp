@@ -38,7 +38,7 @@ TEST_P(Buffers, RefuseBadInputAndStayAsTheyWere) {
   buffer.upload(std::array{1, 2, 3, 4});
   EXPECT_ERROR(out_of_range, "'weights'", buffer.slice(3, 2));
   EXPECT_ERROR(out_of_range, "'weights'", buffer.slice(~std::size_t{0}, 2));
-  EXPECT_ERROR(invalid_argument, "4 elements, not 1", buffer.upload(std::array{9}));
+  EXPECT_ERROR(invalid_argument, "'weights': cannot copy 4 bytes into 16", buffer.upload(std::array{9}));
   EXPECT_ERROR(invalid_argument, "1D", buffer.resize({2, 2}));
   EXPECT_ERROR(too_large, "'weights'", buffer.resize(std::size_t{1} << 62U));
   EXPECT_ERROR(out_of_memory, "'weights'", buffer.resize(std::size_t{1} << 45U));

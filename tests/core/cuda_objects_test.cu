@@ -58,7 +58,7 @@ TEST_F(CudaObjects, DevicesAreFoundByUuid) {
 }
 
 TEST_F(CudaObjects, PlainAllocationsRefuseTheHostExecutor) {
-  const Buffer<int> plain(4, "plain");
+  const Buffer<int> plain(4, {"plain"});
   Graph graph;
   graph.fill(plain, 1);
   EXPECT_ERROR(unreachable_memory, "'plain'", Runner({.executor = Executor::host}).run(graph));

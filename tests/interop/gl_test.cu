@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "stamps.cuh"
 #include "support/gl_renderer.hpp"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
+#include "support/stamps.cuh"
 
 namespace cugfx::test {
 namespace {

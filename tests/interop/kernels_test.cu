@@ -155,7 +155,7 @@ class Fallback : public InteropTest {
 CUGFX_ON_COMBINATIONS(Fallback, [](const Combination& each) { return each.executor == Executor::in_queue; });
 
 TEST_P(Fallback, ForAPlainCudaAllocation) {
-  const Buffer<int> plain(1, "plain");
+  const Buffer<int> plain(1, {"plain"});
   const auto working = gfx().working_buffer<int>(1);
   Graph graph;
   graph.fill(plain, 8);

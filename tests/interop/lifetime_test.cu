@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <thread>
 
-#include "stamps.cuh"
 #include "support/interop_test.hpp"
+#include "support/stamps.cuh"
 
 namespace cugfx::test {
 namespace {

@@ -1,7 +1,7 @@
 // `map`, and what the register and map flags mean.
 
-#include "stamps.cuh"
 #include "support/interop_test.hpp"
+#include "support/stamps.cuh"
 
 namespace cugfx::test {
 namespace {

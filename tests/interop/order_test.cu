@@ -1,8 +1,8 @@
 // The one rule of order, with frames in flight, and what a frame in steady state may not do.
 
-#include "stamps.cuh"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
+#include "support/stamps.cuh"
 
 namespace cugfx::test {
 namespace {

@@ -28,7 +28,9 @@ extern "C" void* __wrap__Znwm(std::size_t size) {
 
 // clang-format off
 CUGFX_COUNT(device_allocations, cudaMalloc, (void** a, std::size_t b), (a, b))
-CUGFX_COUNT(device_allocations, cudaMallocArray, (void* a, void* b, std::size_t c, std::size_t d, unsigned e), (a, b, c, d, e))
+CUGFX_COUNT(device_allocations, cudaMalloc3DArray, (void* a, void* b, cudaExtent c, unsigned d), (a, b, c, d))
+CUGFX_COUNT(device_allocations, cudaMallocAsync, (void** a, std::size_t b, void* c), (a, b, c))
+CUGFX_COUNT(arrays_freed, cudaFreeArray, (void* a), (a))
 CUGFX_COUNT(objects_made, cudaCreateSurfaceObject, (void* a, void* b), (a, b))
 CUGFX_COUNT(objects_made, cudaCreateTextureObject, (void* a, void* b, void* c, void* d), (a, b, c, d))
 CUGFX_COUNT(host_waits, cudaStreamSynchronize, (void* a), (a))

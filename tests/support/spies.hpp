@@ -14,6 +14,7 @@ struct Calls {
   std::uint64_t device_allocations = 0;
   /// Registrations, imports, surfaces and textures.
   std::uint64_t objects_made = 0;
+  std::uint64_t arrays_freed = 0;
   std::uint64_t host_waits = 0;
   std::uint64_t instantiations = 0;
   std::uint64_t device_queries = 0;

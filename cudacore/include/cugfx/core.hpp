@@ -1,9 +1,13 @@
 #pragma once
 
-// Everything in cugfx::core.
+// Everything in cugfx::core but `mdspan.hpp`, which is slow to compile.
 
 #include <cugfx/error.hpp>
 #include <cugfx/event.hpp>
+#include <cugfx/from_host.hpp>
+#include <cugfx/names.hpp>
+#include <cugfx/ping_pong.hpp>
+#include <cugfx/queries.hpp>
 #include <cugfx/runner.hpp>
 #include <cugfx/stream.hpp>
 #include <cugfx/surface.hpp>

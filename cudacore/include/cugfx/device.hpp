@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -24,6 +26,15 @@ class Device {
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] std::string name() const;
   [[nodiscard]] Uuid uuid() const;
+  [[nodiscard]] cudaDeviceProp properties() const;
+  [[nodiscard]] int attribute(cudaDeviceAttr which) const;
+  [[nodiscard]] cudaComputeMode compute_mode() const;
+
+  /// Limits and the cache preference belong to this process's use of the device.
+  [[nodiscard]] std::size_t limit(cudaLimit which) const;
+  void set_limit(cudaLimit which, std::size_t value) const;
+  [[nodiscard]] cudaFuncCache cache_preference() const;
+  void set_cache_preference(cudaFuncCache preference) const;
 
   friend bool operator==(Device, Device) = default;
 

@@ -29,6 +29,7 @@ enum class ErrorCode : std::uint8_t {
   cuda = 16,
   vulkan = 17,
   opengl = 18,
+  capture = 19,
 };
 
 std::string_view to_string(ErrorCode code);

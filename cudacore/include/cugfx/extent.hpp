@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <concepts>
 #include <cstddef>
 #include <string>
@@ -11,10 +13,12 @@ namespace detail {
 [[noreturn]] void throw_negative_size(long long value);
 
 template <std::integral T>
-constexpr std::size_t to_size(T value) {
+__host__ __device__ constexpr std::size_t to_size(T value) {
+#ifndef __CUDA_ARCH__
   if constexpr (std::signed_integral<T>) {
     if (value < 0) throw_negative_size(value);
   }
+#endif
   return static_cast<std::size_t>(value);
 }
 
@@ -28,11 +32,11 @@ struct Extent {
 
   constexpr Extent() = default;
   template <std::integral W, std::integral H = int, std::integral D = int>
-  constexpr Extent(W w, H h = 1, D d = 1)
+  __host__ __device__ constexpr Extent(W w, H h = 1, D d = 1)
       : width(detail::to_size(w)), height(detail::to_size(h)), depth(detail::to_size(d)) {}
 
-  [[nodiscard]] constexpr bool empty() const { return width == 0 || height == 0 || depth == 0; }
-  [[nodiscard]] constexpr std::size_t count() const { return width * height * depth; }
+  [[nodiscard]] __host__ __device__ constexpr bool empty() const { return width == 0 || height == 0 || depth == 0; }
+  [[nodiscard]] __host__ __device__ constexpr std::size_t count() const { return width * height * depth; }
   friend constexpr bool operator==(const Extent&, const Extent&) = default;
 };
 
@@ -44,7 +48,7 @@ struct Offset {
 
   constexpr Offset() = default;
   template <std::integral X, std::integral Y = int, std::integral Z = int>
-  constexpr Offset(X at_x, Y at_y = 0, Z at_z = 0)
+  __host__ __device__ constexpr Offset(X at_x, Y at_y = 0, Z at_z = 0)
       : x(detail::to_size(at_x)), y(detail::to_size(at_y)), z(detail::to_size(at_z)) {}
 
   friend constexpr bool operator==(const Offset&, const Offset&) = default;

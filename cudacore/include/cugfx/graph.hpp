@@ -1,17 +1,23 @@
 #pragma once
 
-#include <cugfx/detail/builtin_passes.hpp>
-#include <cugfx/pass.hpp>
-
-#ifdef __CUDACC__
-#include <cugfx/detail/functor_pass.cuh>
-#endif
+#include <cugfx/commands.hpp>
+#include <cugfx/detail/functor_traits.hpp>
 
 namespace cugfx {
 
 namespace detail {
+
 struct GraphData;
+
+/// A pass whose function runs on the host, and takes `Leading` arguments of cugfx's before the user's.
+template <class F, std::size_t Leading, class... Sources, std::size_t... Index>
+auto make_host_side_pass(std::index_sequence<Index...> /*indices*/, Sources&... sources) {
+  auto pass = std::make_shared<PassData>();
+  (pass->add(make_argument<HostSideTarget<F, Leading + Index, Sources>>(sources)), ...);
+  return Pass<HostSideTarget<F, Leading + Index, Sources>...>(std::move(pass));
 }
+
+}  // namespace detail
 
 inline constexpr std::size_t max_passes = 16384;
 
@@ -28,71 +34,53 @@ struct GraphStats {
 ///
 /// Passes behave as if run in the order recorded; those that share no written memory may run at once.
 /// Recording makes no driver call. One thread at a time may use a graph, its parameters and its resources.
-class Graph {
+class Graph final : public Commands {
  public:
-  Graph();
+  /// The name labels its NVTX range and its drawing.
+  explicit Graph(std::string name = "graph");
   ~Graph();
   Graph(Graph&&) noexcept;
   Graph& operator=(Graph&&) noexcept;
 
   template <class T>
+    requires(!std::is_base_of_v<Handle, T>)
   [[nodiscard]] Param<T> param(const T& initial) const {
     return Param<T>(initial);
   }
+  template <class T, int Rank>
+  [[nodiscard]] Param<Slice<T, Rank>> param(const Slice<T, Rank>& initial) const {
+    return Param<Slice<T, Rank>>(initial);
+  }
+  [[nodiscard]] Param<Image> param(const Image& initial) const { return Param<Image>(initial); }
 
-  /// Calls `functor(index, arguments...)` over a count or 1D buffer, and `functor(x, y, arguments...)` over an
-  /// extent, 2D buffer or image. `over` gives only the size. Needs a CUDA compiler.
-  template <class Over = Extent, class F, class... Sources>
-  auto for_each(const Over& over, F functor, Sources&&... sources);
-
-  /// Sets each pixel to `functor(x, y, arguments...)`, a linear `float4`, `float3` or `float`, encoded to the
-  /// image's format. Needs a CUDA compiler.
+  /// Calls `function(arguments...)` on the host at this point of each run. Buffers must be pinned or unified.
+  /// It may make no CUDA call. What it throws comes out of the graph's next run.
   template <class F, class... Sources>
-  auto for_each_pixel(const Image& image, F functor, Sources&&... sources);
-
-  /// Launches a `__global__` function, sized by a `Launch` or a `Cover`.
-  template <class Size = Launch, class... Targets, class... Sources>
-  Pass<Targets...> kernel(void (*function)(Targets...), const Size& size, const Sources&... sources) {
-    static_assert(sizeof...(Targets) == sizeof...(Sources), "the kernel takes another number of arguments");
-    auto pass = detail::make_kernel_pass(size);
-    pass->kernel = reinterpret_cast<const void*>(function);
-    (pass->add(detail::make_argument<Targets>(sources)), ...);
-    return add(Pass<Targets...>(std::move(pass)));
+  auto host_call(F function, Sources&&... sources) {
+    auto pass = detail::make_host_side_pass<F, 0>(std::index_sequence_for<Sources...>{}, sources...);
+    pass.name("host_call").on_host(std::move(function));
+    pass.data()->kind = detail::PassKind::host_call;
+    if (!is_plain_data<F>) pass.data()->opaque = "a function with state";
+    detail::require_host_memory(*pass.data());
+    return add(pass);
   }
 
-  template <class T, int Rank>
-  Pass<> fill(const Slice<T, Rank>& destination, const Param<T>& value) {
-    static_assert(sizeof(T) <= detail::max_fill_element_size, "fill larger elements with for_each");
-    return add(Pass<>(detail::make_fill_pass(destination, value.state())));
+  /// Captures the work that `enqueue(stream, arguments...)` queues, such as CUB or cuFFT calls. The arguments
+  /// declare what it reads and writes. It is called again when one of them changes, and may neither allocate nor wait.
+  template <class F, class... Sources>
+  auto capture(F enqueue, Sources&&... sources) {
+    auto pass = detail::make_host_side_pass<F, 1>(std::index_sequence_for<Sources...>{}, sources...);
+    detail::PassData& data = *pass.name("capture").data();
+    data.kind = detail::PassKind::capture;
+    data.shares_state = !is_plain_data<F>;
+    data.enqueue = enqueuer(std::move(enqueue), pass);
+    return add(pass);
   }
-  template <class T, int Rank>
-  Pass<> fill(const Slice<T, Rank>& destination, const std::type_identity_t<T>& value) {
-    return fill(destination, Param<T>(value));
-  }
-  Pass<> fill(const Image& destination, const Param<float4>& color) {
-    return add(Pass<>(detail::make_fill_pass(destination, color)));
-  }
-  Pass<> fill(const Image& destination, float4 color) { return fill(destination, Param<float4>(color)); }
 
-  /// The extents must be equal at each run, and the two sides must not overlap.
-  template <class T, class Source, int Rank>
-    requires std::is_same_v<T, std::remove_const_t<Source>>
-  Pass<> copy(const Slice<T, Rank>& destination, const Slice<Source, Rank>& source) {
-    return add(Pass<>(detail::make_copy_pass(destination, source)));
-  }
-  /// Images need the same format.
-  Pass<> copy(const Image& destination, const Image& source) {
-    return add(Pass<>(detail::make_copy_pass(destination, source)));
-  }
-  /// An element is one stored texel. A 1D buffer holds tightly packed rows.
-  Pass<> copy(const Image& destination, const detail::RawSlice& source) {
-    return add(Pass<>(detail::make_copy_pass(destination, source)));
-  }
-  template <class T, int Rank>
-    requires(!std::is_const_v<T>)
-  Pass<> copy(const Slice<T, Rank>& destination, const Image& source) {
-    return add(Pass<>(detail::make_copy_pass(destination, source)));
-  }
+  /// Measures each pass, for `Runner::pass_times`. This keeps passes from overlapping, and rebuilds the graph.
+  void time_passes(bool measure);
+  /// The passes and their order, for Graphviz.
+  [[nodiscard]] std::string to_dot() const;
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] const GraphStats& stats() const;
@@ -101,29 +89,16 @@ class Graph {
   [[nodiscard]] detail::GraphData& data() const;
 
  private:
-  template <class... Targets>
-  Pass<Targets...> add(Pass<Targets...> pass) {
-    append(pass.data());
-    return pass;
+  template <class F, class... Targets>
+  static auto enqueuer(F enqueue, const Pass<Targets...>& /*pass*/) {
+    return [enqueue = std::move(enqueue)](cudaStream_t stream, void* const* arguments) mutable {
+      detail::call_with<Targets...>(enqueue, arguments, std::index_sequence_for<Targets...>{}, stream);
+    };
   }
-  void append(const std::shared_ptr<detail::PassData>& pass);
+
+  void take(const std::shared_ptr<detail::PassData>& pass) override;
 
   std::unique_ptr<detail::GraphData> data_;
 };
-
-#ifdef __CUDACC__
-template <class Over, class F, class... Sources>
-auto Graph::for_each(const Over& over, F functor, Sources&&... sources) {
-  constexpr int rank = decltype(detail::rank_of(over))::value;
-  return add(detail::complete_functor_pass<detail::EachShape<rank>>(
-      detail::make_each_pass(over, rank), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
-}
-
-template <class F, class... Sources>
-auto Graph::for_each_pixel(const Image& image, F functor, Sources&&... sources) {
-  return add(detail::complete_functor_pass<detail::PixelShape>(detail::make_pixel_pass(image), std::move(functor),
-                                                               std::index_sequence_for<Sources...>{}, sources...));
-}
-#endif
 
 }  // namespace cugfx

@@ -5,6 +5,8 @@
 
 #include <cugfx/extent.hpp>
 #include <cugfx/handle.hpp>
+#include <cugfx/memory.hpp>
+#include <cugfx/param.hpp>
 #include <cugfx/surface_view.hpp>
 #include <cugfx/texture_view.hpp>
 
@@ -67,6 +69,15 @@ class Image : public Handle {
   /// These copy tightly packed rows of stored texels, after the work already queued, and wait.
   void upload(std::span<const std::byte> texels) const;
   [[nodiscard]] std::vector<std::byte> download() const;
+};
+
+/// An image that may be pointed at another of the same format between runs.
+template <>
+class Param<Image> : public Image {
+ public:
+  explicit Param(const Image& initial) { select(initial.resource()); }
+
+  void set(const Image& image);
 };
 
 }  // namespace cugfx

@@ -2,7 +2,10 @@
 
 #include <vector_types.h>
 
+#include <functional>
+
 #include <cugfx/detail/raw_slice.hpp>
+#include <cugfx/param.hpp>
 
 namespace cugfx {
 
@@ -13,21 +16,32 @@ struct Launch {
   std::size_t shared_bytes = 0;
 };
 
-/// How much work a pass has: a fixed extent, or that of a buffer, slice or image at the time of each run.
+/// How much work a pass has: a count or extent, which may be a parameter, or the extent of a buffer, slice or
+/// image at the time of each run.
 class Domain {
  public:
-  Domain(Extent extent) : extent_(extent) {}
-  Domain(std::integral auto count) : extent_(count) {}
-  Domain(const Handle& whole) : follows_(whole.resource()) {}
-  Domain(const detail::RawSlice& slice) : follows_(slice) {}
+  Domain(Extent extent) : extent_([extent] { return extent; }) {}
+  Domain(std::integral auto count) : Domain(Extent(count)) {}
+  template <std::convertible_to<Extent> Size>
+  Domain(const Param<Size>& size) : param_(size.state()), extent_([size]() -> Extent { return size.get(); }) {}
+  Domain(const Handle& whole) : Domain(detail::RawSlice(whole)) {}
+  Domain(const detail::RawSlice& slice) : followed_(slice), extent_([slice] { return slice.extent(); }) {}
 
-  [[nodiscard]] Extent extent() const { return follows_ ? follows_.extent() : extent_; }
-  /// For cugfx's own layers; null for a fixed extent.
-  [[nodiscard]] const Handle& followed() const { return follows_; }
+  [[nodiscard]] Extent extent() const { return extent_(); }
+
+  /// For cugfx's own layers: what the extent depends on. Either may be null.
+  [[nodiscard]] const Handle& followed() const { return followed_; }
+  [[nodiscard]] const std::shared_ptr<const detail::ParamState>& param() const { return param_; }
 
  private:
-  Extent extent_;
-  detail::RawSlice follows_;
+  detail::RawSlice followed_;
+  std::shared_ptr<const detail::ParamState> param_;
+  std::function<Extent()> extent_;
+};
+
+/// A `for_each` domain of three dimensions.
+struct Volume {
+  Domain domain;
 };
 
 /// A launch with enough blocks for one thread an element, however the domain is resized.

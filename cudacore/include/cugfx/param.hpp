@@ -23,7 +23,7 @@ struct ParamState : Versioned {
 /// Copies share the value.
 template <class T>
 class Param {
-  static_assert(std::is_trivially_copyable_v<T>, "a parameter must be trivially copyable");
+  static_assert(std::is_trivially_destructible_v<T>, "a parameter is copied as bytes, so it can own nothing");
 
  public:
   explicit Param(const T& initial = {}) : state_(std::make_shared<State>(initial)) {}

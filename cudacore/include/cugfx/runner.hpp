@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include <cugfx/device.hpp>
 #include <cugfx/graph.hpp>
 #include <cugfx/log.hpp>
@@ -24,6 +26,11 @@ struct RunInfo {
   std::string_view reason{};
 };
 
+struct PassTime {
+  std::string name;
+  std::chrono::duration<double, std::micro> time{};
+};
+
 struct RunnerOptions {
   Executor executor = Executor::cuda_graph;
   /// By default the GPU that runs the graphics, if any, else the current device.
@@ -45,10 +52,14 @@ class Runner {
   RunInfo run(const Graph& graph);
   /// Waits for everything that this runner has queued.
   void wait();
+  /// The time of each pass in the graph's last run here, which it waits for. Needs `Graph::time_passes`.
+  [[nodiscard]] std::vector<PassTime> pass_times(const Graph& graph);
 
   template <class T, int Rank = 1>
   [[nodiscard]] Buffer<T, Rank> working_buffer(Extent extent, std::string name = "working buffer") {
-    return Buffer<T, Rank>(detail::make_buffer(working_origin(), {extent, Rank, sizeof(T)}, std::move(name)));
+    Buffer<T, Rank> buffer(detail::make_empty_buffer(working_origin(), {Rank, sizeof(T)}, std::move(name)));
+    buffer.resize(extent);
+    return buffer;
   }
   [[nodiscard]] Image working_image(const ImageDesc& desc);
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <cstddef>
+#include <span>
 #include <type_traits>
 
-#include <cugfx/extent.hpp>
+#include <cugfx/detail/bounds.hpp>
 
 namespace cugfx {
 
@@ -18,53 +16,123 @@ struct Region {
   std::size_t element_size = 1;
   std::size_t pitch = 0;
   std::size_t slice_pitch = 0;
+  /// Only padding follows each row, up to the pitch.
+  bool ends_rows = false;
 };
 
 }  // namespace detail
 
-/// What a kernel gets of a buffer. It owns nothing. `View<const T>` declares that the kernel only reads.
+/// What a kernel gets of a buffer of rank 0 to 3. It owns nothing. `View<const T>` declares that the kernel only
+/// reads. A 1D view converts to `std::span`; `cugfx/mdspan.hpp` has libcu++'s types.
 template <class T, int Rank = 1>
 class View {
  public:
   View() = default;
-  explicit View(const detail::Region& region)
+  explicit View(const detail::Region& region, detail::BoundsReport* report = nullptr)
       : data_(reinterpret_cast<T*>(region.data)),
-        width_(region.extent.width),
-        height_(region.extent.height),
-        pitch_(region.pitch) {}
+        extent_(region.extent),
+        pitch_(region.pitch),
+        slice_pitch_(region.slice_pitch),
+        report_(report) {}
 
   template <class Mutable>
     requires std::is_same_v<const Mutable, T>
   __host__ __device__ View(const View<Mutable, Rank>& other)
-      : data_(other.data()), width_(other.width()), height_(other.height()), pitch_(other.pitch()) {}
+      : data_(other.data_),
+        extent_(other.extent_),
+        pitch_(other.pitch_),
+        slice_pitch_(other.slice_pitch_),
+        report_(other.report_) {}
 
   [[nodiscard]] __host__ __device__ T* data() const { return data_; }
-  [[nodiscard]] __host__ __device__ std::size_t size() const { return width_ * height(); }
-  [[nodiscard]] __host__ __device__ std::size_t width() const { return width_; }
-  [[nodiscard]] __host__ __device__ std::size_t height() const { return Rank < 2 ? 1 : height_; }
-  /// Elements, not bytes, from one row to the next.
+  [[nodiscard]] __host__ __device__ std::size_t width() const { return extent_.width; }
+  [[nodiscard]] __host__ __device__ std::size_t height() const { return Rank < 2 ? 1 : extent_.height; }
+  [[nodiscard]] __host__ __device__ std::size_t depth() const { return Rank < 3 ? 1 : extent_.depth; }
+  [[nodiscard]] __host__ __device__ Extent extent() const { return extent_; }
+  [[nodiscard]] __host__ __device__ std::size_t size() const { return width() * height() * depth(); }
+  /// Elements, not bytes, from one row to the next and from one slice to the next.
   [[nodiscard]] __host__ __device__ std::size_t pitch() const { return pitch_; }
+  [[nodiscard]] __host__ __device__ std::size_t slice_pitch() const { return slice_pitch_; }
 
-  template <class Index>
-    requires(Rank == 1)
-  __host__ __device__ T& operator[](Index index) const {
-    return data_[index];
+  // clang-format off
+  __host__ __device__ T& operator*() const requires(Rank == 0) { return element({}); }
+  __host__ __device__ T* operator->() const requires(Rank == 0) { return &element({}); }
+  __host__ __device__ T& operator[](std::integral auto index) const requires(Rank == 1) { return element(position(index)); }
+  [[nodiscard]] __host__ __device__ T* begin() const requires(Rank == 1) { return data_; }
+  [[nodiscard]] __host__ __device__ T* end() const requires(Rank == 1) { return data_ + width(); }
+  // clang-format on
+
+  /// x comes first, and varies fastest in memory.
+  template <std::integral... Coordinates>
+    requires(sizeof...(Coordinates) == Rank)
+  __host__ __device__ T& operator()(Coordinates... coordinates) const {
+    return element(position(coordinates...));
   }
 
-  template <class X, class Y>
-    requires(Rank == 2)
-  __host__ __device__ T& operator()(X x, Y y) const {
-    return data_[(static_cast<std::size_t>(y) * pitch_) + static_cast<std::size_t>(x)];
+  /// On the host a box that is out of range throws. In checked device code it is reported and gives an empty view.
+  [[nodiscard]] __host__ __device__ View subview(Offset at, Extent size) const {
+    View part = *this;
+    part.data_ = address(at);
+    part.extent_ = size;
+#ifdef __CUDA_ARCH__
+    if (detail::checked && !admits({at, size})) part.extent_ = {};
+#else
+    if (!holds({at, size})) detail::throw_bad_subview({at, size}, extent_);
+#endif
+    return part;
   }
 
  private:
+  template <class, int>
+  friend class View;
+
+  template <class... Coordinates>
+  __host__ __device__ static Offset position(Coordinates... coordinates) {
+    return Offset{static_cast<std::size_t>(coordinates)...};
+  }
+
+  [[nodiscard]] __host__ __device__ T* address(Offset at) const {
+    return data_ + at.x + (Rank < 2 ? 0 : at.y * pitch_) + (Rank < 3 ? 0 : at.z * slice_pitch_);
+  }
+
+  [[nodiscard]] __host__ __device__ bool holds(const Box& box) const {
+    const auto fits = [](std::size_t start, std::size_t length, std::size_t bound) {
+      return length <= bound && start <= bound - length;
+    };
+    return fits(box.offset.x, box.extent.width, extent_.width) &&
+           fits(box.offset.y, box.extent.height, extent_.height) && fits(box.offset.z, box.extent.depth, extent_.depth);
+  }
+
+  [[nodiscard]] __host__ __device__ bool admits(const Box& box) const {
+    if (report_ == nullptr || holds(box)) return true;
+    detail::note_fault(*report_, box, extent_);
+    return false;
+  }
+
+  [[nodiscard]] __host__ __device__ T& element(Offset at) const {
+    if (detail::checked && !admits({at, 1})) return *static_cast<T*>(report_->spare_element);
+    return *address(at);
+  }
+
   T* data_ = nullptr;
-  std::size_t width_ = 0;
-  std::size_t height_ = 0;
+  Extent extent_;
   std::size_t pitch_ = 0;
+  std::size_t slice_pitch_ = 0;
+  detail::BoundsReport* report_ = nullptr;
 };
 
+/// Throws `out_of_range` for an access that checked code has reported since the last call. Runs, waits and
+/// blocking copies call it; after launches of your own, wait for them and call it yourself.
+void check_bounds();
+
+template <class T>
+using ValueView = View<T, 0>;
 template <class T>
 using View2D = View<T, 2>;
+template <class T>
+using View3D = View<T, 3>;
 
 }  // namespace cugfx
+
+template <class T>
+inline constexpr bool std::ranges::enable_borrowed_range<cugfx::View<T>> = true;

@@ -24,6 +24,7 @@ void MappingState::hold(const MapEntry& entry) {
   resource.origin().refresh(resource);
   Session::add_loan(loans_, resource, access);
   held_.push_back({entry.handle().resource(), access});
+  resource.add_user(session_);
   resource.set_mapped(true);
 }
 

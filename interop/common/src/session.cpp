@@ -5,6 +5,7 @@
 
 #include "fail.hpp"
 #include "mapping_state.hpp"
+#include "trace.hpp"
 
 namespace cugfx::detail {
 
@@ -105,6 +106,7 @@ void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access acce
 }
 
 void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
+  const TraceRange range("take from graphics");
   std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.link->router(); });
   begin_on(stream);
   std::size_t taken = 0;
@@ -121,6 +123,7 @@ void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
 }
 
 void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
+  const TraceRange range("give to graphics");
   require_current();
   std::exception_ptr failure;
   try {
@@ -135,44 +138,47 @@ void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
 }
 
 template <class Work>
-void Session::with_loans(std::span<Loan> loans, const Work& work) {
-  acquire(loans, stream());
-  end_on(stream());
+void Session::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work) {
+  acquire(loans, stream);
+  end_on(stream);
   try {
     work();
   } catch (...) {
-    give_back_unused(loans, stream());
+    give_back_unused(loans, stream);
     throw;
   }
-  release(loans, stream());
+  release(loans, stream);
 }
 
 void Session::execute(Plan& plan) {
   enter();
+  const std::span<const Claim> claims = plan.claims.all();
   if (plan.executor == Executor::in_queue) {
-    plan.program->run(stream());
+    plan.program->run(stream(), claims);
     return;
   }
-  for (const Claim& claim : plan.claims) claim.resource->origin().refresh(*claim.resource);
+  for (const Claim& claim : claims) claim.resource->origin().refresh(*claim.resource);
   std::vector<Loan> loans = std::move(spare_loans_);
   loans.clear();
-  for (const Claim& claim : plan.claims) {
+  for (const Claim& claim : claims) {
     const Access granted = claim.resource->description().access;
     add_loan(loans, *claim.resource, granted == Access::read_write ? claim.access() : granted);
   }
-  with_loans(loans, [&] { plan.program->run(stream()); });
+  with_loans(loans, stream(), [&] { plan.program->run(stream(), claims); });
   spare_loans_ = std::move(loans);
 }
 
-void Session::with_resources(std::span<Resource* const> resources, Access access, const std::function<void()>& work) {
+void Session::with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) {
   std::vector<Loan> loans;
-  for (Resource* resource : resources) add_loan(loans, *resource, access);
+  for (const Need& need : needs) {
+    if (need.resource->origin().maker().get() == this) add_loan(loans, *need.resource, need.access);
+  }
   if (loans.empty()) {
-    Engine::with_resources(resources, access, work);
+    Engine::with_resources(needs, stream, work);
     return;
   }
   enter();
-  with_loans(loans, work);
+  with_loans(loans, stream, work);
 }
 
 std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name) {

@@ -20,7 +20,7 @@ class Session : public Engine {
   Session(const RunnerOptions& options, GraphicsDevice graphics);
   ~Session() override;
 
-  void with_resources(std::span<Resource* const> resources, Access access, const std::function<void()>& work) final;
+  void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) final;
 
   [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
 
@@ -53,7 +53,7 @@ class Session : public Engine {
 
  private:
   template <class Work>
-  void with_loans(std::span<Loan> loans, const Work& work);
+  void with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work);
 
   GraphicsDevice graphics_;
   std::string zero_copy_obstacle_;

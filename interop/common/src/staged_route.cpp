@@ -2,8 +2,8 @@
 
 #include <cugfx/error.hpp>
 
+#include "copy_job.hpp"
 #include "local_storage.hpp"
-#include "transfer.hpp"
 
 namespace cugfx::detail {
 
@@ -32,16 +32,14 @@ class StagedRouter final : public Router {
   void acquire(std::span<const Loan> loans, cudaStream_t stream) override {
     for (const Loan& loan : loans) {
       if (loan.access == Access::write_discard) continue;
-      copy_from_host(site_of(loan, stream), stage_of(loan).read());
-      finish(loan, stream);
+      copy(twin_of(loan), packed(loan, stage_of(loan).read()), loan, stream);
     }
   }
 
   void release(std::span<const Loan> loans, cudaStream_t stream) override {
     for (const Loan& loan : loans) {
       if (loan.access == Access::read_only) continue;
-      copy_to_host(site_of(loan, stream), stage_of(loan).begin_write());
-      finish(loan, stream);
+      copy(packed(loan, stage_of(loan).begin_write()), twin_of(loan), loan, stream);
       stage_of(loan).end_write();
     }
   }
@@ -49,13 +47,21 @@ class StagedRouter final : public Router {
  private:
   static Stage& stage_of(const Loan& loan) { return static_cast<StagedLink*>(loan.link)->stage(); }
 
-  static TransferSite site_of(const Loan& loan, cudaStream_t stream) {
-    return {*loan.link, loan.resource->description(), loan.resource->origin().home(), stream};
+  static CopySite twin_of(const Loan& loan) {
+    const Description& description = loan.resource->description();
+    return site_of(*loan.link, description, {{}, description.extent}, loan.resource->origin().home());
   }
 
-  static void finish(const Loan& loan, cudaStream_t stream) {
-    if (!loan.resource->origin().device()) return;
-    check(cudaStreamSynchronize(stream), "finish a staged copy", loan.resource->name());
+  static CopySite packed(const Loan& loan, const std::byte* bytes) {
+    const Description& description = loan.resource->description();
+    return packed_site({bytes, description.extent.count() * description.element_size});
+  }
+
+  static void copy(const CopySite& destination, const CopySite& source, const Loan& loan, cudaStream_t stream) {
+    const Space space = loan.resource->origin().home();
+    const std::string& name = loan.resource->name();
+    CopyJob(destination, source, name).run(space, stream, name);
+    if (space == Space::cuda) check(cudaStreamSynchronize(stream), "finish a staged copy", name);
   }
 };
 

@@ -55,8 +55,7 @@ class RegisteredLink final : public detail::Link {
     if (views_ && views_->array() == mapped) return;
     drop_views();
     const detail::Description& description = image.description();
-    views_ =
-        std::make_unique<detail::ArrayStorage>(Array::borrow(mapped, description.extent, description.texel_format()));
+    views_ = std::make_unique<detail::ArrayStorage>(Array::borrow(mapped, description.texel_format()));
     image.mark_changed();
   }
 

@@ -28,7 +28,7 @@ std::shared_ptr<GlTexture> TextureOrigin::texture(std::string_view name) const {
   return texture;
 }
 
-std::shared_ptr<detail::Allocation> TextureOrigin::allocate(const Description& description) {
+std::shared_ptr<detail::Allocation> TextureOrigin::allocate(const Description& description, OptionalStream /*stream*/) {
   const auto session = std::static_pointer_cast<GlSession>(enter_session(*this, description.name));
   const DeviceScope scope(device());
   std::unique_ptr<detail::Link> link;

@@ -39,6 +39,7 @@ PhysicalApi::PhysicalApi(VkInstance instance, VkPhysicalDevice physical_device, 
   properties.pNext = &more;
   GetPhysicalDeviceProperties2(physical, &properties);
   std::ranges::copy(more.deviceUUID, uuid.begin());
+  nanoseconds_per_tick = properties.properties.limits.timestampPeriod;
   max_allocation_size = more.maxMemoryAllocationSize;
   GetPhysicalDeviceMemoryProperties(physical, &memory_properties);
 }

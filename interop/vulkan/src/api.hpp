@@ -19,7 +19,8 @@
   F(CreateSemaphore) F(DestroyBuffer) F(DestroyCommandPool) F(DestroyImage) F(DestroyImageView) F(DestroySampler) \
   F(DestroySemaphore) F(EndCommandBuffer) F(FreeMemory) F(GetBufferDeviceAddress) F(GetBufferMemoryRequirements) \
   F(GetImageMemoryRequirements) F(GetSemaphoreCounterValue) F(MapMemory) F(QueueSubmit) F(ResetCommandPool) \
-  F(WaitSemaphores)
+  F(WaitSemaphores) F(CmdResetQueryPool) F(CmdWriteTimestamp) F(CreateQueryPool) F(DestroyQueryPool) \
+  F(GetQueryPoolResults)
 
 // Null unless the application enabled their extensions.
 #define CUGFX_EXTENSION_FUNCTIONS(F) \
@@ -38,6 +39,7 @@ struct PhysicalApi {
   VkPhysicalDevice physical;
   std::string device_name;
   Uuid uuid{};
+  float nanoseconds_per_tick = 0;
   VkDeviceSize max_allocation_size = 0;
   VkPhysicalDeviceMemoryProperties memory_properties{};
   CUGFX_INSTANCE_FUNCTIONS(CUGFX_MEMBER)

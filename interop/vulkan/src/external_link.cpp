@@ -118,7 +118,7 @@ class ExternalImage final : public detail::Link {
                  description.name);
     cudaArray_t level = nullptr;
     cugfx::check(cudaGetMipmappedArrayLevel(&level, levels_.get(), 0), "get its CUDA array", description.name);
-    return Array::borrow(level, description.extent, format_);
+    return Array::borrow(level, format_);
   }
 
   [[nodiscard]] std::uint32_t handle_of(VkImageView view, VkDescriptorType type, VkSampler sampler) const {

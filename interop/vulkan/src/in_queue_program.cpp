@@ -8,95 +8,57 @@
 
 #include "barrier.hpp"
 #include "bound_graph.hpp"
-#include "fail.hpp"
+#include "in_queue_rules.hpp"
+#include "timestamps.hpp"
 
 namespace cugfx::vk {
 
 using detail::BoundPass;
-using detail::PassData;
 using detail::Space;
 
 namespace {
 
-/// More needs an opt-in that Vulkan cannot give.
-constexpr std::size_t max_shared_bytes = std::size_t{48} * 1024;
-
-template <class... Parts>
-[[noreturn]] void disqualify(std::string_view object, const Parts&... reason) {
-  detail::fail(ErrorCode::unsupported_pass, object, reason...);
-}
-
-void require_portable_arguments(const PassData& pass) {
-  const std::string_view opaque = opaque_part(pass);
-  if (!opaque.empty()) disqualify(pass.name, "it takes ", opaque, ", so it may use memory that Vulkan cannot reach");
-  for (const detail::Use& use : pass.uses) {
-    const detail::Origin& origin = use.target.resource()->origin();
-    if (!origin.reaches(Space::vulkan))
-      disqualify(use.target.name(), "it is ", origin.kind(), ", which Vulkan cannot reach");
-  }
-}
-
-/// Vulkan checks nothing of a launch: a wrong one gives wrong pixels or loses the device.
-void require_launchable(const BoundPass& bound) {
-  const PassData& pass = bound.data();
-  for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
-    std::size_t offset = 0;
-    std::size_t size = 0;
-    cugfx::check(cudaFuncGetParamInfo(pass.kernel, i, &offset, &size), "query its kernel's parameters", pass.name);
-    if (offset != bound.offset_of(i) || size != pass.arguments[i].size) {
-      disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
-    }
-  }
-  cudaFuncAttributes attributes{};
-  cugfx::check(cudaFuncGetAttributes(&attributes, pass.kernel), "query its kernel", pass.name);
-  const Launch launch = pass.launch(pass);
-  if (launch.shared_bytes > max_shared_bytes - std::min(attributes.sharedSizeBytes, max_shared_bytes)) {
-    disqualify(pass.name, "it uses more than 48 KiB of shared memory");
-  }
-  if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0) {
-    disqualify(pass.name, "it uses thread block clusters");
-  }
-  if (std::cmp_greater(Extent(launch.block.x, launch.block.y, launch.block.z).count(), attributes.maxThreadsPerBlock)) {
-    disqualify(pass.name, "its block has more threads than its kernel allows");
-  }
-}
-
 class InQueueProgram final : public detail::Program {
  public:
-  InQueueProgram(const Api& api, Queue& queue, KernelCache& kernels, const detail::Passes& passes,
-                 std::span<const detail::Claim> claims)
-      : api_(api), queue_(queue), bound_(passes, Space::vulkan), claims_(claims.begin(), claims.end()), barrier_(api) {
+  InQueueProgram(const QueueTools& tools, const detail::Passes& passes, bool timed)
+      : api_(tools.api), queue_(tools.queue), bound_(passes, Space::vulkan), barrier_(api_) {
     std::vector<detail::Footprint> footprints;
     for (const auto& pass : passes) {
-      require_portable_arguments(*pass);
+      require_portable(*pass);
       footprints.push_back(footprint_of(*pass));
     }
     const std::vector<detail::Predecessors> predecessors = order(footprints);
     for (std::size_t index = 0; index < passes.size(); ++index) {
       const BoundPass& pass = bound_.passes()[index];
-      require_launchable(pass);
-      std::size_t wave = 0;
+      limits_.emplace_back(pass);
+      std::size_t wave = timed ? index : 0;
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
-      steps_.push_back({&pass, kernels.function(pass.data()), wave});
+      steps_.push_back({&pass, tools.kernels.function(pass.data()), wave});
     }
     std::ranges::sort(steps_, {}, &Step::wave);
+    if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.session, passes.size());
   }
 
-  void run(cudaStream_t /*stream*/) override {
-    bound_.refresh();
+  void run(cudaStream_t /*stream*/, std::span<const detail::Claim> claims) override {
+    refresh(claims);
     VkCommandBuffer commands = queue_.begin();
     // The extension names no pipeline stage for its launches, so the graph is fenced against all commands.
-    fence(commands, &Barrier::enter);
+    fence(commands, claims, &Barrier::enter);
+    if (timestamps_) timestamps_->start(commands);
     std::optional<std::size_t> wave;
     for (const Step& step : steps_) {
-      if (step.pass->idle()) continue;
-      if (wave && *wave != step.wave) separate_waves(commands);
-      wave = step.wave;
-      launch(commands, step);
+      if (!step.pass->idle()) {
+        if (wave && *wave != step.wave) separate_waves(commands);
+        wave = step.wave;
+        launch(commands, step);
+      }
+      if (timestamps_) timestamps_->mark_end(commands, step.wave);
     }
-    fence(commands, &Barrier::leave);
+    fence(commands, claims, &Barrier::leave);
     queue_.submit();
   }
+
+  [[nodiscard]] detail::PassDurations durations() const override { return timestamps_->durations(); }
 
  private:
   /// The passes of one wave are independent, and need no barrier between them.
@@ -106,8 +68,23 @@ class InQueueProgram final : public detail::Program {
     std::size_t wave;
   };
 
-  void fence(VkCommandBuffer commands, void (Barrier::*change_layout)(const Object&)) {
-    for (const detail::Claim& claim : claims_) {
+  /// Parameters may have taken the graph beyond what the queue can run.
+  void refresh(std::span<const detail::Claim> claims) {
+    try {
+      for (const detail::Claim& claim : claims) require_reachable(*claim.resource);
+      bound_.refresh([this](std::size_t index) {
+        const BoundPass& pass = bound_.passes()[index];
+        limits_[index].require(pass.launch(), pass.data().name);
+      });
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::unsupported_pass) throw detail::Outgrown(error.what());
+      throw;
+    }
+  }
+
+  void fence(VkCommandBuffer commands, std::span<const detail::Claim> claims,
+             void (Barrier::*change_layout)(const Object&)) {
+    for (const detail::Claim& claim : claims) {
       if (!claim.resource->empty()) (barrier_.*change_layout)(object_of(link_of(*claim.resource)));
     }
     barrier_.record(commands);
@@ -144,17 +121,17 @@ class InQueueProgram final : public detail::Program {
   const Api& api_;
   Queue& queue_;
   detail::BoundGraph bound_;
-  std::vector<detail::Claim> claims_;
+  std::vector<LaunchLimits> limits_;
   std::vector<Step> steps_;
   Barrier barrier_;
+  std::unique_ptr<Timestamps> timestamps_;
 };
 
 }  // namespace
 
-std::unique_ptr<detail::Program> make_in_queue_program(const Api& api, Queue& queue, KernelCache& kernels,
-                                                       const detail::Passes& passes,
-                                                       std::span<const detail::Claim> claims) {
-  return std::make_unique<InQueueProgram>(api, queue, kernels, passes, claims);
+std::unique_ptr<detail::Program> make_in_queue_program(const QueueTools& tools, const detail::Passes& passes,
+                                                       bool timed) {
+  return std::make_unique<InQueueProgram>(tools, passes, timed);
 }
 
 }  // namespace cugfx::vk

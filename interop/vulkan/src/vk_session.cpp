@@ -23,7 +23,7 @@ class VkOrigin final : public detail::SharedOrigin {
     return space == home() || (space == Space::vulkan && recipe_.in_queue);
   }
 
-  std::shared_ptr<detail::Allocation> allocate(const Description& description) override {
+  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
     return std::static_pointer_cast<VkSession>(enter_session(*this, description.name))->allocate(description, recipe_);
   }
 
@@ -115,7 +115,8 @@ void VkSession::build(detail::GraphData& graph, detail::Plan& plan) {
     return;
   }
   try {
-    plan.program = make_in_queue_program(vulkan_->api, *vulkan_->queue, vulkan_->kernels, graph.passes, plan.claims);
+    plan.program =
+        make_in_queue_program({vulkan_->api, *vulkan_->queue, vulkan_->kernels, *this}, graph.passes, graph.timed);
     plan.executor = Executor::in_queue;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unsupported_pass && error.code() != ErrorCode::vulkan) throw;

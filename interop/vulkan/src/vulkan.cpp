@@ -20,10 +20,10 @@ Image Context::create_image(const ImageDesc& desc, const Sharing& sharing, const
   return Image(std::make_shared<detail::Resource>(description, std::move(origin)));
 }
 
-std::shared_ptr<detail::Resource> Context::create_buffer(const BufferDesc& desc, std::size_t element_size,
-                                                         const Sharing& sharing) {
+std::shared_ptr<detail::Resource> Context::make_empty_buffer(const BufferDesc& desc, std::size_t element_size,
+                                                             const Sharing& sharing) {
   auto origin = static_cast<VkSession&>(session()).shared_origin({.name = desc.name}, {desc.usage}, sharing.route);
-  return detail::make_buffer(std::move(origin), {desc.count, 1, element_size}, desc.name, sharing.access);
+  return detail::make_empty_buffer(std::move(origin), {1, element_size}, desc.name, sharing.access);
 }
 
 }  // namespace cugfx::vk

@@ -2,10 +2,10 @@
 
 // Turns what the user passes (a source) into what the kernel declares (a target).
 
-#include <cugfx/buffer.hpp>
 #include <cugfx/detail/pass_data.hpp>
 #include <cugfx/image.hpp>
 #include <cugfx/plain_data.hpp>
+#include <cugfx/slice.hpp>
 
 namespace cugfx::detail {
 
@@ -13,7 +13,7 @@ template <class Target, class Produce>
 Argument produced_argument(const Produce& produce) {
   return {.size = sizeof(Target), .alignment = alignof(Target), .write = [produce](Space space, void* out) {
             const Target value = produce(space);
-            std::memcpy(out, &value, sizeof(Target));
+            std::memcpy(out, static_cast<const void*>(&value), sizeof(Target));
           }};
 }
 
@@ -33,11 +33,18 @@ template <class Target, class Source>
   requires(!std::is_base_of_v<Handle, Source>)
 Argument make_argument(const Source& source) {
   static_assert(std::is_convertible_v<const Source&, Target>, "an argument does not convert to its parameter");
-  return stored_argument(std::make_shared<const Target>(source), sizeof(Target), alignof(Target),
-                         opaque_kind<Target>());
+  if constexpr (requires { source.native(); }) {
+    // A surface or texture stays alive with the pass.
+    const auto both = std::make_shared<const std::pair<Target, Source>>(source, source);
+    return stored_argument({both, &both->first}, sizeof(Target), alignof(Target), "a CUDA handle");
+  } else {
+    return stored_argument(std::make_shared<const Target>(source), sizeof(Target), alignof(Target),
+                           opaque_kind<Target>());
+  }
 }
 
 template <class Target, class T>
+  requires(!std::is_base_of_v<Handle, T>)
 Argument make_argument(const Param<T>& param) {
   constexpr bool live = std::is_same_v<Target, Live<T>>;
   static_assert(live || std::is_convertible_v<T, Target>, "a Param does not convert to the kernel's parameter");
@@ -59,15 +66,16 @@ Argument make_argument(const Slice<T, Rank>& slice) {
   constexpr bool reads = is_one_of<Target, View<const T, Rank>, const T*>;
   static_assert(reads || is_one_of<Target, View<T, Rank>, T*>,
                 "a buffer binds to a View or a pointer of its element type, and a const slice to a const one");
-  static_assert(Rank == 1 || !std::is_pointer_v<Target>, "a pitched buffer binds to a View, which has its pitch");
+  static_assert(Rank <= 1 || !std::is_pointer_v<Target>, "a pitched buffer binds to a View, which has its pitch");
   Argument argument = produced_argument<Target>([slice](Space space) -> Target {
-    const View<T, Rank> view(slice.resolve(space));
+    const auto view = slice.template typed_view<T, Rank>(space);
     if constexpr (std::is_pointer_v<Target>) {
       return view.data();
     } else {
       return view;
     }
   });
+  argument.checked = checked && !std::is_pointer_v<Target>;
   argument.use = {slice, reads ? Effect::read : Effect::write};
   return argument;
 }
@@ -81,7 +89,7 @@ Argument make_argument(const SurfaceArg& surface) {
   if constexpr (std::is_same_v<Target, SurfaceView>) require_writable(surface);
   Argument argument = produced_argument<Target>([surface](Space space) -> Target { return surface.resolve(space); });
   const bool writes = surface.writes() && !std::is_same_v<Target, ConstSurfaceView>;
-  argument.use = {RawSlice(surface.resource()), writes ? Effect::write : Effect::read};
+  argument.use = {RawSlice(surface), writes ? Effect::write : Effect::read};
   return argument;
 }
 
@@ -90,7 +98,7 @@ Argument make_argument(const TextureArg& texture) {
   static_assert(is_one_of<Target, TextureView, cudaTextureObject_t>,
                 "a texture binds to TextureView or cudaTextureObject_t");
   Argument argument = produced_argument<Target>([texture](Space space) -> Target { return texture.resolve(space); });
-  argument.use = {RawSlice(texture.resource()), Effect::sample};
+  argument.use = {RawSlice(texture), Effect::sample};
   return argument;
 }
 

@@ -1,23 +1,24 @@
 #pragma once
 
-// Passes whose kernels are compiled into the library.
+// Passes, and parts of passes, that are compiled into the library.
 
-#include <cugfx/detail/pass_data.hpp>
-#include <cugfx/image.hpp>
+#include <cugfx/copy_end.hpp>
 
 namespace cugfx::detail {
 
-inline constexpr std::size_t max_fill_element_size = 256;
+inline constexpr std::size_t max_fill_element_size = 2048;
 
-std::shared_ptr<PassData> make_kernel_pass(const Launch& launch);
+std::shared_ptr<PassData> make_kernel_pass(const Param<Launch>& launch);
+inline std::shared_ptr<PassData> make_kernel_pass(const Launch& launch) { return make_kernel_pass(Param(launch)); }
 std::shared_ptr<PassData> make_kernel_pass(const Cover& cover);
 
 std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value);
-std::shared_ptr<PassData> make_copy_pass(const RawSlice& destination, const RawSlice& source);
-
 std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<float4>& color);
-std::shared_ptr<PassData> make_copy_pass(const Image& destination, const Image& source);
-std::shared_ptr<PassData> make_copy_pass(const Image& destination, const RawSlice& source);
-std::shared_ptr<PassData> make_copy_pass(const RawSlice& destination, const Image& source);
+
+/// A kernel between two buffers or images, and otherwise a job for the copy engines.
+std::shared_ptr<PassData> make_copy_pass(const CopyEnd& destination, const CopyEnd& source);
+
+/// Refuses memory that the host cannot touch.
+void require_host_memory(const PassData& pass);
 
 }  // namespace cugfx::detail

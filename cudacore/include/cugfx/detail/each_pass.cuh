@@ -21,8 +21,11 @@ __global__ void __launch_bounds__(threads_per_block) each_kernel(Extent extent, 
   } else {
     const unsigned x = (blockIdx.x * blockDim.x) + threadIdx.x;
     const unsigned y = (blockIdx.y * blockDim.y) + threadIdx.y;
-    if (x < extent.width && y < extent.height) {
+    if (x >= extent.width || y >= extent.height) return;
+    if constexpr (Rank == 2) {
       functor(static_cast<int>(x), static_cast<int>(y), current_value(targets)...);
+    } else {
+      functor(static_cast<int>(x), static_cast<int>(y), static_cast<int>(blockIdx.z), current_value(targets)...);
     }
   }
 }
@@ -44,9 +47,16 @@ struct EachShape {
         for (std::size_t index = begin; index < end; ++index) functor(index, values...);
       });
     } else {
-      parallel_for(extent.height, extent.width, [&](std::size_t begin, std::size_t end) {
-        for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
-          for (int x = 0; x < static_cast<int>(extent.width); ++x) functor(x, y, values...);
+      parallel_for(extent.height * extent.depth, extent.width, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) {
+          const auto y = static_cast<int>(row % extent.height);
+          for (int x = 0; x < static_cast<int>(extent.width); ++x) {
+            if constexpr (Rank == 2) {
+              functor(x, y, values...);
+            } else {
+              functor(x, y, static_cast<int>(row / extent.height), values...);
+            }
+          }
         }
       });
     }

@@ -41,7 +41,13 @@ auto complete_functor_pass(std::shared_ptr<PassData> pass, F functor, std::index
 std::integral_constant<int, 1> rank_of(std::integral auto);
 std::integral_constant<int, 2> rank_of(const Extent&);
 std::integral_constant<int, 2> rank_of(const Image&);
+std::integral_constant<int, 3> rank_of(const Volume&);
 template <class T, int Rank>
-std::integral_constant<int, Rank> rank_of(const Slice<T, Rank>&);
+std::integral_constant<int, Rank == 0 ? 1 : Rank> rank_of(const Slice<T, Rank>&);
+template <std::convertible_to<Extent> Size>
+std::integral_constant<int, std::integral<Size> ? 1 : 2> rank_of(const Param<Size>&);
+
+inline Domain domain_of(const Domain& domain) { return domain; }
+inline Domain domain_of(const Volume& volume) { return volume.domain; }
 
 }  // namespace cugfx::detail

@@ -25,21 +25,26 @@ concept RunsOnHost = !is_device_lambda<F>() && !MarkedDeviceOnly<F>;
 
 /// nvcc hides a `__device__` lambda's signature from host code, and a template has none.
 template <class F>
-concept ShowsSignature = !is_device_lambda<F>() && requires { &F::operator(); };
+concept ShowsSignature = std::is_pointer_v<F> || (!is_device_lambda<F>() && requires { &F::operator(); });
 
 template <class Result, class Class, class... Parameters>
 std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(Result (Class::*)(Parameters...) const);
+template <class Result, class Class, class... Parameters>
+std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(Result (Class::*)(Parameters...));
+
+template <class Result, class... Parameters>
+std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(Result (*)(Parameters...));
+template <class F>
+auto parameters_of(const F&) -> decltype(parameters_of(&F::operator()));
 
 // Declared only: what each kind of source becomes when the functor does not say.
 template <class T>
   requires(!std::is_base_of_v<Handle, T>)
 T natural_target(const T&);
 template <class T, int Rank>
-View<T, Rank> natural_target(const Slice<T, Rank>&);
+View<T, Rank> natural_target(Slice<T, Rank>&);
 template <class T, int Rank>
-View<T, Rank> natural_target(Buffer<T, Rank>&);
-template <class T, int Rank>
-View<const T, Rank> natural_target(const Buffer<T, Rank>&);
+View<const T, Rank> natural_target(const Slice<T, Rank>&);
 SurfaceView natural_target(Image&);
 ConstSurfaceView natural_target(const Image&);
 SurfaceView natural_target(const SurfaceArg&);
@@ -52,24 +57,30 @@ struct DeclaredTarget {
 
 template <ShowsSignature F, std::size_t Index, class Source>
 struct DeclaredTarget<F, Index, Source> {
-  using Parameters = decltype(parameters_of(&F::operator()));
+  using Parameters = decltype(parameters_of(std::declval<F>()));
   static_assert(Index < std::tuple_size_v<Parameters>, "the pass has more arguments than the functor takes");
   using type = std::tuple_element_t<Index, Parameters>;
 };
 
-template <class Source, class Declared>
-struct LiveIfParam {
+template <class Source, class Declared, template <class> class ParamAs>
+struct TargetOf {
   using type = Declared;
 };
 
-template <class T, class Declared>
-struct LiveIfParam<Param<T>, Declared> {
-  using type = Live<T>;
+template <class T, class Declared, template <class> class ParamAs>
+  requires(!std::is_base_of_v<Handle, T>)
+struct TargetOf<Param<T>, Declared, ParamAs> {
+  using type = ParamAs<T>;
 };
 
 /// The kernel's type for a source that reaches the functor's parameter number `Index`.
 template <class F, std::size_t Index, class Source>
 using FunctorTarget =
-    typename LiveIfParam<std::remove_cv_t<Source>, typename DeclaredTarget<F, Index, Source>::type>::type;
+    typename TargetOf<std::remove_cv_t<Source>, typename DeclaredTarget<F, Index, Source>::type, Live>::type;
+
+/// The same for a function that runs on the host, which takes a parameter as a plain value.
+template <class F, std::size_t Index, class Source>
+using HostSideTarget = typename TargetOf<std::remove_cv_t<Source>, typename DeclaredTarget<F, Index, Source>::type,
+                                         std::type_identity_t>::type;
 
 }  // namespace cugfx::detail

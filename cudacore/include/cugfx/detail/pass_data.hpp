@@ -32,6 +32,8 @@ struct Argument {
   std::shared_ptr<const ParamState> param{};
   /// The argument is a `Live`, which an executor may point at a published copy of `param`.
   bool live = false;
+  /// It is a view that reports bad accesses, to memory that only CUDA and the host reach.
+  bool checked = false;
   /// Set when the bytes may refer to memory that cugfx cannot see, to what they are.
   std::string_view opaque{};
 };
@@ -43,23 +45,42 @@ struct Live {
   T value;
 };
 
-using HostWork = std::function<void(void* const* arguments)>;
-
-/// Everything that an executor needs to know of a pass.
-struct PassData {
-  std::string name;
-  const void* kernel = nullptr;
+enum class PassKind : std::uint8_t {
+  kernel,
   /// A kernel of cugfx's making: it awaits its predecessors itself, and zeroed arguments make it do nothing.
-  bool own_kernel = false;
+  own_kernel,
+  /// Its one argument is a `CopyJob`, for the copy engines.
+  copy,
+  /// `host` is called on a thread of CUDA's.
+  host_call,
+  capture,
+};
+
+/// Everything that an executor needs to know of a pass. Its version changes with `enabled`.
+struct PassData : Versioned {
+  std::string name;
+  PassKind kind = PassKind::kernel;
+  const void* kernel = nullptr;
   std::vector<Argument> arguments;
   std::vector<Use> uses;
+  /// Beyond those among the arguments.
+  std::vector<std::shared_ptr<const ParamState>> params;
   std::optional<Domain> domain;
-  std::function<Launch(const PassData&)> launch;
-  HostWork host;
+  std::function<Launch(const PassData&)> launch = [](const PassData&) { return Launch{}; };
+  std::function<void(void* const* arguments)> host;
+  std::function<void(cudaStream_t, void* const* arguments)> enqueue;
+  /// Words for the first thing in it that may refer to memory that cugfx cannot see, or empty.
+  std::string_view opaque;
+  /// Its code has state that cugfx cannot see, such as a library's plan, and is ordered with others that have.
+  bool shares_state = false;
+  bool enabled = true;
+  /// Changes when any pass of the graph is switched.
+  std::shared_ptr<Versioned> switches;
 
-  /// Appends an argument, and lists its use with the pass's.
+  /// Appends an argument, and notes what it touches.
   void add(Argument argument) {
     if (argument.use) uses.push_back(*argument.use);
+    if (opaque.empty()) opaque = argument.opaque;
     arguments.push_back(std::move(argument));
   }
 };

@@ -1,45 +1,46 @@
 #pragma once
 
-#include <optional>
-
-#include <cugfx/access.hpp>
 #include <cugfx/handle.hpp>
+#include <cugfx/memory.hpp>
 #include <cugfx/view.hpp>
 
 namespace cugfx::detail {
 
-struct BufferShape {
-  Extent extent{};
-  int rank = 1;
-  std::size_t element_size = 1;
-};
-
-/// Plain CUDA memory on the current device.
-std::shared_ptr<Origin> cuda_origin();
-
-std::shared_ptr<Resource> make_buffer(std::shared_ptr<Origin> origin, const BufferShape& shape, std::string name,
-                                      Access access = Access::read_write);
-
-/// The untyped part of `Slice` and `Buffer`: a whole resource at its size of the moment, or a box in it.
+/// The untyped part of `Slice`: a whole resource at its size of the moment, or a box in it.
 class RawSlice : public Handle {
  public:
   RawSlice() = default;
   explicit RawSlice(std::shared_ptr<Resource> resource, std::optional<Box> box = {})
       : Handle(std::move(resource)), box_(box) {}
+  explicit RawSlice(const Handle& whole) : Handle(whole) {}
 
   [[nodiscard]] Extent extent() const;
   [[nodiscard]] std::size_t size() const { return extent().count(); }
-  [[nodiscard]] const std::optional<Box>& box() const { return box_; }
+  [[nodiscard]] bool empty() const { return extent().empty(); }
+  /// In the resource's coordinates, or none for all of it.
+  [[nodiscard]] std::optional<Box> box() const;
+
+  // The rest is for cugfx's own layers.
+  /// Throws if a resize has left the box outside its buffer.
+  [[nodiscard]] Box checked_box() const;
   [[nodiscard]] Region resolve(Space space) const;
+  /// Where its own launches find it. Throws for memory that graphics shares.
+  [[nodiscard]] Space own_space() const;
+  [[nodiscard]] RawSlice narrowed(const Box& box) const;
+
+  template <class T, int Rank>
+  [[nodiscard]] View<T, Rank> typed_view(Space space) const {
+    return View<T, Rank>(resolve(space), checked ? bounds_report() : nullptr);
+  }
 
  protected:
-  [[nodiscard]] RawSlice narrowed(const Box& box) const;
-  [[nodiscard]] Region resolve_unshared() const;
-  void upload_elements(const void* source, std::size_t count) const;
-  void download_elements(void* destination) const;
-  void resize_keeping_contents(Extent extent);
+  void upload_bytes(std::span<const std::byte> source, OptionalStream stream) const;
+  void download_bytes(std::span<std::byte> destination, OptionalStream stream) const;
 
  private:
+  [[nodiscard]] BoundsReport* bounds_report() const;
+
+  /// Within the selection, if this is part of a parameter.
   std::optional<Box> box_;
 };
 

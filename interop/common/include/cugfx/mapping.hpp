@@ -42,7 +42,7 @@ class Mapping {
   /// A read-only mapping needs `buffer.as_const()`.
   template <class T, int Rank>
   [[nodiscard]] View<T, Rank> view(const Slice<T, Rank>& buffer) const {
-    return View<T, Rank>(buffer.resolve(space_of(buffer, !std::is_const_v<T>)));
+    return buffer.template typed_view<T, Rank>(space_of(buffer, !std::is_const_v<T>));
   }
 
  private:

@@ -111,12 +111,14 @@ class Context : public cugfx::Context {
 
   template <class T>
   [[nodiscard]] Buffer<T> create_buffer(const BufferDesc& desc, const Sharing& sharing = {}) {
-    return Buffer<T>(create_buffer(desc, sizeof(T), sharing));
+    Buffer<T> buffer(make_empty_buffer(desc, sizeof(T), sharing));
+    buffer.resize(desc.count);
+    return buffer;
   }
 
  private:
-  std::shared_ptr<detail::Resource> create_buffer(const BufferDesc& desc, std::size_t element_size,
-                                                  const Sharing& sharing);
+  std::shared_ptr<detail::Resource> make_empty_buffer(const BufferDesc& desc, std::size_t element_size,
+                                                      const Sharing& sharing);
 };
 
 }  // namespace cugfx::vk

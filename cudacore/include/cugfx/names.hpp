@@ -1,0 +1,35 @@
+#pragma once
+
+// `name_of` gives the name that CUDA's headers have for a value, or the enum's name and the number if they have none.
+
+#include <cuda_runtime_api.h>
+#include <library_types.h>
+
+#include <string>
+
+// clang-format off
+#define CUGFX_NAMED_ENUMS(ENUM) \
+  ENUM(cudaAccessProperty) ENUM(cudaChannelFormatKind) ENUM(cudaComputeMode) ENUM(cudaFuncAttribute) \
+  ENUM(cudaFuncCache) ENUM(cudaGraphicsCubeFace) ENUM(cudaGraphicsMapFlags) ENUM(cudaLimit) \
+  ENUM(cudaMemRangeAttribute) ENUM(cudaMemoryAdvise) ENUM(cudaMemoryType) ENUM(cudaResourceType) \
+  ENUM(cudaSharedCarveout) ENUM(cudaTextureAddressMode) ENUM(cudaTextureFilterMode) ENUM(cudaTextureReadMode) \
+  ENUM(libraryPropertyType)
+// clang-format on
+
+namespace cugfx {
+
+#define CUGFX_DECLARE(Enum) std::string name_of(Enum value);
+CUGFX_NAMED_ENUMS(CUGFX_DECLARE)
+/// Flags that are combined come out joined by " | ".
+CUGFX_DECLARE(cudaGraphicsRegisterFlags)
+
+#ifdef CUGFX_HAS_EMULATION_ENUMS
+CUGFX_DECLARE(cudaEmulationMantissaControl)
+CUGFX_DECLARE(cudaEmulationSpecialValuesSupport)
+CUGFX_DECLARE(cudaEmulationStrategy)
+#endif
+#undef CUGFX_DECLARE
+
+}  // namespace cugfx
+
+#undef CUGFX_NAMED_ENUMS

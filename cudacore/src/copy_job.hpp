@@ -1,0 +1,29 @@
+#pragma once
+
+// Copies that CUDA's copy engines make: to and from the host, arrays, symbols and memory that cugfx does not own.
+
+#include <cugfx/copy_end.hpp>
+
+#include "description.hpp"
+#include "storage.hpp"
+
+namespace cugfx::detail {
+
+struct CopyJob {
+  /// Throws unless the two sides have the same size. `name` is for that message.
+  CopyJob(const CopySite& destination, const CopySite& source, std::string_view name);
+
+  [[nodiscard]] bool empty() const { return parms.extent.width == 0; }
+  /// One run of bytes, which is the only kind that an instantiated graph can change.
+  [[nodiscard]] bool flat() const;
+
+  /// Queued on the stream in CUDA's space, and done at once in the host's.
+  void run(Space space, cudaStream_t stream, std::string_view name) const;
+
+  cudaMemcpy3DParms parms{};
+};
+
+/// A box of a resource's memory, which is the whole if it is an image.
+CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space);
+
+}  // namespace cugfx::detail

@@ -1,0 +1,91 @@
+#include "direct.hpp"
+
+#include <algorithm>
+
+#include "bound_pass.hpp"
+#include "capture.hpp"
+#include "copy_job.hpp"
+#include "fail.hpp"
+#include "graph_nodes.hpp"
+#include "resource.hpp"
+
+namespace cugfx {
+
+namespace detail {
+
+namespace {
+
+std::vector<std::shared_ptr<Engine>> runners_of(std::span<const Need> needs) {
+  std::vector<std::shared_ptr<Engine>> runners;
+  for (const Need& need : needs) {
+    for (const auto& user : need.resource->users()) {
+      auto runner = user.lock();
+      if (runner && std::ranges::find(runners, runner) == runners.end()) runners.push_back(std::move(runner));
+    }
+  }
+  return runners;
+}
+
+void within(std::span<const std::shared_ptr<Engine>> runners, std::span<const Need> needs, cudaStream_t stream,
+            const std::function<void()>& work) {
+  if (runners.empty()) {
+    work();
+    return;
+  }
+  runners.front()->with_resources(needs, stream, [&] { within(runners.subspan(1), needs, stream, work); });
+}
+
+}  // namespace
+
+void work_directly(std::span<const Need> needs, OptionalStream stream, const DirectWork& work) {
+  const std::optional<Device> device = needs.empty() ? Device::current() : needs.front().resource->origin().device();
+  const std::string_view name = needs.empty() ? std::string_view() : needs.front().resource->name();
+  for (const Need& need : needs) {
+    need.resource->require_unmapped();
+    if (need.resource->origin().device() == device) continue;
+    fail(ErrorCode::unreachable_memory, need.resource->name(),
+         "it is not in the memory of the same device or executor as '", name, '\'');
+  }
+  if (!stream) require_no_capture(name, {});
+
+  const DeviceScope scope(device);
+  cudaStream_t queue = stream.value_or(cudaStreamLegacy);
+  within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
+  if (device && !stream) check(cudaStreamSynchronize(queue), "finish the work", name);
+}
+
+void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t stream) {
+  if (space == Space::host) require_host_form(*pass);
+  BoundPass bound(pass);
+  bound.bind(space);
+  if (bound.idle()) return;
+  if (space == Space::host) {
+    pass->host(bound.arguments());
+  } else if (pass->kind == PassKind::copy) {
+    argument_at<CopyJob>(bound.arguments(), 0).run(space, stream, pass->name);
+  } else {
+    const cudaKernelNodeParams launch = kernel_params(bound);
+    check(cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, launch.kernelParams, launch.sharedMemBytes,
+                           stream),
+          "launch it", pass->name);
+  }
+}
+
+}  // namespace detail
+
+void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
+  detail::Claims claims({pass});
+  claims.refresh();
+  for (const detail::Claim& claim : claims.all()) {
+    claim.resource->require_unmapped();
+    claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
+    claim.resource->origin().refresh(*claim.resource);
+  }
+  std::vector<detail::Need> needs;
+  for (const detail::Claim& claim : claims.all()) needs.push_back({claim.resource, claim.access()});
+  detail::work_directly(needs, stream_,
+                        [&](detail::Space space, cudaStream_t stream) { launch_now(pass, space, stream); });
+  if (!stream_) check_bounds();
+}
+
+}  // namespace cugfx

@@ -1,0 +1,52 @@
+#pragma once
+
+// How each kind of pass lives in a CUDA graph.
+
+#include "bound_pass.hpp"
+
+namespace cugfx::detail {
+
+class PassNode {
+ public:
+  explicit PassNode(BoundPass& pass) : pass_(pass) {}
+  PassNode(const PassNode&) = delete;
+  PassNode& operator=(const PassNode&) = delete;
+  virtual ~PassNode() = default;
+
+  /// Adds the pass, as it is now bound, to a new graph. `settle` follows once that is instantiated.
+  cudaGraphNode_t add_to(cudaGraph_t graph) { return node_ = add(graph); }
+  virtual void settle(cudaGraphExec_t /*executable*/) {}
+  /// Follows a new binding. Returns why CUDA needs a new instantiation for it, or nothing.
+  virtual std::string_view update(cudaGraphExec_t executable) = 0;
+
+  /// Before a launch; may throw to call it off. `launching` and `launch_failed` bracket the launch itself.
+  virtual void prepare() {}
+  virtual void launching() {}
+  virtual void launch_failed() {}
+
+  /// For programmatic dependent launch: its successors may start before it ends, and it may start before its
+  /// predecessors end.
+  [[nodiscard]] virtual bool releases_early() const { return false; }
+  [[nodiscard]] virtual bool starts_early() const { return false; }
+
+ protected:
+  virtual cudaGraphNode_t add(cudaGraph_t graph) = 0;
+
+  [[nodiscard]] BoundPass& pass() const { return pass_; }
+  [[nodiscard]] const std::string& name() const { return pass_.data().name; }
+  [[nodiscard]] cudaGraphNode_t node() const { return node_; }
+
+ private:
+  BoundPass& pass_;
+  cudaGraphNode_t node_ = nullptr;
+};
+
+std::unique_ptr<PassNode> make_node(BoundPass& pass);
+std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass);
+
+/// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
+cudaKernelNodeParams kernel_params(BoundPass& pass);
+/// PTX built for an older GPU has `await_predecessors` compiled out, and still runs on a newer one.
+bool awaits_predecessors(const void* own_kernel, std::string_view name);
+
+}  // namespace cugfx::detail

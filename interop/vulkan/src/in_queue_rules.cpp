@@ -1,0 +1,68 @@
+#include "in_queue_rules.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "resource.hpp"
+
+namespace cugfx::vk {
+
+using detail::PassData;
+using detail::PassKind;
+
+namespace {
+
+/// More needs an opt-in that Vulkan cannot give.
+constexpr std::size_t max_shared_bytes = std::size_t{48} * 1024;
+
+template <class... Parts>
+[[noreturn]] void disqualify(std::string_view object, const Parts&... reason) {
+  detail::fail(ErrorCode::unsupported_pass, object, reason...);
+}
+
+}  // namespace
+
+void require_portable(const PassData& pass) {
+  if (pass.kind == PassKind::host_call) disqualify(pass.name, "a Vulkan queue cannot call the host");
+  if (pass.kind == PassKind::capture) disqualify(pass.name, "captured work needs a CUDA stream");
+  if (!pass.opaque.empty())
+    disqualify(pass.name, "it takes ", pass.opaque, ", so it may use memory that Vulkan cannot reach");
+  if (std::ranges::any_of(pass.arguments, &detail::Argument::checked)) {
+    disqualify(pass.name,
+               "it is built with CUGFX_CHECKED, and Vulkan cannot reach the memory that faults are reported to");
+  }
+  for (const detail::Use& use : pass.uses) require_reachable(*use.target.resource());
+}
+
+void require_reachable(const detail::Resource& resource) {
+  if (resource.origin().reaches(detail::Space::vulkan)) return;
+  disqualify(resource.name(), "it is ", resource.origin().kind(), ", which Vulkan cannot reach");
+}
+
+LaunchLimits::LaunchLimits(const detail::BoundPass& bound) {
+  const PassData& pass = bound.data();
+  for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    check(cudaFuncGetParamInfo(pass.kernel, i, &offset, &size), "query its kernel's parameters", pass.name);
+    if (offset != bound.offset_of(i) || size != pass.arguments[i].size) {
+      disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
+    }
+  }
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, pass.kernel), "query its kernel", pass.name);
+  if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
+    disqualify(pass.name, "it uses thread block clusters");
+  threads_ = static_cast<std::size_t>(attributes.maxThreadsPerBlock);
+  shared_bytes_ = max_shared_bytes - std::min(attributes.sharedSizeBytes, max_shared_bytes);
+  if (has_work(pass)) require(pass.launch(pass), pass.name);
+}
+
+void LaunchLimits::require(const Launch& launch, std::string_view pass_name) const {
+  if (launch.shared_bytes > shared_bytes_) disqualify(pass_name, "it uses more than 48 KiB of shared memory");
+  if (Extent(launch.block.x, launch.block.y, launch.block.z).count() > threads_) {
+    disqualify(pass_name, "its block has more threads than its kernel allows");
+  }
+}
+
+}  // namespace cugfx::vk
