@@ -6,6 +6,7 @@
 #include "copy_job.hpp"
 #include "fail.hpp"
 #include "image_passes.hpp"
+#include "local_storage.hpp"
 #include "memory_passes.hpp"
 #include "resource.hpp"
 
@@ -66,6 +67,29 @@ std::shared_ptr<PassData> make_job_pass(const CopyEnd& destination, const CopyEn
   return pass;
 }
 
+/// Driver 580 takes a copy between two layers or faces of one array for a copy onto itself, and skips it.
+/// So it goes through linear memory, in two steps.
+std::shared_ptr<PassData> make_bounced_pass(const CopyEnd& destination, const CopyEnd& source) {
+  using Steps = std::array<CopyJob, 2>;
+  auto pass = std::make_shared<PassData>();
+  pass->name = "copy";
+  pass->kind = PassKind::capture;
+  pass->opaque = "an array";
+  pass->add(produced_argument<Steps>([=, scratch = std::make_shared<std::unique_ptr<Storage>>()](Space space) {
+    const CopySite to = destination.resolve(space);
+    const CopySite from = source.resolve(space);
+    const std::size_t bytes = from.size.count();
+    std::ignore = CopyJob(to, from, source.name);
+    if (!*scratch) *scratch = allocate_local({.name = source.name, .extent = bytes + 1}, Device::current());
+    const CopySite linear = packed_site({(*scratch)->address(space), bytes});
+    return Steps{{{linear, from, source.name}, {to, linear, source.name}}};
+  }));
+  pass->enqueue = [name = source.name](cudaStream_t stream, void* const* arguments) {
+    for (const CopyJob& step : argument_at<Steps>(arguments, 0)) step.run(Space::cuda, stream, name);
+  };
+  return pass;
+}
+
 }  // namespace
 
 CopyEnd::CopyEnd(const RawSlice& slice) : resource(slice) {
@@ -76,7 +100,7 @@ CopyEnd::CopyEnd(const RawSlice& slice) : resource(slice) {
   };
 }
 
-CopyEnd::CopyEnd(const ArraySlice& slice) : name(slice.array().desc().name), needs_cuda(true) {
+CopyEnd::CopyEnd(const ArraySlice& slice) : array(slice), name(slice.array().desc().name), needs_cuda(true) {
   resolve = [slice](Space) {
     const auto& [offset, extent] = slice.box();
     const std::size_t size = slice.array().texel().size();
@@ -95,6 +119,13 @@ std::shared_ptr<PassData> make_copy_pass(const CopyEnd& destination, const CopyE
   if (destination.element != nullptr && source.element != nullptr && destination.element != source.element) {
     fail(ErrorCode::invalid_argument, name_of_copy(destination, source),
          "the two sides of a copy have different element types");
+  }
+  if (destination.array && source.array && destination.array->array().native() == source.array->array().native()) {
+    if (destination.array->box().overlaps(source.array->box())) {
+      fail(ErrorCode::invalid_argument, source.name, "the two sides of a copy overlap");
+    }
+    if ((source.array->array().flags() & (cudaArrayLayered | cudaArrayCubemap)) != 0)
+      return make_bounced_pass(destination, source);
   }
   if (!destination.resource || !source.resource) return make_job_pass(destination, source);
   const RawSlice& to = *destination.resource;

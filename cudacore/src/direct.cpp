@@ -63,6 +63,8 @@ void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t
     pass->host(bound.arguments());
   } else if (pass->kind == PassKind::copy) {
     argument_at<CopyJob>(bound.arguments(), 0).run(space, stream, pass->name);
+  } else if (pass->kind == PassKind::capture) {
+    pass->enqueue(stream, bound.arguments());
   } else {
     const cudaKernelNodeParams launch = kernel_params(bound);
     check(cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, launch.kernelParams, launch.sharedMemBytes,

@@ -101,7 +101,8 @@ void clear_surface(const SurfaceView& surface, cudaStream_t stream) {
   SurfaceView argument = surface;
   void* arguments = &argument;
   const dim3 grid(static_cast<unsigned>(surface.width + 31) / 32, static_cast<unsigned>(surface.height + 7) / 8);
-  check(cudaLaunchKernel(clear_texels, grid, dim3(32, 8), &arguments, 0, stream), "clear a new image");
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(clear_texels), grid, dim3(32, 8), &arguments, 0, stream),
+        "clear a new image");
 }
 
 std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<float4>& color) {

@@ -73,8 +73,11 @@ template <std::size_t Capacity>
 void attach_fill(PassData& pass, std::shared_ptr<const ParamState> value) {
   pass.kernel = reinterpret_cast<const void*>(fill_rows<Capacity>);
   Argument pattern = produced_argument<Pattern<Capacity>>([element = value.get()](Space) {
-    Pattern<Capacity> repeated{.period = static_cast<unsigned>(element->size)};
-    for (std::size_t i = 0; i < element->size + word_bytes; ++i) {
+    // An element that divides a word repeats as a word, which is then read in one load.
+    const std::size_t period = word_bytes % element->size == 0 ? word_bytes : element->size;
+    Pattern<Capacity> repeated{.period = static_cast<unsigned>(period),
+                               .reciprocal = static_cast<unsigned>((~0U / period) + 1)};
+    for (std::size_t i = 0; i < period + word_bytes; ++i) {
       repeated.bytes[i] = static_cast<const unsigned char*>(element->bytes)[i % element->size];
     }
     return repeated;

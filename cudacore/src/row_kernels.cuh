@@ -11,6 +11,8 @@ template <std::size_t Capacity>
 struct alignas(word_bytes) Pattern {
   unsigned char bytes[Capacity + word_bytes];
   unsigned period;
+  /// 2^32 / period, rounded up, which turns the remainder of a small number into two multiplications.
+  unsigned reciprocal;
 };
 
 /// Reads only the aligned 32-bit words that hold bytes `begin` to `end` of the sixteen at `address`.
@@ -34,28 +36,30 @@ __device__ __forceinline__ void store_word(std::byte* address, uint4 word, unsig
     *reinterpret_cast<uint4*>(address) = word;
     return;
   }
-  const unsigned parts[] = {word.x, word.y, word.z, word.w};
-  if ((begin | end) % 4 == 0) {
-#pragma unroll
-    for (unsigned i = 0; i < 4; ++i) {
-      if (4 * i >= begin && 4 * i < end) reinterpret_cast<unsigned*>(address)[i] = parts[i];
-    }
-    return;
+  // In the largest aligned pieces, since each store is a request of its own to the cache.
+#pragma unroll 1
+  for (unsigned at = begin, size = 0; at < end; at += size) {
+    size = min(1U << (__ffs(static_cast<int>(at | 8U)) - 1), 1U << (31 - __clz(static_cast<int>(end - at))));
+    const uint2 half = at < 8 ? uint2{word.x, word.y} : uint2{word.z, word.w};
+    const unsigned bits = ((at & 4U) == 0 ? half.x : half.y) >> (8 * (at % 4));
+    if (size == 8) *reinterpret_cast<uint2*>(address + at) = half;
+    if (size == 4) *reinterpret_cast<unsigned*>(address + at) = bits;
+    if (size == 2) *reinterpret_cast<unsigned short*>(address + at) = static_cast<unsigned short>(bits);
+    if (size == 1) address[at] = static_cast<std::byte>(bits);
   }
-#pragma unroll
-  for (unsigned i = 0; i < word_bytes; ++i) {
-    if (i >= begin && i < end) address[i] = static_cast<std::byte>(parts[i / 4] >> (8 * (i % 4)));
-  }
+}
+
+/// The byte in a row at which this block's tile starts, give or take the row's own misalignment.
+__device__ __forceinline__ std::size_t tile_start(const Tiling& work) {
+  return (std::size_t{blockIdx.x % work.tiles_across} << work.tile_width_log2) * word_bytes;
 }
 
 /// Writes this block's tile. `read(y, z, offset, begin, end)` gives the word for a place in a row, which may
 /// start before the row does.
 template <class Read>
 __device__ __forceinline__ void write_tile(const Tiling& work, const Read& read) {
-  if (work.slices == 0) return;
   const unsigned band = blockIdx.x / work.tiles_across;
   const unsigned z = band / work.tiles_down;
-  const std::size_t first_word = std::size_t{blockIdx.x - (band * work.tiles_across)} << work.tile_width_log2;
   const std::size_t first_row = std::size_t{band - (z * work.tiles_down)} << (tile_words_log2 - work.tile_width_log2);
 
   // All loads come before all stores, so that several are in flight.
@@ -70,9 +74,9 @@ __device__ __forceinline__ void write_tile(const Tiling& work, const Read& read)
     const unsigned item = threadIdx.x + (i * tile_threads);
     const std::size_t y = first_row + (item >> work.tile_width_log2);
     std::byte* row = work.destination.row(y, z);
-    const std::size_t word = first_word + (item & ((1U << work.tile_width_log2) - 1));
+    const unsigned within_tile = (item & ((1U << work.tile_width_log2) - 1)) * word_bytes;
     const auto offset =
-        static_cast<std::ptrdiff_t>((word * word_bytes) - (reinterpret_cast<std::size_t>(row) % word_bytes));
+        static_cast<std::ptrdiff_t>(tile_start(work) + within_tile - (reinterpret_cast<std::size_t>(row) % word_bytes));
     const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(work.row_bytes) - offset;
     if (y >= work.rows || left <= 0) continue;
     const unsigned begin = offset < 0 ? static_cast<unsigned>(-offset) : 0;
@@ -87,6 +91,7 @@ __device__ __forceinline__ void write_tile(const Tiling& work, const Read& read)
 
 static __global__ void __launch_bounds__(tile_threads) copy_rows(const __grid_constant__ Tiling work) {
   await_predecessors();
+  if (work.slices == 0) return;
   write_tile(work, [&](std::size_t y, std::size_t z, std::ptrdiff_t offset, unsigned begin, unsigned end) {
     return load_word(work.source.row(y, z) + offset, begin, end);
   });
@@ -96,11 +101,15 @@ template <std::size_t Capacity>
 __global__ void __launch_bounds__(tile_threads)
     fill_rows(const __grid_constant__ Tiling work, const __grid_constant__ Pattern<Capacity> pattern) {
   await_predecessors();
+  if (work.slices == 0) return;
   const unsigned period = pattern.period;
+  const std::size_t start = tile_start(work);
+  // Far enough on that a word which starts before the row has a positive place too.
+  const auto first_place = static_cast<unsigned>(start % period) + (word_bytes * period);
   write_tile(work,
              [&](std::size_t /*y*/, std::size_t /*z*/, std::ptrdiff_t offset, unsigned /*begin*/, unsigned /*end*/) {
-               const auto place = static_cast<std::size_t>(offset + (word_bytes * std::ptrdiff_t{period}));
-               const std::size_t phase = (period & (period - 1)) == 0 ? place & (period - 1) : place % period;
+               const unsigned place = first_place + static_cast<unsigned>(offset) - static_cast<unsigned>(start);
+               const unsigned phase = place - (__umulhi(place, pattern.reciprocal) * period);
                return load_word(reinterpret_cast<const std::byte*>(pattern.bytes) + phase, 0, word_bytes);
              });
 }

@@ -99,6 +99,12 @@ TEST_F(Arrays, FacesAndLayersGoByName) {
   const Texture texture(cubes, {.filter = cudaFilterModePoint});
   EXPECT_EQ(fetched(texture, Fetch::cube_layer, {0, 0, -1, 1}), 2);
   EXPECT_EQ(fetched(texture, Fetch::cube_layer, {-1, 0, 0, 1}), 11);
+
+  Graph graph;
+  graph.copy(cubes.layer(0), cubes.layer(1));
+  Runner().run(graph);
+  EXPECT_EQ(fetched(texture, Fetch::cube_layer, {-1, 0, 0, 0}), 11);
+  EXPECT_ERROR(invalid_argument, "overlap", graph.copy(cubes.layer(0), cubes));
   EXPECT_ERROR(out_of_range, "no layer 2", cubes.face(cudaGraphicsCubeFacePositiveX, 2));
 }
 

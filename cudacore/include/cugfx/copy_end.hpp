@@ -82,6 +82,7 @@ struct CopyEnd {
   const void* element = nullptr;
   std::shared_ptr<const ParamState> param{};
   std::optional<RawSlice> resource{};
+  std::optional<ArraySlice> array{};
   /// For messages, where there is no resource.
   std::string name{};
   /// It has no meaning on the host executor.
