@@ -1,5 +1,9 @@
 include(GoogleTest)
 
+# Optimising the tests' host code takes far longer than running it. nvcc optimises device code all the same.
+set(CMAKE_CXX_FLAGS_RELEASE "-Og -DNDEBUG")
+set(CMAKE_CUDA_FLAGS_RELEASE "-DNDEBUG")
+
 add_library(cugfx_test_main OBJECT support/main.cpp)
 target_include_directories(cugfx_test_main PUBLIC .)
 target_link_libraries(cugfx_test_main PUBLIC cugfx::core GTest::gmock)

@@ -68,8 +68,12 @@ void BoundPass::bind(Space space) {
   validate(launch_, *pass_);
   if (idle_) {
     std::ranges::fill(lines_, Line{});
-    return;
+  } else {
+    write_arguments(space);
   }
+}
+
+void BoundPass::write_arguments(Space space) {
   for (std::size_t i = 0; i < pointers_.size(); ++i) {
     pass_->arguments[i].write(space, pointers_[i]);
     // The address is a `Live`'s first member.

@@ -19,6 +19,8 @@ class BoundPass {
 
   /// Resolves every argument afresh. An idle pass gets zeroed arguments and a single thread.
   void bind(Space space);
+  /// As `bind` does unless the pass is idle.
+  void write_arguments(Space space);
   /// Takes the bound arguments of another binding of the same pass.
   void copy_arguments(const BoundPass& other);
   /// Makes a `Live` argument read its value from this address, from the next `bind` on.

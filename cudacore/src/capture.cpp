@@ -56,15 +56,18 @@ GraphOwner capture_work(const std::string& pass_name, const std::function<void(c
   return graph;
 }
 
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(stream, &status), "query the stream");
+  return status != cudaStreamCaptureStatusNone;
+}
+
 void require_no_capture(std::string_view object, OptionalStream stream) {
   if (capturing_pass != nullptr) {
     fail(ErrorCode::capture, object, "it cannot be allocated or waited for within '", *capturing_pass,
          "'; do that before the run");
   }
-  if (!stream) return;
-  cudaStreamCaptureStatus status{};
-  check(cudaStreamIsCapturing(*stream, &status), "query the stream", object);
-  if (status == cudaStreamCaptureStatusNone) return;
+  if (!stream || !is_capturing(*stream)) return;
   fail(ErrorCode::capture, object,
        "it cannot be allocated or freed on a stream that is being captured; reserve it first");
 }

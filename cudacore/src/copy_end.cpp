@@ -96,7 +96,11 @@ CopyEnd::CopyEnd(const RawSlice& slice) : resource(slice) {
   resolve = [slice](Space space) {
     const Box box = slice.checked_box();
     const Resource& target = *slice.resource();
-    return box.extent.empty() ? packed_site({}) : site_of(target.storage_in(space), target.description(), box, space);
+    if (box.extent.empty()) return packed_site({});
+    Storage& storage = target.storage_in(space);
+    CopySite site = site_of(storage, target.description(), box, space);
+    site.serial = storage.serial();
+    return site;
   };
 }
 

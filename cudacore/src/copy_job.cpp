@@ -44,7 +44,8 @@ Region region_of(const cudaPitchedPtr& memory, cudaExtent bytes) {
 
 }  // namespace
 
-CopyJob::CopyJob(const CopySite& destination, const CopySite& source, std::string_view name) {
+CopyJob::CopyJob(const CopySite& destination, const CopySite& source, std::string_view name)
+    : serials{destination.serial, source.serial} {
   Extent bytes = shape_of_copy(destination, source, name);
   if (bytes.empty()) return;
   if (destination.array != nullptr && source.array != nullptr && destination.texel_size != source.texel_size) {
@@ -60,6 +61,17 @@ CopyJob::CopyJob(const CopySite& destination, const CopySite& source, std::strin
   // CUDA counts texels if there is an array, and otherwise bytes.
   parms.extent = {bytes.width / std::max(destination.texel_size, source.texel_size), bytes.height, bytes.depth};
   parms.kind = cudaMemcpyDefault;
+}
+
+bool CopyJob::same_as(const CopyJob& other) const {
+  const auto side = [](cudaArray_t array, cudaPos at, cudaPitchedPtr memory) {
+    return std::tuple(array, at.x, at.y, at.z, memory.ptr, memory.pitch, memory.ysize);
+  };
+  const auto key = [&](const cudaMemcpy3DParms& p) {
+    return std::tuple(side(p.dstArray, p.dstPos, p.dstPtr), side(p.srcArray, p.srcPos, p.srcPtr), p.extent.width,
+                      p.extent.height, p.extent.depth);
+  };
+  return serials == other.serials && key(parms) == key(other.parms);
 }
 
 bool CopyJob::flat() const {

@@ -20,7 +20,11 @@ struct CopyJob {
   /// Queued on the stream in CUDA's space, and done at once in the host's.
   void run(Space space, cudaStream_t stream, std::string_view name) const;
 
+  /// Whether it moves the same bytes of the same allocations.
+  [[nodiscard]] bool same_as(const CopyJob& other) const;
+
   cudaMemcpy3DParms parms{};
+  std::array<std::uint64_t, 2> serials;
 };
 
 /// A box of a resource's memory, which is the whole if it is an image.

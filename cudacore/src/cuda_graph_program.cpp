@@ -97,6 +97,7 @@ class CudaGraphProgram final : public Program {
 
   void connect_by_footprint(const std::vector<Vertex>& vertices) {
     std::vector<Footprint> footprints;
+    footprints.reserve(vertices.size());
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) footprints.push_back(params_.footprint_of_chunk(chunk));
     for (const BoundPass& pass : bound_.passes())
       params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data())));

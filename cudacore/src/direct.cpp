@@ -50,15 +50,34 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
 
   const DeviceScope scope(device);
   cudaStream_t queue = stream.value_or(cudaStreamLegacy);
+  if (device && stream && is_capturing(queue)) {
+    // Nothing runs now, so there is nothing to order; and a capture may not wait for work outside it.
+    for (const Need& need : needs) {
+      if (!need.resource->origin().shared()) continue;
+      fail(ErrorCode::capture, need.resource->name(),
+           "it cannot be taken from graphics on a stream that is being captured");
+    }
+    work(Space::cuda, queue);
+    return;
+  }
   within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
-  if (device && !stream) check(cudaStreamSynchronize(queue), "finish the work", name);
+  if (!device) return;
+  if (stream) {
+    for (const Need& need : needs) need.resource->note_queued_work(queue);
+  } else {
+    check(cudaStreamSynchronize(queue), "finish the work", name);
+  }
 }
 
 void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t stream) {
   if (space == Space::host) require_host_form(*pass);
   BoundPass bound(pass);
   bound.bind(space);
-  if (bound.idle()) return;
+  if (bound.idle()) {
+    // A graph skips what a minimised window leaves mismatched, but a call made now should say so.
+    bound.write_arguments(space);
+    return;
+  }
   if (space == Space::host) {
     pass->host(bound.arguments());
   } else if (pass->kind == PassKind::copy) {

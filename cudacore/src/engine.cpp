@@ -76,7 +76,7 @@ void Engine::admit(Claims& claims) {
     for (const Claim& claim : claims.all()) {
       require_usable(*claim.resource);
       claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
-      claim.resource->add_user(weak_from_this());
+      start_using(*claim.resource);
     }
     claims.accept();
   }
@@ -104,6 +104,14 @@ void Engine::require_usable(const Resource& resource) const {
          origin.device() && device_ ? " on another device" : "", ", which this runner cannot reach",
          "; make it with the runner's working_buffer or working_image");
   }
+}
+
+void Engine::start_using(Resource& resource) {
+  const std::optional<Event>& earlier = resource.queued_work();
+  if (!resource.add_user(weak_from_this()) || !earlier) return;
+  begin_on(stream_);
+  check(cudaStreamWaitEvent(stream_, earlier->native()), "wait for the work queued on it", resource.name());
+  end_on(stream_);
 }
 
 void Engine::build(GraphData& graph, Plan& plan) {

@@ -37,6 +37,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   /// Refuses a resource that is mapped, or that this runner cannot reach.
   void require_usable(const Resource& resource) const;
+  /// From now on, direct work on the resource is ordered with this runner's.
+  void start_using(Resource& resource);
 
  protected:
   /// Sets the plan's executor, program and fallback reason.

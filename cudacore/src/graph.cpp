@@ -19,7 +19,9 @@ std::size_t Graph::size() const { return data().passes.size(); }
 
 const GraphStats& Graph::stats() const { return data().stats; }
 
-void Graph::time_passes(bool measure) { data().timed = measure; }
+void Graph::time_passes(bool measure) {  // NOLINT(readability-make-member-function-const): it changes the graph
+  data().timed = measure;
+}
 
 void Graph::take(const std::shared_ptr<detail::PassData>& pass) {
   if (size() == max_passes) {

@@ -94,7 +94,7 @@ class CopyNode final : public SwitchedNode {
 
   std::string_view update(cudaGraphExec_t executable) override {
     if (!installed_) return has_bytes() ? "a copy that was empty has bytes to move" : "";
-    if (has_bytes() && std::memcmp(&job().parms, &installed_->parms, sizeof(cudaMemcpy3DParms)) != 0) {
+    if (has_bytes() && !job().same_as(*installed_)) {
       if (!job().flat() || !installed_->flat()) return "CUDA cannot update a 2D, 3D or array copy";
       const cudaMemcpy3DParms& p = job().parms;
       const cudaError_t status =

@@ -33,7 +33,7 @@ class HostCallNode final : public PassNode {
 
   void prepare() override {
     const std::scoped_lock lock(mutex_);
-    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (pass().data().thrown) std::rethrow_exception(std::exchange(pass().data().thrown, nullptr));
     if (spare_.empty()) spare_.emplace_back(pass().shared_data());
   }
 
@@ -68,7 +68,7 @@ class HostCallNode final : public PassNode {
       thrown = std::current_exception();
     }
     lock.lock();
-    if (!thrown_) thrown_ = thrown;
+    if (!pass().data().thrown) pass().data().thrown = thrown;
     spare_.splice(spare_.end(), queued_, queued_.begin());
   }
 
@@ -76,7 +76,6 @@ class HostCallNode final : public PassNode {
   std::mutex mutex_;
   std::list<BoundPass> queued_;
   std::list<BoundPass> spare_;
-  std::exception_ptr thrown_;
 };
 
 }  // namespace

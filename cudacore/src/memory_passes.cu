@@ -149,8 +149,11 @@ std::shared_ptr<PassData> make_buffer_copy_pass(const RawSlice& destination, con
     require_apart(destination, source);
     return launch(self);
   };
-  // Parameters may be set right by the time of the first run.
-  if (!destination.selection() && !source.selection()) pass->launch(*pass);
+  // What a resize or a parameter may yet set right is left to the run.
+  if (!destination.selection() && !source.selection()) {
+    require_apart(destination, source);
+    if (destination.box() && source.box()) common_extent(destination, source);
+  }
   pass->kernel = reinterpret_cast<const void*>(copy_rows);
   pass->uses.push_back({source, Effect::read});
   pass->host = [](void* const* arguments) { copy_rows_on_host(argument_at<Tiling>(arguments, 0)); };

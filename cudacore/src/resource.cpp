@@ -70,11 +70,17 @@ void Resource::drop_memory(OptionalStream stream) {
   mark_changed();
 }
 
-void Resource::add_user(const std::weak_ptr<Engine>& user) {
+bool Resource::add_user(const std::weak_ptr<Engine>& user) {
   const auto is_user = [&](const auto& known) { return !known.owner_before(user) && !user.owner_before(known); };
-  if (user.expired() || std::ranges::any_of(users_, is_user)) return;
+  if (user.expired() || std::ranges::any_of(users_, is_user)) return false;
   std::erase_if(users_, [](const auto& known) { return known.expired(); });
   users_.push_back(user);
+  return true;
+}
+
+void Resource::note_queued_work(cudaStream_t stream) {
+  if (!queued_work_) queued_work_.emplace();
+  queued_work_->record(stream);
 }
 
 BoundsReport& Resource::bounds_report() {

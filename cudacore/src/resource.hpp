@@ -3,13 +3,14 @@
 #include <vector>
 
 #include <cugfx/detail/versioned.hpp>
+#include <cugfx/event.hpp>
 
 #include "origin.hpp"
 
 namespace cugfx::detail {
 
 /// An identity with a description and, unless it has no capacity, memory. Its version is its generation.
-class Resource : public Versioned {
+class Resource : public Versioned, public std::enable_shared_from_this<Resource> {
  public:
   /// Allocates from the origin.
   Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream = {});
@@ -40,7 +41,11 @@ class Resource : public Versioned {
 
   /// The runners whose graphs use it, so that direct work can keep its place among their runs.
   [[nodiscard]] const std::vector<std::weak_ptr<Engine>>& users() const { return users_; }
-  void add_user(const std::weak_ptr<Engine>& user);
+  /// False if it is one already.
+  bool add_user(const std::weak_ptr<Engine>& user);
+  /// The last direct work that was queued on a stream, for runners that are not users yet.
+  void note_queued_work(cudaStream_t stream);
+  [[nodiscard]] const std::optional<Event>& queued_work() const { return queued_work_; }
 
   BoundsReport& bounds_report();
 
@@ -55,6 +60,7 @@ class Resource : public Versioned {
   std::shared_ptr<Allocation> allocation_;
   std::vector<std::weak_ptr<Engine>> users_;
   std::shared_ptr<BoundsReport> bounds_report_;
+  std::optional<Event> queued_work_;
   bool mapped_ = false;
 };
 

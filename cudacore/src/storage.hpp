@@ -22,8 +22,15 @@ class Storage {
   virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/) { return 0; }
   virtual cudaArray_t array() { return nullptr; }
 
+  /// Tells it from earlier memory at the same address.
+  [[nodiscard]] std::uint64_t serial() const { return serial_; }
+
   /// Frees the memory in a stream's order, if it can; the destructor then need not wait.
   virtual void free_on(cudaStream_t /*stream*/) {}
+
+ private:
+  static inline std::atomic<std::uint64_t> made = 0;
+  std::uint64_t serial_ = ++made;
 };
 
 /// Lets a graphics context share storage with a resource, so that either may end first.

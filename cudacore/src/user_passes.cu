@@ -1,6 +1,7 @@
 // The untyped parts of passes that run the user's code.
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include <cugfx/commands.hpp>
@@ -32,6 +33,27 @@ std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& dom
     return launch;
   };
   return pass;
+}
+
+/// Blocks are as narrow as the rows are. Their bands of rows, through all slices, are spread over y and z of the
+/// grid, since either alone is short.
+Launch launch_over_rows(Extent extent, int rank, std::string_view name) {
+  if (extent.empty()) return {.grid = 0};
+  if (rank == 2 && extent.depth > 1) fail(ErrorCode::invalid_argument, name, extent, " is 3D; pass it as a Volume");
+  constexpr std::size_t longest_side = std::numeric_limits<int>::max();
+  constexpr std::size_t longest_grid = 65535;
+  const auto ceil_div = [](std::size_t count, std::size_t step) { return (count + step - 1) / step; };
+  const std::size_t columns = std::bit_ceil(std::min<std::size_t>(extent.width, 32));
+  const std::size_t bands = ceil_div(extent.height, threads_per_block / columns) * extent.depth;
+  if (std::max({extent.width, extent.height, extent.depth, bands}) > longest_side) {
+    fail(ErrorCode::too_large, name, extent, " is more than one launch can cover");
+  }
+  const std::size_t layers = ceil_div(bands, longest_grid);
+  const auto triple = [](std::size_t x, std::size_t y, std::size_t z) {
+    return dim3(static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z));
+  };
+  return {triple(ceil_div(extent.width, columns), ceil_div(bands, layers), layers),
+          triple(columns, threads_per_block / columns, 1)};
 }
 
 struct StoreRun {
@@ -79,18 +101,11 @@ std::shared_ptr<PassData> make_kernel_pass(const Cover& cover) {
 }
 
 std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
-  const dim3 block = rank == 1 ? dim3(threads_per_block) : dim3(32, threads_per_block / 32);
-  auto pass = make_covering_pass("for_each", domain, {.block = block}, {block.x, block.y});
+  auto pass = make_covering_pass("for_each", domain, {.block = threads_per_block}, threads_per_block);
+  if (rank > 1)
+    pass->launch = [domain, rank](const PassData& self) { return launch_over_rows(domain.extent(), rank, self.name); };
   pass->kind = PassKind::own_kernel;
-  pass->add(produced_argument<Extent>([domain, rank](Space) {
-    const Extent extent = domain.extent();
-    if (rank == 2 && extent.depth > 1)
-      fail(ErrorCode::invalid_argument, "for_each", extent, " is 3D; pass it as a Volume");
-    if (rank > 1 && std::cmp_greater(extent.width, std::numeric_limits<int>::max())) {
-      fail(ErrorCode::too_large, "for_each", "the columns of ", extent, " do not fit an int");
-    }
-    return extent;
-  }));
+  pass->add(produced_argument<Extent>([domain](Space) { return domain.extent(); }));
   return pass;
 }
 

@@ -177,7 +177,7 @@ class BufferModel : public RunnerTest {
 
   template <class T, int Rank>
   void check_one() {
-    const auto seed = static_cast<unsigned>((sizeof(T) * 10) + Rank + GTEST_FLAG_GET(random_seed));
+    const auto seed = static_cast<unsigned>((int{sizeof(T)} * 10) + Rank + GTEST_FLAG_GET(random_seed));
     SCOPED_TRACE(::testing::Message() << sizeof(T) << " bytes, rank " << Rank << ", seed " << seed);
     Scenario<T, Rank> scenario(runner(), seed);
     for (int step = 0; step < 250 && !HasFailure(); ++step) scenario.step();

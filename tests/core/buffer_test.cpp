@@ -46,6 +46,18 @@ TEST_P(Buffers, RefuseBadInputAndStayAsTheyWere) {
   EXPECT_ERROR(invalid_argument, "null", Buffer<int>().size());
 }
 
+TEST_P(Buffers, SizesOfACopyMustAgreeWhenItRunsAndNoSooner) {
+  auto destination = runner().working_buffer<int>(0);
+  const auto source = runner().working_buffer<int>(2);
+  source.upload(std::array{1, 2});
+  Graph graph;
+  graph.copy(destination, source);
+  destination.resize(2);
+  runner().run(graph);
+  EXPECT_THAT(destination.download(), ElementsAre(1, 2));
+  EXPECT_ERROR(invalid_argument, "'empty'", Immediate().copy(destination, runner().working_image({.name = "empty"})));
+}
+
 TEST_P(Buffers, OutliveTheirRunner) {
   auto brief = std::make_unique<Runner>(RunnerOptions{.executor = GetParam()});
   const auto buffer = brief->working_buffer<int>(2);

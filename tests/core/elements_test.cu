@@ -62,6 +62,24 @@ TEST_P(Elements, ComeFromAFunctorOfTheirCoordinates) {
   EXPECT_THAT(cells.download(), ElementsAre(-1, 1, 10, 11, 100, 101, 110, 111));
 }
 
+struct CountVisit {
+  __host__ __device__ void operator()(int x, int y, View2D<char> visits) const { ++visits(x, y); }
+  __host__ __device__ void operator()(int x, int y, int z, View3D<char> visits) const { ++visits(x, y, z); }
+};
+
+TEST_P(Elements, TallAndDeepDomainsAreVisitedOnce) {
+  auto tall = runner().working_buffer<char, 2>({17, 600'001});
+  auto deep = runner().working_buffer<char, 3>({3, 2, 70'001});
+  auto block = runner().working_buffer<char, 3>({33, 17, 5});
+  Immediate().for_each(tall, CountVisit{}, tall);
+  Immediate().for_each(deep, CountVisit{}, deep);
+  Immediate().for_each(Volume{block.extent()}, CountVisit{}, block);
+  EXPECT_EQ(std::ranges::count(tall.download(), 1), tall.size());
+  EXPECT_EQ(std::ranges::count(deep.download(), 1), deep.size());
+  EXPECT_EQ(std::ranges::count(block.download(), 1), block.size());
+  EXPECT_ERROR(too_large, "one launch", Immediate().for_each({1, 1LL << 31}, CountVisit{}, tall));
+}
+
 template <class T>
 struct Double {
   __host__ __device__ void operator()(std::size_t i, View<T> values) const {

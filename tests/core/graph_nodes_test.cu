@@ -11,10 +11,10 @@
 
 namespace cugfx::test {
 
+namespace {
+
 __constant__ int gains[4];
 __device__ int results[4];
-
-namespace {
 
 using ::testing::Each;
 using ::testing::ElementsAre;

@@ -5,8 +5,6 @@
 #define NVTX_NO_IMPL
 #include <nvtx3/nvToolsExt.h>
 
-#include <bit>
-
 #include <cugfx/core.hpp>
 
 namespace {
@@ -23,7 +21,7 @@ int attach_to_nvtx(NvtxGetExportTableFunc_t get_table) {
     if (recorded_ranges != nullptr) recorded_ranges->emplace_back(range->message.ascii);
     return 0;
   };
-  *functions[NVTX_CBID_CORE2_DomainRangePushEx] = std::bit_cast<NvtxFunctionPointer>(push);
+  *functions[NVTX_CBID_CORE2_DomainRangePushEx] = reinterpret_cast<NvtxFunctionPointer>(push);
   return 1;
 }
 

@@ -71,6 +71,30 @@ TEST_F(CudaMemory, CallsOnAStreamWaitForNothingAndKeepTheirPlaceAmongRuns) {
   runner.wait();
 }
 
+TEST_F(CudaMemory, AFirstRunWaitsForWorkThatWasQueuedBeforeIt) {
+  const Stream direct(cudaStreamNonBlocking);
+  Runner runner;
+  const auto seen = make_value(0);
+  Graph graph;
+  Buffer<int> values(1, {.stream = direct});
+  graph.copy(seen, values);
+  // Loads the copy's kernel, which would otherwise wait for the device and hide a race.
+  Immediate().copy(seen, make_value(0));
+  Immediate(direct).for_each(values, SlowIncrement{}, values);
+  runner.run(graph);
+  runner.wait();
+  EXPECT_EQ(seen.get(), 1);
+}
+
+TEST_F(CudaMemory, ImmediateCallsMayBeCaptured) {
+  Runner runner;
+  const auto values = runner.working_buffer<int>(2);
+  Graph graph;
+  graph.capture([&values](cudaStream_t stream, int* /*declared*/) { Immediate(stream).fill(values, 4); }, values);
+  runner.run(graph);
+  EXPECT_THAT(values.download(), ElementsAre(4, 4));
+}
+
 TEST_F(CudaMemory, NoAllocationOnAStreamThatIsBeingCaptured) {
   const Stream stream(cudaStreamNonBlocking);
   Buffer<int> values(4, 1, {"values"});

@@ -154,6 +154,17 @@ TEST_P(Gl, CallsNeedTheBorrowedContextButShutdownDoesNot) {
   EXPECT_TRUE(glIsTexture(namesake));
 }
 
+TEST_P(Gl, AMappingThatEndsUnderAnotherContextIsHandedBackAtTheNextCall) {
+  const auto image = share({4, 4});
+  Mapping mapped = gfx().map({*image});
+  stamp_mapped(on_gpu(), mapped.surface(*image), 5);
+  const testing::GlDevice other;
+  mapped.unmap();
+  app().device().make_current();
+  gfx().map({*image}).unmap();
+  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(5))));
+}
+
 TEST_P(Gl, AContextEndsCleanlyAfterItsGlContext) {
   auto device = std::make_unique<testing::GlDevice>();
   gl::Context context(testing::GlDevice::get_proc_address, {.executor = executor(), .log = {}});

@@ -83,6 +83,24 @@ TEST_P(Lifetime, APassThatUsesAnEmptyImageIsSkipped) {
   EXPECT_TRUE(shows(*target, pattern(1)));
 }
 
+TEST_P(Lifetime, ACopyToTheHostFollowsAnImageThatWasResizedAwayAndBack) {
+  const auto image = share({8, 8});
+  std::vector<std::byte> texels(256);
+  Graph graph;
+  const auto seed = graph.param(0);
+  graph.for_each_pixel(*image, Pattern{}, seed);
+  graph.copy(texels, *image);
+  for (int round = 1; round <= 3; ++round) {
+    image->resize({0, 0});
+    gfx().wait();
+    image->resize({8, 8});
+    seed.set(round);
+    gfx().run(graph);
+    gfx().wait();
+    EXPECT_TRUE(test::shows(texels, {8, 8}, Format::rgba8_unorm, pattern(round)));
+  }
+}
+
 struct Increment {
   __host__ __device__ void operator()(std::size_t i, View<int> values) const { ++values[i]; }
 };

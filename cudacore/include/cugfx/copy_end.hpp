@@ -41,6 +41,8 @@ struct CopySite {
   /// Of an array, in texels.
   Offset position{};
   std::size_t texel_size = 1;
+  /// Of a resource's memory.
+  std::uint64_t serial = 0;
 };
 
 template <class Range>
@@ -50,7 +52,7 @@ concept HostRange =
 template <class T>
 inline char type_mark{};
 
-/// Tells element types apart without RTTI. Raw bytes go with any type.
+/// Tells element types apart without RTTI. A range of raw bytes goes with any type.
 template <class T>
 inline constexpr const void* element_type = std::is_same_v<const T, const std::byte> ? nullptr : &type_mark<const T>;
 

@@ -22,6 +22,7 @@ auto contiguous(const Range& range) {
     // A vector of bool would pack its bits.
     using Element = std::conditional_t<std::is_same_v<ElementOf<Range>, bool>, unsigned char, ElementOf<Range>>;
     std::vector<Element> copy;
+    copy.reserve(static_cast<std::size_t>(std::ranges::distance(range)));
     for (const auto& value : range) copy.push_back(value);
     return copy;
   }
@@ -56,8 +57,8 @@ template <std::ranges::forward_range Range>
 }
 
 template <std::ranges::forward_range Range>
-[[nodiscard]] auto make_unified_buffer(const Range& range, std::string name = "unified buffer") {
-  return make_buffer(range, {.name = std::move(name), .memory = Memory::unified});
+[[nodiscard]] auto make_unified_buffer(const Range& range, const std::string& name = "unified buffer") {
+  return make_buffer(range, {.name = name, .memory = Memory::unified});
 }
 
 /// 2D with an extent, and 1D without. The texel type follows from the range's element type.

@@ -33,9 +33,20 @@ class PingPong {
     next_.set(second_);
   }
 
+  /// If it throws, both keep their old size.
   void resize(Extent extent) {
+    if constexpr (requires { first_.reserve(extent); }) {
+      first_.reserve(extent);
+      second_.reserve(extent);
+    }
+    const Extent old = first_.extent();
     first_.resize(extent);
-    second_.resize(extent);
+    try {
+      second_.resize(extent);
+    } catch (...) {
+      first_.resize(old);
+      throw;
+    }
   }
 
  private:

@@ -24,7 +24,7 @@ void MappingState::hold(const MapEntry& entry) {
   resource.origin().refresh(resource);
   Session::add_loan(loans_, resource, access);
   held_.push_back({entry.handle().resource(), access});
-  resource.add_user(session_);
+  session_->start_using(resource);
   resource.set_mapped(true);
 }
 
@@ -32,7 +32,11 @@ void MappingState::end(std::unique_ptr<MappingState> state) {
   const std::shared_ptr<Session> session = std::move(state->session_);
   const DeviceScope scope(session->device());
   try {
-    session->release(state->loans_, state->stream_);
+    if (session->is_current()) {
+      session->release(state->loans_, state->stream_);
+    } else {
+      session->release_later(state->loans_, state->stream_);
+    }
   } catch (...) {
     state->let_go();
     throw;

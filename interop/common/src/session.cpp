@@ -61,14 +61,20 @@ Session::Session(const RunnerOptions& options, GraphicsDevice graphics)
 Session::~Session() = default;
 
 void Session::enter() {
-  require_current();
+  if (!is_current())
+    fail(ErrorCode::no_context, {}, "the ", graphics_.api,
+         " context that cugfx borrowed is not current on this thread");
+  const DeviceScope scope(device());
+  if (!overdue_loans_.empty()) {
+    const auto resources = std::exchange(overdue_resources_, {});
+    release(std::exchange(overdue_loans_, {}), stream());
+  }
   std::vector<std::unique_ptr<Storage>> dropped;
   std::erase_if(allocations_, [&](const std::shared_ptr<Allocation>& allocation) {
     if (!allocation->dropped) return false;
     dropped.push_back(std::move(allocation->storage));
     return true;
   });
-  const DeviceScope scope(device());
   retire(dropped);
 }
 
@@ -124,7 +130,6 @@ void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
 
 void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
   const TraceRange range("give to graphics");
-  require_current();
   std::exception_ptr failure;
   try {
     // Another mapping may have ended since this one began.
@@ -134,6 +139,15 @@ void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
   }
   const std::exception_ptr route_failure = give_back(loans, stream);
   if (failure || route_failure) std::rethrow_exception(failure ? failure : route_failure);
+  end_on(stream);
+}
+
+void Session::release_later(std::span<const Loan> loans, cudaStream_t stream) {
+  for (const Loan& loan : loans) {
+    overdue_loans_.push_back(loan);
+    overdue_resources_.push_back(loan.resource->shared_from_this());
+  }
+  begin_on(stream);
   end_on(stream);
 }
 

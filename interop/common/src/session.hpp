@@ -32,6 +32,10 @@ class Session : public Engine {
   void acquire(std::span<Loan> loans, cudaStream_t stream);
   void release(std::span<const Loan> loans, cudaStream_t stream);
 
+  /// For loans that end while the graphics API cannot be called. The next `enter` gives them back.
+  void release_later(std::span<const Loan> loans, cudaStream_t stream);
+  [[nodiscard]] virtual bool is_current() const { return true; }
+
   /// `obstacle` is what keeps this one resource from the zero-copy route, if anything.
   RouteInfo choose_route(std::optional<Route> requested, std::string_view name, std::string_view obstacle = {});
   /// Keeps shared storage until its resource drops it or the session ends.
@@ -41,7 +45,6 @@ class Session : public Engine {
  protected:
   void execute(Plan& plan) final;
 
-  virtual void require_current() const {}
   /// Destroys storage once the GPU is done with it. Called with nothing new as well, to finish earlier ones.
   virtual void retire(std::vector<std::unique_ptr<Storage>>& dropped) = 0;
   /// For a derived destructor: takes the storage away from every resource.
@@ -59,6 +62,8 @@ class Session : public Engine {
   std::string zero_copy_obstacle_;
   std::string last_logged_obstacle_;
   std::vector<std::shared_ptr<Allocation>> allocations_;
+  std::vector<Loan> overdue_loans_;
+  std::vector<std::shared_ptr<Resource>> overdue_resources_;
   /// Kept between frames for their capacity.
   std::vector<Loan> spare_loans_;
   std::vector<std::unique_ptr<MappingState>> spare_mappings_;

@@ -42,9 +42,4 @@ GlSession::~GlSession() {
   take_all_storage();
 }
 
-void GlSession::require_current() const {
-  if (gl_.is_current()) return;
-  fail(ErrorCode::no_context, {}, "the OpenGL context that cugfx borrowed is not current on this thread");
-}
-
 }  // namespace cugfx::gl

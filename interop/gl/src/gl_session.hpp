@@ -18,7 +18,7 @@ class GlSession final : public detail::Session {
  private:
   GlSession(const Api& gl, const RunnerOptions& options);
 
-  void require_current() const override;
+  [[nodiscard]] bool is_current() const override { return gl_.is_current(); }
   void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override { dropped.clear(); }
 
   Api gl_;

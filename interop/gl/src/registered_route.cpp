@@ -28,7 +28,7 @@ class RegisteredLink final : public detail::Link {
  public:
   RegisteredLink(detail::Router& router, const detail::Description& description,
                  const std::shared_ptr<GlTexture>& texture)
-      : Link(router, texture), has_mip_levels_(texture->has_mip_levels()) {
+      : Link(router, texture) {
     check(cudaGraphicsGLRegisterImage(registration_.put(), texture->id(), GL_TEXTURE_2D, register_flags(description)),
           "register it with CUDA", description.name);
   }
@@ -42,7 +42,8 @@ class RegisteredLink final : public detail::Link {
 
   void set_access(Access access, std::string_view name) {
     // CUDA's flag would discard the other levels too.
-    if (access == Access::write_discard && has_mip_levels_) access = Access::read_write;
+    if (access == Access::write_discard && static_cast<const GlTexture&>(object()).has_mip_levels())
+      access = Access::read_write;
     if (access == access_) return;
     check(cudaGraphicsResourceSetMapFlags(registration(), map_flags(access)), "set its map flags", name);
     access_ = access;
@@ -68,7 +69,6 @@ class RegisteredLink final : public detail::Link {
   detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration_;
   std::unique_ptr<detail::ArrayStorage> views_;
   Access access_ = Access::read_write;
-  bool has_mip_levels_;
 };
 
 RegisteredLink& link_of(const Loan& loan) { return static_cast<RegisteredLink&>(*loan.link); }

@@ -70,7 +70,12 @@ void TextureOrigin::resize_image(Resource& image, Extent extent) {
   // CUDA must let go of the old storage before OpenGL replaces it.
   image.drop_memory();
   enter_session(*this, image.name());
-  object->set_storage(extent, resized.texel_format());
+  try {
+    object->set_storage(extent, resized.texel_format());
+  } catch (...) {
+    refresh(image);
+    throw;
+  }
   relink(image, extent);
 }
 

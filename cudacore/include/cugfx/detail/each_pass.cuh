@@ -20,12 +20,17 @@ __global__ void __launch_bounds__(threads_per_block) each_kernel(Extent extent, 
     if (index < extent.width) functor(index, current_value(targets)...);
   } else {
     const unsigned x = (blockIdx.x * blockDim.x) + threadIdx.x;
-    const unsigned y = (blockIdx.y * blockDim.y) + threadIdx.y;
-    if (x >= extent.width || y >= extent.height) return;
+    const unsigned band = (blockIdx.z * gridDim.y) + blockIdx.y;
+    if (x >= extent.width) return;
     if constexpr (Rank == 2) {
-      functor(static_cast<int>(x), static_cast<int>(y), current_value(targets)...);
+      const unsigned y = (band * blockDim.y) + threadIdx.y;
+      if (y < extent.height) functor(static_cast<int>(x), static_cast<int>(y), current_value(targets)...);
     } else {
-      functor(static_cast<int>(x), static_cast<int>(y), static_cast<int>(blockIdx.z), current_value(targets)...);
+      const unsigned bands_in_a_slice = (static_cast<unsigned>(extent.height) + blockDim.y - 1) / blockDim.y;
+      const unsigned y = (band % bands_in_a_slice * blockDim.y) + threadIdx.y;
+      const unsigned z = band / bands_in_a_slice;
+      if (y >= extent.height || z >= extent.depth) return;
+      functor(static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), current_value(targets)...);
     }
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -74,6 +75,8 @@ struct PassData : Versioned {
   /// Its code has state that cugfx cannot see, such as a library's plan, and is ordered with others that have.
   bool shares_state = false;
   bool enabled = true;
+  /// What a host call threw on CUDA's thread, kept here to outlast a rebuild.
+  mutable std::exception_ptr thrown;
   /// Changes when any pass of the graph is switched.
   std::shared_ptr<Versioned> switches;
 
