@@ -1,5 +1,6 @@
 cugfx_add_program(cugfx-bench
   buffer_rows.cu
+  copy_rows.cu
   gl_rows.cpp
   graph_rows.cu
   main.cpp

@@ -3,6 +3,7 @@
 #include <cuda_gl_interop.h>
 
 #include <array>
+#include <deque>
 
 #include <cugfx/testing/gl_device.hpp>
 
@@ -28,28 +29,49 @@ struct LoadedDevice : testing::GlDevice {
   LoadedDevice() : GlDevice({.debug = false}) { gladLoadGL(get_proc_address); }
 };
 
-/// The baseline maps, launches on a surface that it has kept, and unmaps.
-class GlContest final : public StampContest {
- public:
-  explicit GlContest(Interface interface) : stamper_(context_, image_, interface) {
-    check(cudaGraphicsGLRegisterImage(registration_.put(), raw_.texture, GL_TEXTURE_2D,
+/// A texture as hand-written code shares it, with a surface that it keeps from one map to the next.
+struct RawTexture : Attachment {
+  RawTexture() : Attachment(stamp_width, stamp_height) {
+    check(cudaGraphicsGLRegisterImage(registration.put(), texture, GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
           "register a texture");
-    check(cudaGraphicsResourceSetMapFlags(registration_.get(), cudaGraphicsMapFlagsWriteDiscard), "set map flags");
+    check(cudaGraphicsResourceSetMapFlags(registration.get(), cudaGraphicsMapFlagsWriteDiscard), "set map flags");
+  }
+
+  cudaSurfaceObject_t mapped_surface() {
+    cudaArray_t array = nullptr;
+    check(cudaGraphicsSubResourceGetMappedArray(&array, registration.get(), 0, 0), "get the array");
+    if (!surface || surface->array().native() != array) surface = std::make_unique<Surface>(Array::borrow(array));
+    return surface->native();
+  }
+
+  detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration;
+  std::unique_ptr<Surface> surface;
+};
+
+/// The baseline maps `batch` textures at a time, stamps them, and unmaps them.
+class GlContest final : public StampContest {
+ public:
+  GlContest(Interface interface, int textures, int batch)
+      : batch_(batch), raw_(static_cast<std::size_t>(textures)), log_(stamp_frames, textures) {
+    std::vector<const Image*> images;
+    for (const RawTexture& raw : raw_) {
+      registrations_.push_back(raw.registration.get());
+      images.push_back(
+          &images_.emplace_back(context_.register_texture(shared_.emplace_back(stamp_width, stamp_height).texture)));
+    }
+    stamper_ = std::make_unique<Stamper>(context_, images, interface);
   }
 
   Trial baseline() override {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
-      cudaGraphicsResource_t resource = registration_.get();
-      cudaArray_t array = nullptr;
-      check(cudaGraphicsMapResources(1, &resource, stream_), "map");
-      check(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0), "get the array");
-      if (std::exchange(array_, array) != array) {
-        surface_ = std::make_unique<Surface>(Array::borrow(array));
+      for (int first = 0; first < std::ssize(raw_); first += batch_) {
+        check(cudaGraphicsMapResources(batch_, registrations_.data() + first, stream_), "map");
+        for (RawTexture& raw : std::span(raw_.data() + first, raw_.data() + first + batch_))
+          launch_stamp(raw.mapped_surface(), stamp, stream_);
+        check(cudaGraphicsUnmapResources(batch_, registrations_.data() + first, stream_), "unmap");
       }
-      launch_stamp(surface_->native(), stamp, stream_);
-      check(cudaGraphicsUnmapResources(1, &resource, stream_), "unmap");
       show(raw_, frame);
     });
   }
@@ -57,7 +79,7 @@ class GlContest final : public StampContest {
   Trial with_cugfx() override {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
-      stamper_.stamp(stamp);
+      stamper_->stamp(stamp);
       show(shared_, frame);
     });
   }
@@ -70,43 +92,51 @@ class GlContest final : public StampContest {
     glDeleteSync(oldest);
   }
 
-  void show(const Attachment& source, std::size_t frame) {
-    glBlitNamedFramebuffer(source.framebuffer, corner_.framebuffer, stamp_width - corner_side,
-                           stamp_height - corner_side, stamp_width, stamp_height, 0, 0, corner_side, corner_side,
-                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glCopyImageSubData(corner_.texture, GL_TEXTURE_2D, 0, corner_side - 1, corner_side - 1, 0, log_.texture,
-                       GL_TEXTURE_2D, 0, static_cast<GLint>(frame), 0, 0, 1, 1, 1);
+  template <class Attachments>
+  void show(const Attachments& sources, std::size_t frame) {
+    for (GLint row = 0; const Attachment& source : sources) {
+      glBlitNamedFramebuffer(source.framebuffer, corner_.framebuffer, stamp_width - corner_side,
+                             stamp_height - corner_side, stamp_width, stamp_height, 0, 0, corner_side, corner_side,
+                             GL_COLOR_BUFFER_BIT, GL_NEAREST);
+      glCopyImageSubData(corner_.texture, GL_TEXTURE_2D, 0, corner_side - 1, corner_side - 1, 0, log_.texture,
+                         GL_TEXTURE_2D, 0, static_cast<GLint>(frame), row++, 0, 1, 1, 1);
+    }
     fences_.at(frame % fences_.size()) = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
   }
 
   void finish_frames() override { glFinish(); }
 
+  /// A frame whose textures disagree is logged as 0, which is no stamp.
   std::vector<std::uint32_t> read_log() override {
-    std::vector<std::uint32_t> log(stamp_frames);
-    glGetTextureImage(log_.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, stamp_frames * sizeof(std::uint32_t), log.data());
+    std::vector<std::uint32_t> log(stamp_frames * raw_.size());
+    glGetTextureImage(log_.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(std::span(log).size_bytes()),
+                      log.data());
+    for (std::size_t i = stamp_frames; i < log.size(); ++i) {
+      if (log[i] != log[i % stamp_frames]) log[i % stamp_frames] = 0;
+    }
     return log;
   }
 
   LoadedDevice device_;
-  Attachment raw_{stamp_width, stamp_height};
-  Attachment shared_{stamp_width, stamp_height};
+  int batch_;
+  Stream stream_{cudaStreamNonBlocking};
+  std::vector<RawTexture> raw_;
+  std::vector<cudaGraphicsResource_t> registrations_;
+  std::vector<Attachment> shared_;
   Attachment corner_{corner_side, corner_side};
-  Attachment log_{stamp_frames, 1};
+  Attachment log_;
   std::array<GLsync, most_frames_in_flight> fences_{};
   gl::Context context_{testing::GlDevice::get_proc_address};
-  gl::Image image_ = context_.register_texture(shared_.texture);
-  Stamper stamper_;
-  Stream stream_{cudaStreamNonBlocking};
-  detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration_;
-  cudaArray_t array_ = nullptr;
-  std::unique_ptr<Surface> surface_;
+  std::deque<gl::Image> images_;
+  std::unique_ptr<Stamper> stamper_;
 };
 
 }  // namespace
 
 std::vector<Row> gl_rows() {
-  return {row<GlContest>("gl.registered", Interface::run), row<GlContest>("gl.map", Interface::map)};
+  return {row<GlContest>("gl.registered", Interface::run, 1, 1), row<GlContest>("gl.map", Interface::map, 1, 1),
+          row<GlContest>("gl.batch8", Interface::run, 8, 1), row<GlContest>("gl.batch8.best", Interface::run, 8, 8)};
 }
 
 }  // namespace cugfx::bench

@@ -52,6 +52,7 @@ std::vector<Row> vulkan_rows();
 std::vector<Row> gl_rows();
 std::vector<Row> graph_rows();
 std::vector<Row> pixel_rows();
+std::vector<Row> copy_rows();
 std::vector<Row> buffer_rows();
 
 class Stopwatch {

@@ -20,11 +20,14 @@ void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t
   stamp_kernel<<<dim3(stamp_width / 16, (stamp_height + 63) / 64), dim3(4, 64), 0, stream>>>(surface, stamp);
 }
 
-Stamper::Stamper(Context& context, const Image& image, Interface interface)
-    : context_(context), image_(image), interface_(interface) {
-  graph_.for_each_pixel(image, Uniform{}, color_);
+Stamper::Stamper(Context& context, std::vector<const Image*> images, Interface interface)
+    : context_(context), images_(std::move(images)), interface_(interface) {
+  for (const Image* image : images_) {
+    graph_.for_each_pixel(*image, Uniform{}, color_);
+    entries_.emplace_back(*image);
+  }
   const RunInfo info = context.run(graph_);
-  const RouteInfo route = context.route(image);
+  const RouteInfo route = context.route(*images_.front());
   if (!info.reason.empty() || route.route == Route::staged) {
     throw std::runtime_error("this row cannot be measured here: " + std::string(info.reason) + route.reason);
   }
@@ -32,8 +35,8 @@ Stamper::Stamper(Context& context, const Image& image, Interface interface)
 
 void Stamper::stamp(std::uint32_t stamp) {
   if (interface_ == Interface::map) {
-    const Mapping mapped = context_.map({image_}, context_.stream());
-    launch_stamp(mapped.surface(image_), stamp, context_.stream());
+    const Mapping mapped = context_.map(entries_, context_.stream());
+    for (const Image* image : images_) launch_stamp(mapped.surface(*image), stamp, context_.stream());
     return;
   }
   color_.set(decode(Format::rgba8_unorm, {stamp}));

@@ -22,18 +22,20 @@ inline constexpr std::size_t most_frames_in_flight = 3;
 /// The hand-written kernel, with the fastest stores and block shape.
 void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream);
 
-/// The ways in which an application has cugfx stamp an image.
+/// The ways in which an application has cugfx stamp images.
 enum class Interface : std::uint8_t { run, map };
 
 class Stamper {
  public:
-  Stamper(Context& context, const Image& image, Interface interface);
+  /// The images must outlive it.
+  Stamper(Context& context, std::vector<const Image*> images, Interface interface);
 
   void stamp(std::uint32_t stamp);
 
  private:
   Context& context_;
-  const Image& image_;
+  std::vector<const Image*> images_;
+  std::vector<MapEntry> entries_;
   Interface interface_;
   Graph graph_;
   Param<float4> color_;

@@ -14,7 +14,7 @@ class VulkanContest final : public StampContest {
       : frames_in_flight_(frames_in_flight),
         context_(device_.context_desc(executor)),
         image_(context_.create_image({{stamp_width, stamp_height}}, {}, {.layout = VK_IMAGE_LAYOUT_GENERAL})),
-        stamper_(context_, image_, interface),
+        stamper_(context_, {&image_}, interface),
         pool_(device_.native(), vkCreateCommandPool, vkDestroyCommandPool,
               VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
                                       device_.context_desc().queue_family},

@@ -25,7 +25,8 @@ cugfx_add_library(core
   host_program.cpp
   host_sampling.cpp
   image.cpp
-  image_passes.cu
+  image_copy.cu
+  image_fill.cu
   local_storage.cpp
   log.cpp
   memory_passes.cu

@@ -7,33 +7,12 @@
 #include <cugfx/commands.hpp>
 
 #include "fail.hpp"
+#include "image_passes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::detail {
 
 namespace {
-
-std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile) {
-  auto pass = std::make_shared<PassData>();
-  pass->name = std::move(name);
-  pass->domain = domain;
-  if (domain.param()) pass->params.push_back(domain.param());
-  pass->launch = [=](const PassData& self) {
-    const Extent extent = domain.extent();
-    const auto blocks = [&](std::size_t length, std::size_t step) {
-      const std::size_t count = (length / step) + (length % step == 0 ? 0 : 1);
-      if (std::cmp_greater(count, std::numeric_limits<int>::max())) {
-        fail(ErrorCode::too_large, self.name, extent, " is more than one launch can cover");
-      }
-      return static_cast<unsigned>(count);
-    };
-    Launch launch = shape;
-    launch.grid = {blocks(extent.width, tile.width), blocks(extent.height, tile.height),
-                   blocks(extent.depth, tile.depth)};
-    return launch;
-  };
-  return pass;
-}
 
 /// Blocks are as narrow as the rows are. Their bands of rows, through all slices, are spread over y and z of the
 /// grid, since either alone is short.
@@ -77,6 +56,28 @@ struct StoreRun {
 };
 
 }  // namespace
+
+std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile) {
+  auto pass = std::make_shared<PassData>();
+  pass->name = std::move(name);
+  pass->domain = domain;
+  if (domain.param()) pass->params.push_back(domain.param());
+  pass->launch = [=](const PassData& self) {
+    const Extent extent = domain.extent();
+    const auto blocks = [&](std::size_t length, std::size_t step) {
+      const std::size_t count = (length / step) + (length % step == 0 ? 0 : 1);
+      if (std::cmp_greater(count, std::numeric_limits<int>::max())) {
+        fail(ErrorCode::too_large, self.name, extent, " is more than one launch can cover");
+      }
+      return static_cast<unsigned>(count);
+    };
+    Launch launch = shape;
+    launch.grid = {blocks(extent.width, tile.width), blocks(extent.height, tile.height),
+                   blocks(extent.depth, tile.depth)};
+    return launch;
+  };
+  return pass;
+}
 
 Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, std::size_t alignment,
                          std::string_view opaque) {

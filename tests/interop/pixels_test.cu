@@ -105,6 +105,19 @@ TEST_P(Pixels, CopiesThroughLinearMemory) {
   EXPECT_ERROR(invalid_argument, "a texel of", graph.copy(*destination, gfx().working_buffer<int>(35 * 9)));
 }
 
+TEST_P(Pixels, CopiesThroughRowsThatAreNotAligned) {
+  const auto source = share({71, 19});
+  const auto destination = share({71, 19});
+  const auto flat = gfx().working_buffer<unsigned>((71 * 19) + 2);
+  Graph graph;
+  graph.for_each_pixel(*source, Pattern{}, 4);
+  graph.copy(flat.slice(1, 71 * 19), *source);
+  graph.copy(*destination, flat.slice(1, 71 * 19));
+  run(graph);
+  EXPECT_TRUE(shows(*destination, pattern(4)));
+  EXPECT_EQ(flat.download().front() + flat.download().back(), 0);
+}
+
 TEST_P(Pixels, UploadAndDownloadKeepTheOrder) {
   const auto image = share({5, 3});
   renderer().draw(*image, {{}, {5, 3}}, {0, 1, 0, 1});
