@@ -10,6 +10,7 @@ option(CUGFX_WERROR "Treat compiler warnings as errors" $ENV{CUGFX_WERROR})
 
 add_subdirectory(third_party)
 add_subdirectory(cudacore)
+add_subdirectory(kernels)
 add_subdirectory(interop/common)
 add_subdirectory(interop/gl)
 add_subdirectory(interop/vulkan)

@@ -54,6 +54,7 @@ std::vector<Row> graph_rows();
 std::vector<Row> pixel_rows();
 std::vector<Row> copy_rows();
 std::vector<Row> buffer_rows();
+std::vector<Row> kernel_rows();
 
 class Stopwatch {
  public:

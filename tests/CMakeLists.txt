@@ -42,6 +42,7 @@ cugfx_add_tests(cugfx-tests
   interop/order_test.cu
   interop/other_file.cu
   interop/pixels_test.cu
+  interop/ready_made_test.cpp
   interop/routes_test.cu
   interop/sampling_test.cu
   interop/vulkan_test.cu
@@ -52,7 +53,7 @@ cugfx_add_tests(cugfx-tests
   support/spies.cpp
   support/vulkan_renderer.cpp)
 target_link_libraries(cugfx-tests PRIVATE
-  cugfx::testing cugfx_core_internals cugfx_program_glad PkgConfig::CUGFX_STB rapidcheck)
+  cugfx::kernels cugfx::testing cugfx_core_internals cugfx_program_glad PkgConfig::CUGFX_STB rapidcheck)
 add_dependencies(cugfx-tests cugfx-demo cugfx-quick-start)
 
 # See support/spies.hpp.

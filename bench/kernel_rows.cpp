@@ -1,0 +1,91 @@
+// The ready-made passes at 4K, each beside its floor: a flat copy that moves as many bytes.
+
+#include <algorithm>
+
+#include <cugfx/kernels.hpp>
+
+#include "event_timer.hpp"
+
+namespace cugfx::bench {
+
+namespace {
+
+enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv12, halve, tone_map };
+
+/// Every input is white, and the output is cleared before each frame.
+class KernelContest final : public Contest {
+ public:
+  explicit KernelContest(Work work) : work_(work), output_({work == Work::halve ? Extent{1920, 1080} : extent}) {
+    using namespace kernels;
+    const Image white({extent, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
+    Immediate().fill(white, {1, 1, 1, 1});
+    Buffer<std::uint8_t> bytes(extent.count() * 3, 255, {});
+    if (work == Work::nv12) Immediate().fill(bytes.slice(extent.count(), extent.count() / 2), 128);
+
+    constexpr TensorLayout planar{.channels = 3, .order = Order::chw};
+    const auto record = [&](const Pass<>& /*pass*/, double bytes_a_pixel) {
+      copied_.resize(static_cast<std::size_t>(bytes_a_pixel * static_cast<double>(extent.count())));
+    };
+    if (work == Work::rgb_bytes) record(to_image(graph_, output_, bytes, {.channels = 3}), 3 + 4);
+    if (work == Work::planar_floats) record(to_image(graph_, output_, floats_, planar), 12 + 4);
+    if (work == Work::to_planar_floats) record(from_image(graph_, floats_, white, planar), 4 + 12);
+    if (work == Work::nv12) record(yuv_to_image(graph_, output_, bytes), 1.5 + 4);
+    if (work == Work::halve) record(scale(graph_, output_, white), 4 + 1);
+    if (work == Work::tone_map) record(tone_map(graph_, output_, white, ToneCurve::clamp), 8 + 4);
+  }
+
+  Trial baseline() override {
+    const View<std::byte> bytes = copied_.view();
+    const std::size_t half = bytes.size() / 2;
+    const auto copy = [&] {
+      check(cudaMemcpyAsync(bytes.data(), bytes.data() + half, half, cudaMemcpyDefault, runner_.stream()), "copy");
+    };
+    return timer_.time(runner_.stream(), [this] { evict_cache(); }, copy, [] {});
+  }
+
+  Trial with_cugfx() override {
+    Immediate now(runner_.stream());
+    const bool makes_floats = work_ == Work::to_planar_floats;
+    std::size_t wrong = 0;
+    const auto clear = [&] {
+      makes_floats ? now.fill(floats_, 0.0f) : now.fill(output_, float4{});
+      evict_cache();
+    };
+    const auto verify = [&] {
+      const bool right = makes_floats
+                             ? std::ranges::all_of(floats_.download(), [](float value) { return value == 1; })
+                             : std::ranges::all_of(output_.download(), [](std::byte b) { return b == std::byte{255}; });
+      wrong += right ? 0U : 1U;
+    };
+    const Trial trial = timer_.time(runner_.stream(), clear, [this] { runner_.run(graph_); }, verify);
+    return {trial.microseconds, wrong};
+  }
+
+ private:
+  /// It also keeps the GPU busy while the frame is queued.
+  void evict_cache() { Immediate(runner_.stream()).fill(ballast_, 0); }
+
+  static constexpr Extent extent{3840, 2160};
+
+  Work work_;
+  Runner runner_;
+  EventTimer timer_{3};
+  Image output_;
+  Buffer<float> floats_{extent.count() * 3, 1.0f, {}};
+  Buffer<std::byte> copied_{0};
+  Buffer<int> ballast_{std::size_t{128} << 20U};
+  Graph graph_;
+};
+
+}  // namespace
+
+std::vector<Row> kernel_rows() {
+  return {row<KernelContest>("kernels.rgb8", Work::rgb_bytes),
+          row<KernelContest>("kernels.chw", Work::planar_floats),
+          row<KernelContest>("kernels.to_chw", Work::to_planar_floats),
+          row<KernelContest>("kernels.nv12", Work::nv12),
+          row<KernelContest>("kernels.halve", Work::halve),
+          row<KernelContest>("kernels.tone_map", Work::tone_map)};
+}
+
+}  // namespace cugfx::bench

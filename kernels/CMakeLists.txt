@@ -1,0 +1,7 @@
+cugfx_add_library(kernels
+  scale.cu
+  tensor.cu
+  tone_map.cu
+  yuv.cu)
+
+target_link_libraries(cugfx_kernels PUBLIC cugfx::core PRIVATE cugfx_core_internals)

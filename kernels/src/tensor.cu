@@ -1,0 +1,121 @@
+#include "linear_memory.cuh"
+
+namespace cugfx::kernels {
+
+namespace {
+
+struct Tensor {
+  Elements elements;
+  /// In elements.
+  std::size_t x_step;
+  std::size_t y_step;
+  std::size_t channel_step;
+  int channels;
+  /// The last row, if the rows are flipped, or else -1.
+  int flip_about;
+  bool srgb;
+
+  [[nodiscard]] __host__ __device__ std::size_t index(int x, int y) const {
+    return (static_cast<std::size_t>(x) * x_step) +
+           (static_cast<std::size_t>(flip_about < 0 ? y : flip_about - y) * y_step);
+  }
+
+  template <class T>
+  [[nodiscard]] __host__ __device__ float4 load(int x, int y, float scale) const {
+    const T* first = &elements.at<T>(index(x, y));
+    const auto channel = [&](std::size_t number) { return static_cast<float>(first[number * channel_step]) * scale; };
+    const float red = channel(0);
+    if (channels == 1) return {red, red, red, 1};
+    return {red, channel(1), channel(2), channels == 4 ? channel(3) : 1};
+  }
+
+  template <class T, class Convert>
+  __host__ __device__ void store(int x, int y, float4 color, const Convert& convert) const {
+    T* first = &elements.at<T>(index(x, y));
+    first[0] = convert(color.x);
+    if (channels == 1) return;
+    first[channel_step] = convert(color.y);
+    first[2 * channel_step] = convert(color.z);
+    if (channels == 4) first[3 * channel_step] = convert(color.w);
+  }
+};
+
+struct ReadTensor {
+  __host__ __device__ float4 operator()(int x, int y, const Tensor& tensor) const {
+    const float4 color = load(x, y, tensor);
+    return tensor.srgb ? decode_srgb(color) : color;
+  }
+
+  __host__ __device__ static float4 load(int x, int y, const Tensor& tensor) {
+    const Element element = tensor.elements.element;
+    if (element == Element::uint8) return tensor.load<std::uint8_t>(x, y, 1.0f / 255);
+    if (element == Element::uint16) return tensor.load<std::uint16_t>(x, y, 1.0f / 65535);
+    return element == Element::half ? tensor.load<__half>(x, y, 1) : tensor.load<float>(x, y, 1);
+  }
+};
+
+template <class T>
+__host__ __device__ T quantize(float value) {
+  constexpr auto largest = static_cast<float>(static_cast<T>(-1));
+  return static_cast<T>(rintf(detail::clamp_unit(value) * largest));
+}
+
+struct WriteTensor {
+  __host__ __device__ void operator()(int x, int y, const Tensor& tensor, ConstSurfaceView image) const {
+    float4 c = image.load(x, y);
+    if (tensor.srgb) c = {linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w};
+    switch (tensor.elements.element) {
+      case Element::uint8:
+        tensor.store<std::uint8_t>(x, y, c, [](float value) { return quantize<std::uint8_t>(value); });
+        break;
+      case Element::uint16:
+        tensor.store<std::uint16_t>(x, y, c, [](float value) { return quantize<std::uint16_t>(value); });
+        break;
+      case Element::half:
+        tensor.store<__half>(x, y, c, [](float value) { return __float2half(value); });
+        break;
+      case Element::float32:
+        tensor.store<float>(x, y, c, [](float value) { return value; });
+    }
+  }
+};
+
+template <bool Writable>
+auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const TensorLayout& layout) {
+  if (layout.channels != 1 && layout.channels != 3 && layout.channels != 4) {
+    detail::fail(ErrorCode::invalid_argument, "layout", "a tensor has 1, 3 or 4 channels, not ", layout.channels);
+  }
+  const auto make = [layout, srgb = holds_srgb(layout.transfer, image)](Elements elements, Extent extent,
+                                                                        const RequireCount& need) {
+    const auto channels = static_cast<std::size_t>(layout.channels);
+    const bool planar = layout.order == Order::chw;
+    const std::size_t x_step = planar ? 1 : channels;
+    const std::size_t y_step = pitch_or(layout.row_pitch, extent.width * x_step, "row pitch");
+    // In floating point, so that no pitch can make it wrap.
+    const auto reach = [](std::size_t count, std::size_t step) {
+      return (static_cast<double>(count) - 1) * static_cast<double>(step);
+    };
+    const double plane = reach(extent.height, y_step) + reach(extent.width, x_step) + 1;
+    if (!extent.empty()) need(plane);
+    const std::size_t channel_step = planar ? pitch_or(layout.plane_pitch, y_step * extent.height, "plane pitch") : 1;
+    if (!extent.empty()) need(plane + reach(channels, channel_step));
+    return Tensor{elements,     x_step,          y_step,
+                  channel_step, layout.channels, layout.flip ? static_cast<int>(extent.height) - 1 : -1,
+                  srgb};
+  };
+  return LaidOut<Writable, Tensor>{memory, detail::RawSlice(image), make};
+}
+
+}  // namespace
+
+Pass<> to_image(Commands& commands, const Image& destination, const Input& source, const TensorLayout& layout) {
+  return Pass<>(commands.for_each_pixel(destination, ReadTensor{}, tensor_of(source, destination, layout)).data())
+      .name("to_image");
+}
+
+Pass<> from_image(Commands& commands, const Output& destination, const Image& source, const TensorLayout& layout) {
+  return Pass<>(commands.for_each(source, WriteTensor{}, tensor_of(destination, source, layout), source).data())
+      .name("from_image");
+}
+
+}  // namespace cugfx::kernels

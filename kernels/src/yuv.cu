@@ -1,0 +1,115 @@
+#include <array>
+
+#include "linear_memory.cuh"
+
+namespace cugfx::kernels {
+
+namespace {
+
+/// From code values to R'G'B'.
+struct Conversion {
+  float black;
+  float neutral;
+  float luma_gain;
+  float red_from_v;
+  float green_from_u;
+  float green_from_v;
+  float blue_from_u;
+};
+
+/// By the definitions in ITU-R BT.601, BT.709 and BT.2020.
+Conversion conversion_of(const YuvLayout& layout, Element element) {
+  constexpr std::array<float2, 3> red_and_blue_weights{{{0.299f, 0.114f}, {0.2126f, 0.0722f}, {0.2627f, 0.0593f}}};
+  const auto [red, blue] = red_and_blue_weights.at(static_cast<std::size_t>(layout.matrix));
+  const float green = 1 - red - blue;
+  const float step = element == Element::uint8 ? 1 : 4;
+  const bool limited = layout.range == YuvRange::limited;
+  const float largest = (256 * step) - 1;
+  const float chroma_gain = 1 / (limited ? 224 * step : largest);
+  const float red_from_v = 2 * (1 - red) * chroma_gain;
+  const float blue_from_u = 2 * (1 - blue) * chroma_gain;
+  return {limited ? 16 * step : 0,
+          128 * step,
+          1 / (limited ? 219 * step : largest),
+          red_from_v,
+          -blue_from_u * blue / green,
+          -red_from_v * red / green,
+          blue_from_u};
+}
+
+struct Frame {
+  Elements elements;
+  std::size_t pitch;
+  std::size_t chroma_offset;
+  int width;
+  int height;
+  bool flip;
+  bool srgb;
+  Conversion conversion;
+
+  /// P010 has its ten bits at the top.
+  [[nodiscard]] __host__ __device__ float code(std::size_t plane, int column, int row) const {
+    const std::size_t index = plane + (static_cast<std::size_t>(row) * pitch) + static_cast<std::size_t>(column);
+    return static_cast<float>(elements.element == Element::uint8 ? elements.at<std::uint8_t>(index)
+                                                                 : elements.at<std::uint16_t>(index) >> 6U);
+  }
+
+  /// `which` is 0 for U and 1 for V.
+  [[nodiscard]] __host__ __device__ float chroma(int x, int y, int which) const {
+    const int left = x & ~1;
+    const int right = x + 1 < width ? (x + 1) & ~1 : left;
+    const int near = y / 2;
+    const int beyond = y % 2 == 0 ? near - 1 : near + 1;
+    const int far = beyond < 0 || 2 * beyond >= height ? near : beyond;
+    const auto across = [&](int row) {
+      return code(chroma_offset, left + which, row) + code(chroma_offset, right + which, row);
+    };
+    return (0.375f * across(near)) + (0.125f * across(far)) - conversion.neutral;
+  }
+};
+
+struct ReadFrame {
+  __host__ __device__ float4 operator()(int x, int row, const Frame& frame) const {
+    const int y = frame.flip ? frame.height - 1 - row : row;
+    const Conversion& to = frame.conversion;
+    const float luma = (frame.code(0, x, y) - to.black) * to.luma_gain;
+    const float u = frame.chroma(x, y, 0);
+    const float v = frame.chroma(x, y, 1);
+    const float4 color{detail::clamp_unit(luma + (to.red_from_v * v)),
+                       detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
+                       detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
+    return frame.srgb ? decode_srgb(color) : color;
+  }
+};
+
+}  // namespace
+
+Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& source, const YuvLayout& layout) {
+  if (source.element() != Element::uint8 && source.element() != Element::uint16) {
+    detail::fail(ErrorCode::unsupported_format, destination.name(),
+                 "a YUV frame has uint8_t (NV12) or uint16_t (P010) elements");
+  }
+  const auto make = [layout, srgb = holds_srgb(layout.transfer, destination)](Elements elements, Extent extent,
+                                                                              const RequireCount& need) {
+    const std::size_t row = extent.width + (extent.width % 2);
+    const std::size_t pitch = pitch_or(layout.row_pitch, row, "row pitch");
+    const std::size_t chroma_rows = (extent.height + 1) / 2;
+    // In floating point, so that no pitch can make it wrap.
+    const auto rows = [pitch](std::size_t count) { return static_cast<double>(count) * static_cast<double>(pitch); };
+    if (!extent.empty()) need(rows(extent.height));
+    const std::size_t chroma_offset = pitch_or(layout.chroma_offset, pitch * extent.height, "chroma offset");
+    if (!extent.empty()) need(static_cast<double>(chroma_offset) + rows(chroma_rows - 1) + static_cast<double>(row));
+    return Frame{elements,
+                 pitch,
+                 chroma_offset,
+                 static_cast<int>(extent.width),
+                 static_cast<int>(extent.height),
+                 layout.flip,
+                 srgb,
+                 conversion_of(layout, elements.element)};
+  };
+  const LaidOut<false, Frame> frame{source, detail::RawSlice(destination), make};
+  return Pass<>(commands.for_each_pixel(destination, ReadFrame{}, frame).data()).name("yuv_to_image");
+}
+
+}  // namespace cugfx::kernels
