@@ -19,7 +19,7 @@ class KernelContest final : public Contest {
     using namespace kernels;
     const Image white({extent, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
     Immediate().fill(white, {1, 1, 1, 1});
-    Buffer<std::uint8_t> bytes(extent.count() * 3, 255, {});
+    const Buffer<std::uint8_t> bytes(extent.count() * 3, 255, {});
     if (work == Work::nv12) Immediate().fill(bytes.slice(extent.count(), extent.count() / 2), 128);
 
     constexpr TensorLayout planar{.channels = 3, .order = Order::chw};

@@ -21,7 +21,7 @@ Format Description::texel_format() const {
 std::size_t Description::pitch() const {
   if (format || rank < 2) return capacity.width;
   const std::size_t step = row_alignment / std::gcd(row_alignment, element_size);
-  return (capacity.width + step - 1) / step * step;
+  return ceil_div(capacity.width, step) * step;
 }
 
 Region Description::region(std::byte* base, const Box& box) const {

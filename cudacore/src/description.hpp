@@ -38,8 +38,12 @@ struct Description {
   [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
 };
 
+constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
+  return (count / step) + (count % step == 0 ? 0 : 1);
+}
+
 /// What to allocate for a buffer: copies read aligned words, up to the one that holds its last byte.
-constexpr std::size_t whole_words(std::size_t bytes) { return (bytes + 15) / 16 * 16; }
+constexpr std::size_t whole_words(std::size_t bytes) { return ceil_div(bytes, 16) * 16; }
 
 Description describe(const ImageDesc& desc);
 

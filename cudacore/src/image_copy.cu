@@ -49,7 +49,7 @@ struct Texels {
       store(offset, y, word);
       return;
     }
-    unsigned* parts = address<unsigned>(offset, y);
+    auto* parts = address<unsigned>(offset, y);
     parts[0] = word.x;
     parts[1] = word.y;
     parts[2] = word.z;

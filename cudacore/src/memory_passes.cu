@@ -18,8 +18,8 @@ namespace {
 /// Calls `piece(y, z, offset, length)` for pieces that cover the rows. Each starts at a multiple of `period`.
 template <class Piece>
 void for_each_piece_on_host(const Tiling& work, std::size_t period, const Piece& piece) {
-  const std::size_t length = period * ((65536 + period - 1) / period);
-  const std::size_t across = (work.row_bytes + length - 1) / length;
+  const std::size_t length = period * ceil_div(65536, period);
+  const std::size_t across = ceil_div(work.row_bytes, length);
   const std::size_t cost = std::min(length, work.row_bytes) / 64;
   parallel_for(across * work.rows * work.slices, cost + 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {

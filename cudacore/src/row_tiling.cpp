@@ -5,13 +5,12 @@
 #include <limits>
 #include <utility>
 
+#include "description.hpp"
 #include "fail.hpp"
 
 namespace cugfx::detail {
 
 namespace {
-
-std::size_t ceil_div(std::size_t value, std::size_t step) { return (value + step - 1) / step; }
 
 Rows rows_of(const Region& region) {
   return {region.data, region.pitch * region.element_size, region.slice_pitch * region.element_size};

@@ -21,7 +21,6 @@ Launch launch_over_rows(Extent extent, int rank, std::string_view name) {
   if (rank == 2 && extent.depth > 1) fail(ErrorCode::invalid_argument, name, extent, " is 3D; pass it as a Volume");
   constexpr std::size_t longest_side = std::numeric_limits<int>::max();
   constexpr std::size_t longest_grid = 65535;
-  const auto ceil_div = [](std::size_t count, std::size_t step) { return (count + step - 1) / step; };
   const std::size_t columns = std::bit_ceil(std::min<std::size_t>(extent.width, 32));
   const std::size_t bands = ceil_div(extent.height, threads_per_block / columns) * extent.depth;
   if (std::max({extent.width, extent.height, extent.depth, bands}) > longest_side) {
@@ -65,7 +64,7 @@ std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& dom
   pass->launch = [=](const PassData& self) {
     const Extent extent = domain.extent();
     const auto blocks = [&](std::size_t length, std::size_t step) {
-      const std::size_t count = (length / step) + (length % step == 0 ? 0 : 1);
+      const std::size_t count = ceil_div(length, step);
       if (std::cmp_greater(count, std::numeric_limits<int>::max())) {
         fail(ErrorCode::too_large, self.name, extent, " is more than one launch can cover");
       }

@@ -4,55 +4,74 @@ namespace cugfx::kernels {
 
 namespace {
 
-/// The source texels on one axis under a tent that is centred on a destination texel. It is worked in integers, in
-/// units of half a source texel over the destination's size, so that large images lose no precision.
+/// The source texels on one axis under a tent that is centred on a destination texel. Places are relative to a
+/// nearby texel, so that large images lose no precision.
 struct Tent {
-  __host__ __device__ Tent(int index, int destination_size, int source_size)
-      : spacing(2LL * destination_size),
-        centre((((2LL * index) + 1) * source_size) - destination_size),
-        radius(2LL * (source_size > destination_size ? source_size : destination_size)),
-        first(centre < radius ? 0 : static_cast<int>((centre - radius) / spacing) + 1),
-        last(static_cast<int>((centre + radius - 1) / spacing)) {
-    if (last >= source_size) last = source_size - 1;
+  __host__ __device__ Tent(int index, int destination_size, int source_size) {
+    const unsigned scaled = static_cast<unsigned>(index) * static_cast<unsigned>(source_size);
+    const auto divisor = static_cast<unsigned>(destination_size);
+    const float per_destination = 1 / static_cast<float>(divisor);
+    const float radius = fmaxf(1, static_cast<float>(source_size) * per_destination);
+    const float centre =
+        ((static_cast<float>(scaled % divisor) + (0.5f * static_cast<float>(source_size))) * per_destination) - 0.5f;
+    const auto nearby = static_cast<int>(scaled / divisor);
+    const int lowest = nearby + static_cast<int>(floorf(centre - radius)) + 1;
+    const int highest = nearby + static_cast<int>(ceilf(centre + radius)) - 1;
+    first = lowest < 0 ? 0 : lowest;
+    last = highest < source_size ? highest : source_size - 1;
+    step = 1 / radius;
+    start = (static_cast<float>(first - nearby) - centre) * step;
   }
 
   [[nodiscard]] __host__ __device__ float weight(int texel) const {
-    const long long distance = (texel * spacing) - centre;
-    return static_cast<float>(radius - (distance < 0 ? -distance : distance));
+    return 1 - fabsf(start + (static_cast<float>(texel - first) * step));
   }
 
-  long long spacing;
-  long long centre;
-  long long radius;
   int first;
   int last;
+  float start;
+  float step;
 };
 
-/// A weighted mean.
+/// A weighted sum.
 struct Blend {
   float4 sum{};
   float total = 0;
 
-  __host__ __device__ void add(float4 c, float weight) {
+  __host__ __device__ void add(float4 c, float weight, float own_total = 1) {
     sum = {sum.x + (c.x * weight), sum.y + (c.y * weight), sum.z + (c.z * weight), sum.w + (c.w * weight)};
-    total += weight;
+    total += weight * own_total;
   }
-  [[nodiscard]] __host__ __device__ float4 mean() const {
-    return {sum.x / total, sum.y / total, sum.z / total, sum.w / total};
+};
+
+/// It is compiled for each format, so that its loops hold no choice between them.
+struct SumUnderTents {
+  const ConstSurfaceView& source;
+  Tent across;
+  Tent down;
+  Blend& result;
+
+  template <Format Stored>
+  __host__ __device__ void operator()() const {
+    const ConstSurfaceView texels{source.handle, source.width, source.height, Stored};
+    for (int v = down.first; v <= down.last; ++v) {
+      Blend row;
+      for (int u = across.first; u <= across.last; ++u) row.add(texels.load(u, v), across.weight(u));
+      result.add(row.sum, down.weight(v), row.total);
+    }
   }
 };
 
 struct Smooth {
   __host__ __device__ float4 operator()(int x, int y, const SourceImage& source) const {
-    const Tent across(x, source.destination_width, source.texels.width);
-    const Tent down(y, source.destination_height, source.texels.height);
-    Blend rows;
-    for (int v = down.first; v <= down.last; ++v) {
-      Blend row;
-      for (int u = across.first; u <= across.last; ++u) row.add(source.texels.load(u, v), across.weight(u));
-      rows.add(row.mean(), down.weight(v));
-    }
-    return rows.mean();
+    const ConstSurfaceView& texels = source.texels;
+    Blend blend;
+    detail::with_format(
+        texels.format,
+        SumUnderTents{
+            texels, {x, source.destination_width, texels.width}, {y, source.destination_height, texels.height}, blend});
+    const float scale = 1 / blend.total;
+    return {blend.sum.x * scale, blend.sum.y * scale, blend.sum.z * scale, blend.sum.w * scale};
   }
 };
 

@@ -46,35 +46,32 @@ struct Frame {
   bool flip;
   bool srgb;
   Conversion conversion;
-
-  /// P010 has its ten bits at the top.
-  [[nodiscard]] __host__ __device__ float code(std::size_t plane, int column, int row) const {
-    const std::size_t index = plane + (static_cast<std::size_t>(row) * pitch) + static_cast<std::size_t>(column);
-    return static_cast<float>(elements.element == Element::uint8 ? elements.at<std::uint8_t>(index)
-                                                                 : elements.at<std::uint16_t>(index) >> 6U);
-  }
-
-  /// `which` is 0 for U and 1 for V.
-  [[nodiscard]] __host__ __device__ float chroma(int x, int y, int which) const {
-    const int left = x & ~1;
-    const int right = x + 1 < width ? (x + 1) & ~1 : left;
-    const int near = y / 2;
-    const int beyond = y % 2 == 0 ? near - 1 : near + 1;
-    const int far = beyond < 0 || 2 * beyond >= height ? near : beyond;
-    const auto across = [&](int row) {
-      return code(chroma_offset, left + which, row) + code(chroma_offset, right + which, row);
-    };
-    return (0.375f * across(near)) + (0.125f * across(far)) - conversion.neutral;
-  }
 };
 
+template <class T>
 struct ReadFrame {
+  /// P010 has its ten bits at the top.
+  __host__ __device__ static int code(T sample) { return sizeof(T) == 1 ? sample : sample >> 6U; }
+
   __host__ __device__ float4 operator()(int x, int row, const Frame& frame) const {
     const int y = frame.flip ? frame.height - 1 - row : row;
+    const auto row_at = [&](std::size_t plane, int index) {
+      return &frame.elements.at<const T>(plane + (static_cast<std::size_t>(index) * frame.pitch));
+    };
+    const int beyond = (y / 2) + (y % 2 == 0 ? -1 : 1);
+    const T* near = row_at(frame.chroma_offset, y / 2);
+    const T* far = beyond < 0 || 2 * beyond >= frame.height ? near : row_at(frame.chroma_offset, beyond);
+    const int left = x & ~1;
+    const int right = x + 1 < frame.width ? (x + 1) & ~1 : left;
+
     const Conversion& to = frame.conversion;
-    const float luma = (frame.code(0, x, y) - to.black) * to.luma_gain;
-    const float u = frame.chroma(x, y, 0);
-    const float v = frame.chroma(x, y, 1);
+    const auto chroma = [&](int which) {
+      const auto across = [&](const T* pairs) { return code(pairs[left + which]) + code(pairs[right + which]); };
+      return (static_cast<float>((3 * across(near)) + across(far)) / 8) - to.neutral;
+    };
+    const float luma = (static_cast<float>(code(row_at(0, y)[x])) - to.black) * to.luma_gain;
+    const float u = chroma(0);
+    const float v = chroma(1);
     const float4 color{detail::clamp_unit(luma + (to.red_from_v * v)),
                        detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
                        detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
@@ -109,7 +106,10 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
                  conversion_of(layout, elements.element)};
   };
   const LaidOut<false, Frame> frame{source, detail::RawSlice(destination), make};
-  return Pass<>(commands.for_each_pixel(destination, ReadFrame{}, frame).data()).name("yuv_to_image");
+  return Pass<>(source.element() == Element::uint8
+                    ? commands.for_each_pixel(destination, ReadFrame<std::uint8_t>{}, frame).data()
+                    : commands.for_each_pixel(destination, ReadFrame<std::uint16_t>{}, frame).data())
+      .name("yuv_to_image");
 }
 
 }  // namespace cugfx::kernels
