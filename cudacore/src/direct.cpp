@@ -99,7 +99,8 @@ void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
   claims.refresh();
   for (const detail::Claim& claim : claims.all()) {
     claim.resource->require_unmapped();
-    claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
+    claim.require_allowed();
+    claim.resource->origin().enter(claim.resource->name());
     claim.resource->origin().refresh(*claim.resource);
   }
   std::vector<detail::Need> needs;

@@ -75,7 +75,7 @@ void Engine::admit(Claims& claims) {
   if (claims.refresh()) {
     for (const Claim& claim : claims.all()) {
       require_usable(*claim.resource);
-      claim.resource->require_access(claim.writes ? Access::read_write : Access::read_only);
+      claim.require_allowed();
       start_using(*claim.resource);
     }
     claims.accept();

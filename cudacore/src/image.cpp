@@ -13,6 +13,7 @@ namespace {
 
 Resource& up_to_date(Resource& image) {
   image.require_unmapped();
+  image.origin().enter(image.name());
   image.origin().refresh(image);
   return image;
 }

@@ -36,6 +36,8 @@ class Origin {
   [[nodiscard]] bool zeroes_buffers() const { return shared() || !device_; }
   /// For a description that is valid and has some capacity.
   virtual std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream);
+  /// Readies the graphics API for `refresh`. A run or map has done that already, once for all its resources.
+  virtual void enter(std::string_view /*name*/) {}
   /// Takes in a change that the application made to the resource behind cugfx's back.
   virtual void refresh(Resource& /*resource*/) {}
   /// Gives an image a new size and zeroed memory, or throws and leaves it as it was.

@@ -24,6 +24,8 @@ Access Claim::access() const {
   return overwriter != nullptr && has_work(*overwriter) ? Access::write_discard : Access::read_write;
 }
 
+void Claim::require_allowed() const { resource->require_access(writes ? Access::read_write : Access::read_only); }
+
 Claims::Claims(const Passes& passes) {
   std::unordered_map<const void*, std::size_t> positions;
   for (const auto& pass : passes) {

@@ -23,6 +23,8 @@ struct Claim {
 
   /// The least access that the next run needs.
   [[nodiscard]] Access access() const;
+  /// Refuses a use that the resource's sharing flags forbid.
+  void require_allowed() const;
 };
 
 /// Thrown by a program that can no longer run its graph, to have the graph built again.

@@ -51,7 +51,6 @@ std::unique_ptr<detail::Link> TextureOrigin::try_to_register(GlSession& session,
 }
 
 void TextureOrigin::refresh(Resource& image) {
-  enter_session(*this, image.name());
   const Level now = texture(image.name())->level();
   const Description& known = image.description();
   if (now.extent.empty() && known.extent.empty()) return;
@@ -69,7 +68,7 @@ void TextureOrigin::resize_image(Resource& image, Extent extent) {
   if (const auto cuda = device()) require_cuda_image_limits(resized, *cuda);
   // CUDA must let go of the old storage before OpenGL replaces it.
   image.drop_memory();
-  enter_session(*this, image.name());
+  enter(image.name());
   try {
     object->set_storage(extent, resized.texel_format());
   } catch (...) {

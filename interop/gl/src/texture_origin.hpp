@@ -14,6 +14,7 @@ class TextureOrigin final : public detail::SharedOrigin {
   [[nodiscard]] GLuint id() const { return id_; }
 
   std::shared_ptr<detail::Allocation> allocate(const detail::Description& description, OptionalStream stream) override;
+  void enter(std::string_view name) override { enter_session(*this, name); }
   void refresh(detail::Resource& image) override;
   void resize_image(detail::Resource& image, Extent extent) override;
 
