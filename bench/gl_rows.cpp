@@ -17,11 +17,17 @@ struct Attachment {
   GLuint texture = 0;
   GLuint framebuffer = 0;
 
-  Attachment(int width, int height) {
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    glTextureStorage2D(texture, 1, GL_RGBA8, width, height);
+  explicit Attachment(GLuint attached) : texture(attached) {
     glCreateFramebuffers(1, &framebuffer);
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+  }
+  Attachment(int width, int height) : Attachment(make_texture(width, height)) {}
+
+  static GLuint make_texture(int width, int height) {
+    GLuint texture = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_RGBA8, width, height);
+    return texture;
   }
 };
 
@@ -49,28 +55,48 @@ struct RawTexture : Attachment {
   std::unique_ptr<Surface> surface;
 };
 
-/// The baseline maps `batch` textures at a time, stamps them, and unmaps them.
+struct GlWork {
+  Interface interface = Interface::run;
+  int textures = 1;
+  /// The baseline maps this many textures at a time, stamps them, and unmaps them.
+  int batch = 1;
+  /// With `through_host`, the baseline copies to pinned memory and uploads from there.
+  Sharing sharing{.route = Route::registered};
+  /// For the external route, with one texture.
+  std::size_t slots = 1;
+};
+
 class GlContest final : public StampContest {
  public:
-  GlContest(Interface interface, int textures, int batch)
-      : batch_(batch), raw_(static_cast<std::size_t>(textures)), log_(stamp_frames, textures) {
+  explicit GlContest(const GlWork& work)
+      : work_(work), raw_(static_cast<std::size_t>(work.textures)), log_(stamp_frames, work.textures) {
     std::vector<const Image*> images;
-    for (const RawTexture& raw : raw_) {
-      registrations_.push_back(raw.registration.get());
-      images.push_back(
-          &images_.emplace_back(context_.register_texture(shared_.emplace_back(stamp_width, stamp_height).texture)));
+    for (const RawTexture& raw : raw_) registrations_.push_back(raw.registration.get());
+    if (work.sharing.route == Route::external) {
+      ring_ = std::make_unique<Ring<gl::Image>>(
+          work.slots, [&] { return context_.create_image({{stamp_width, stamp_height}}, work.sharing); });
+      for (std::size_t slot = 0; slot < work.slots; ++slot) shared_.emplace_back((*ring_)[slot].native());
+      images.push_back(work.slots == 1 ? static_cast<const Image*>(&ring_->current()) : &ring_->next());
     }
-    stamper_ = std::make_unique<Stamper>(context_, images, interface);
+    while (images.size() < raw_.size())
+      images.push_back(&images_.emplace_back(
+          context_.register_texture(shared_.emplace_back(stamp_width, stamp_height).texture, work.sharing)));
+    stamper_ = std::make_unique<Stamper>(context_, images, work.interface, work.sharing.route.value_or(Route::staged));
   }
 
   Trial baseline() override {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
-      for (int first = 0; first < std::ssize(raw_); first += batch_) {
-        check(cudaGraphicsMapResources(batch_, registrations_.data() + first, stream_), "map");
-        for (RawTexture& raw : std::span(raw_.data() + first, raw_.data() + first + batch_))
+      if (work_.sharing.through_host) {
+        stamp_through_host(stamp);
+        show(std::span(&unregistered_, 1), frame);
+        return;
+      }
+      for (int first = 0; first < std::ssize(raw_); first += work_.batch) {
+        check(cudaGraphicsMapResources(work_.batch, registrations_.data() + first, stream_), "map");
+        for (RawTexture& raw : std::span(raw_.data() + first, raw_.data() + first + work_.batch))
           launch_stamp(raw.mapped_surface(), stamp, stream_);
-        check(cudaGraphicsUnmapResources(batch_, registrations_.data() + first, stream_), "unmap");
+        check(cudaGraphicsUnmapResources(work_.batch, registrations_.data() + first, stream_), "unmap");
       }
       show(raw_, frame);
     });
@@ -80,11 +106,22 @@ class GlContest final : public StampContest {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
       stamper_->stamp(stamp);
-      show(shared_, frame);
+      if (ring_) ring_->advance();
+      show(std::span(shared_).subspan(ring_ ? ring_->index() : 0, raw_.size()), frame);
     });
   }
 
  private:
+  void stamp_through_host(std::uint32_t stamp) {
+    launch_stamp(rows_.view().data(), stamp, stream_);
+    check(cudaMemcpyAsync(pinned_.view().data(), rows_.view().data(), rows_.size() * sizeof stamp,
+                          cudaMemcpyDeviceToHost, stream_),
+          "copy");
+    stream_.synchronize();
+    glTextureSubImage2D(unregistered_.texture, 0, 0, 0, stamp_width, stamp_height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        pinned_.view().data());
+  }
+
   void keep_pace(std::size_t frame) {
     GLsync oldest = std::exchange(fences_.at(frame % fences_.size()), nullptr);
     if (oldest == nullptr) return;
@@ -119,24 +156,34 @@ class GlContest final : public StampContest {
   }
 
   LoadedDevice device_;
-  int batch_;
+  GlWork work_;
   Stream stream_{cudaStreamNonBlocking};
   std::vector<RawTexture> raw_;
   std::vector<cudaGraphicsResource_t> registrations_;
   std::vector<Attachment> shared_;
   Attachment corner_{corner_side, corner_side};
   Attachment log_;
+  Attachment unregistered_{stamp_width, stamp_height};
+  Buffer<std::uint32_t> rows_{stamp_width * stamp_height};
+  Buffer<std::uint32_t> pinned_{rows_.size(), {.memory = Memory::pinned}};
   std::array<GLsync, most_frames_in_flight> fences_{};
   gl::Context context_{testing::GlDevice::get_proc_address};
   std::deque<gl::Image> images_;
+  std::unique_ptr<Ring<gl::Image>> ring_;
   std::unique_ptr<Stamper> stamper_;
 };
 
 }  // namespace
 
 std::vector<Row> gl_rows() {
-  return {row<GlContest>("gl.registered", Interface::run, 1, 1), row<GlContest>("gl.map", Interface::map, 1, 1),
-          row<GlContest>("gl.batch8", Interface::run, 8, 1), row<GlContest>("gl.batch8.best", Interface::run, 8, 8)};
+  return {row<GlContest>("gl.registered", GlWork{}),
+          row<GlContest>("gl.map", GlWork{.interface = Interface::map}),
+          row<GlContest>("gl.external", GlWork{.sharing = {.route = Route::external}}),
+          row<GlContest>("gl.ring3", GlWork{.sharing = {.route = Route::external}, .slots = 3}),
+          row<GlContest>("gl.batch8", GlWork{.textures = 8}),
+          row<GlContest>("gl.batch8.best", GlWork{.textures = 8, .batch = 8}),
+          row<GlContest>("gl.staged", GlWork{.sharing = {.through_host = true}}),
+          row<GlContest>("gl.staged.on_gpu", GlWork{.sharing = {.route = Route::staged}})};
 }
 
 }  // namespace cugfx::bench

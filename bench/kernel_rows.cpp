@@ -10,12 +10,15 @@ namespace cugfx::bench {
 
 namespace {
 
-enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv12, halve, tone_map };
+enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv12, halve, tone_map, mips };
 
 /// Every input is white, and the output is cleared before each frame.
 class KernelContest final : public Contest {
  public:
-  explicit KernelContest(Work work) : work_(work), output_({work == Work::halve ? Extent{1920, 1080} : extent}) {
+  explicit KernelContest(Work work)
+      : work_(work),
+        output_({.extent = work == Work::halve ? Extent{1920, 1080} : extent,
+                 .levels = work == Work::mips ? all_levels : 1}) {
     using namespace kernels;
     const Image white({extent, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
     Immediate().fill(white, {1, 1, 1, 1});
@@ -32,6 +35,10 @@ class KernelContest final : public Contest {
     if (work == Work::nv12) record(yuv_to_image(graph_, output_, bytes), 1.5 + 4);
     if (work == Work::halve) record(scale(graph_, output_, white), 4 + 1);
     if (work == Work::tone_map) record(tone_map(graph_, output_, white, ToneCurve::clamp), 8 + 4);
+    if (work != Work::mips) return;
+    Immediate().fill(output_, {1, 1, 1, 1});
+    generate_mips(graph_, output_);
+    copied_.resize(extent.count() * (4 + 1) * 4 / 3);
   }
 
   Trial baseline() override {
@@ -46,15 +53,16 @@ class KernelContest final : public Contest {
   Trial with_cugfx() override {
     Immediate now(runner_.stream());
     const bool makes_floats = work_ == Work::to_planar_floats;
+    const Image result = output_.level(output_.level_count() - 1);
     std::size_t wrong = 0;
     const auto clear = [&] {
-      makes_floats ? now.fill(floats_, 0.0f) : now.fill(output_, float4{});
+      makes_floats ? now.fill(floats_, 0.0f) : now.fill(result, float4{});
       evict_cache();
     };
     const auto verify = [&] {
       const bool right = makes_floats
                              ? std::ranges::all_of(floats_.download(), [](float value) { return value == 1; })
-                             : std::ranges::all_of(output_.download(), [](std::byte b) { return b == std::byte{255}; });
+                             : std::ranges::all_of(result.download(), [](std::byte b) { return b == std::byte{255}; });
       wrong += right ? 0U : 1U;
     };
     const Trial trial = timer_.time(runner_.stream(), clear, [this] { runner_.run(graph_); }, verify);
@@ -85,7 +93,8 @@ std::vector<Row> kernel_rows() {
           row<KernelContest>("kernels.to_chw", Work::to_planar_floats),
           row<KernelContest>("kernels.nv12", Work::nv12),
           row<KernelContest>("kernels.halve", Work::halve),
-          row<KernelContest>("kernels.tone_map", Work::tone_map)};
+          row<KernelContest>("kernels.tone_map", Work::tone_map),
+          row<KernelContest>("kernels.mips", Work::mips)};
 }
 
 }  // namespace cugfx::bench

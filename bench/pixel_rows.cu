@@ -21,7 +21,7 @@ template <Format Stored>
 __global__ void write_one_pixel(cudaSurfaceObject_t surface, int width, int height, int frame) {
   const auto x = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
   const auto y = static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y);
-  if (x < width && y < height) SurfaceView{{surface, width, height, Stored}}.store(x, y, Pattern{}(x, y, frame));
+  if (x < width && y < height) SurfaceView{{{width, height, 1, Stored}, surface}}.store(x, y, Pattern{}(x, y, frame));
 }
 
 __global__ void count_wrong(ConstSurfaceView image, int frame, unsigned* wrong) {

@@ -10,6 +10,10 @@ __global__ void stamp_kernel(cudaSurfaceObject_t surface, unsigned stamp) {
   if (y < stamp_height) surf2Dwrite(uint4{stamp, stamp, stamp, stamp}, surface, x * 16, y);
 }
 
+__global__ void stamp_rows(uint4* rows, unsigned stamp) {
+  rows[(blockIdx.x * blockDim.x) + threadIdx.x] = {stamp, stamp, stamp, stamp};
+}
+
 struct Uniform {
   __host__ __device__ float4 operator()(int /*x*/, int /*y*/, float4 color) const { return color; }
 };
@@ -20,16 +24,20 @@ void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t
   stamp_kernel<<<dim3(stamp_width / 16, (stamp_height + 63) / 64), dim3(4, 64), 0, stream>>>(surface, stamp);
 }
 
-Stamper::Stamper(Context& context, std::vector<const Image*> images, Interface interface)
+void launch_stamp(std::uint32_t* rows, std::uint32_t stamp, cudaStream_t stream) {
+  stamp_rows<<<stamp_width * stamp_height / 1024, 256, 0, stream>>>(reinterpret_cast<uint4*>(rows), stamp);
+}
+
+Stamper::Stamper(Context& context, std::vector<const Image*> images, Interface interface, Route route)
     : context_(context), images_(std::move(images)), interface_(interface) {
   for (const Image* image : images_) {
     graph_.for_each_pixel(*image, Uniform{}, color_);
     entries_.emplace_back(*image);
   }
   const RunInfo info = context.run(graph_);
-  const RouteInfo route = context.route(*images_.front());
-  if (!info.reason.empty() || route.route == Route::staged) {
-    throw std::runtime_error("this row cannot be measured here: " + std::string(info.reason) + route.reason);
+  const RouteInfo taken = context.route(*images_.front());
+  if (!info.reason.empty() || taken.route != route) {
+    throw std::runtime_error("this row cannot be measured here: " + std::string(info.reason) + taken.reason);
   }
 }
 

@@ -21,14 +21,15 @@ inline constexpr std::size_t most_frames_in_flight = 3;
 
 /// The hand-written kernel, with the fastest stores and block shape.
 void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream);
+void launch_stamp(std::uint32_t* rows, std::uint32_t stamp, cudaStream_t stream);
 
 /// The ways in which an application has cugfx stamp images.
 enum class Interface : std::uint8_t { run, map };
 
 class Stamper {
  public:
-  /// The images must outlive it.
-  Stamper(Context& context, std::vector<const Image*> images, Interface interface);
+  /// The images must outlive it. It throws unless they have the route, and run on the context's executor.
+  Stamper(Context& context, std::vector<const Image*> images, Interface interface, Route route);
 
   void stamp(std::uint32_t stamp);
 

@@ -10,17 +10,23 @@ namespace {
 /// The baseline is bare timeline semaphores on a stream, with no ownership transfer and no submit of its own.
 class VulkanContest final : public StampContest {
  public:
-  VulkanContest(Executor executor, Interface interface, std::size_t frames_in_flight)
+  VulkanContest(Executor executor, Interface interface, std::size_t frames_in_flight, std::size_t slots)
       : frames_in_flight_(frames_in_flight),
         context_(device_.context_desc(executor)),
-        image_(context_.create_image({{stamp_width, stamp_height}}, {}, {.layout = VK_IMAGE_LAYOUT_GENERAL})),
-        stamper_(context_, {&image_}, interface),
+        ring_(slots,
+              [this] {
+                return context_.create_image({{stamp_width, stamp_height}}, {}, {.layout = VK_IMAGE_LAYOUT_GENERAL});
+              }),
+        stamper_(context_, {slots == 1 ? static_cast<const Image*>(&ring_[0]) : &ring_.next()}, interface,
+                 Route::external),
         pool_(device_.native(), vkCreateCommandPool, vkDestroyCommandPool,
               VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
                                       device_.context_desc().queue_family},
               "create a command pool"),
-        raw_commands_(record_graphics(raw_image_.native())),
-        cugfx_commands_(record_graphics(image_.native().image)) {}
+        raw_commands_(record_graphics(raw_image_.native())) {
+    for (std::size_t slot = 0; slot < slots; ++slot)
+      cugfx_commands_.push_back(record_graphics(ring_[slot].native().image));
+  }
 
   Trial baseline() override {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
@@ -36,7 +42,8 @@ class VulkanContest final : public StampContest {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace();
       stamper_.stamp(stamp);
-      submit(cugfx_commands_[frame], false);
+      ring_.advance();
+      submit(cugfx_commands_[ring_.index()][frame], false);
     });
   }
 
@@ -100,7 +107,8 @@ class VulkanContest final : public StampContest {
   testing::PlainImage corner_{device_, {corner_side, corner_side}, VK_FORMAT_R8G8B8A8_UNORM};
   testing::HostBuffer log_{device_, stamp_frames * sizeof(std::uint32_t)};
   vk::Context context_;
-  vk::Image image_;
+  /// With one slot, this is a plain image.
+  Ring<vk::Image> ring_;
   Stamper stamper_;
   RawSharedImage raw_image_{device_, {stamp_width, stamp_height}};
   RawTimeline stamped_{device_.native()};
@@ -108,17 +116,19 @@ class VulkanContest final : public StampContest {
   Stream stream_{cudaStreamNonBlocking};
   vk::Owned<VkCommandPool> pool_;
   std::vector<VkCommandBuffer> raw_commands_;
-  std::vector<VkCommandBuffer> cugfx_commands_;
+  std::vector<std::vector<VkCommandBuffer>> cugfx_commands_;
   std::uint64_t submitted_ = 0;
 };
 
 }  // namespace
 
 std::vector<Row> vulkan_rows() {
-  return {row<VulkanContest>("vk.in_queue", Executor::in_queue, Interface::run, most_frames_in_flight),
-          row<VulkanContest>("vk.in_queue.latency", Executor::in_queue, Interface::run, std::size_t{1}),
-          row<VulkanContest>("vk.stream", Executor::cuda_graph, Interface::run, most_frames_in_flight),
-          row<VulkanContest>("vk.map", Executor::cuda_graph, Interface::map, most_frames_in_flight)};
+  constexpr std::size_t one = 1;
+  return {row<VulkanContest>("vk.in_queue", Executor::in_queue, Interface::run, most_frames_in_flight, one),
+          row<VulkanContest>("vk.in_queue.latency", Executor::in_queue, Interface::run, one, one),
+          row<VulkanContest>("vk.stream", Executor::cuda_graph, Interface::run, most_frames_in_flight, one),
+          row<VulkanContest>("vk.map", Executor::cuda_graph, Interface::map, most_frames_in_flight, one),
+          row<VulkanContest>("vk.ring3", Executor::cuda_graph, Interface::run, most_frames_in_flight, std::size_t{3})};
 }
 
 }  // namespace cugfx::bench

@@ -3,6 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 cugfx_add_library(core
   access.cpp
   array.cpp
+  array_storage.cpp
   bound_graph.cpp
   bound_pass.cpp
   bounds.cpp

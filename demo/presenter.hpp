@@ -29,7 +29,7 @@ class Presenter {
   virtual Screenshot capture(Extent extent, ImDrawData* ui) = 0;
 
  protected:
-  static ImageDesc image_desc() { return {{1, 1}, Format::rgba8_srgb, "picture"}; }
+  static ImageDesc image_desc() { return {.extent = {1, 1}, .format = Format::rgba8_srgb, .name = "picture"}; }
 };
 
 /// With no window, they draw off screen. A Dear ImGui context must outlive them.

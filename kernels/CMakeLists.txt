@@ -1,4 +1,5 @@
 cugfx_add_library(kernels
+  mips.cu
   scale.cu
   tensor.cu
   tone_map.cu

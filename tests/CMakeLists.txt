@@ -35,7 +35,11 @@ cugfx_add_tests(cugfx-tests
   core/ordering_test.cpp
   core/queries_test.cu
   interop/changes_test.cu
+  interop/engine_test.cu
+  interop/gl_objects_test.cpp
   interop/gl_test.cu
+  interop/image_parts_test.cu
+  interop/import_test.cpp
   interop/kernels_test.cu
   interop/lifetime_test.cu
   interop/mapping_test.cu
@@ -43,24 +47,37 @@ cugfx_add_tests(cugfx-tests
   interop/other_file.cu
   interop/pixels_test.cu
   interop/ready_made_test.cpp
+  interop/ring_test.cu
   interop/routes_test.cu
   interop/sampling_test.cu
+  interop/sweep_test.cu
   interop/vulkan_test.cu
+  interop/vma_test.cpp
   programs/demo_test.cpp
   support/gl_renderer.cpp
   support/interop_test.cpp
   support/pixels.cpp
   support/spies.cpp
+  support/texel_model.cpp
+  support/vulkan_own.cpp
   support/vulkan_renderer.cpp)
 target_link_libraries(cugfx-tests PRIVATE
   cugfx::kernels cugfx::testing cugfx_core_internals cugfx_program_glad PkgConfig::CUGFX_STB rapidcheck)
 add_dependencies(cugfx-tests cugfx-demo cugfx-quick-start)
 
+find_path(CUGFX_VMA_DIR vk_mem_alloc.h PATH_SUFFIXES vma)
+if(CUGFX_VMA_DIR)
+  target_include_directories(cugfx-tests SYSTEM PRIVATE "${CUGFX_VMA_DIR}")
+endif()
+
 # See support/spies.hpp.
 foreach(function
     _Znwm cudaCreateSurfaceObject cudaCreateTextureObject cudaDeviceSynchronize cudaEventSynchronize cudaGetDevice
     cudaGetDeviceCount cudaGraphInstantiate cudaGraphicsGLRegisterImage cudaGraphicsResourceSetMapFlags
-    cudaGraphicsSubResourceGetMappedArray cudaImportExternalMemory cudaMalloc cudaMalloc3DArray cudaMallocAsync
-    cudaFreeArray cudaStreamSynchronize)
+    cudaGraphicsResourceGetMappedMipmappedArray cudaImportExternalMemory cudaMalloc cudaMalloc3DArray cudaMallocAsync
+    cudaMallocMipmappedArray cudaFreeArray cudaStreamSynchronize)
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
+
+add_test(NAME FormatsPage.IsGeneratedFromTheTable
+  COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/formats_page.cmake")

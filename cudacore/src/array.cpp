@@ -6,49 +6,20 @@
 
 #include "capture.hpp"
 #include "fail.hpp"
+#include "native_shape.hpp"
 
 namespace cugfx {
 
 using detail::fail;
+using detail::NativeShape;
 
 namespace {
-
-constexpr std::size_t faces_of_a_cube = 6;
 
 /// Layers and faces count as depth.
 Extent whole_extent(const ArrayDesc& desc) {
   const std::size_t faces = desc.kind == ArrayKind::cube ? faces_of_a_cube : 1;
   return {desc.extent.width, desc.extent.height, desc.extent.depth * faces * std::max<std::size_t>(desc.layers, 1)};
 }
-
-/// An array's shape as CUDA's allocation calls take it.
-struct NativeShape {
-  explicit NativeShape(const ArrayDesc& desc) {
-    const auto& [kind, size, texel, layers, more_flags, name] = desc;
-    const bool fits_kind = (kind == ArrayKind::volume ? layers == 0 : size.depth == 1) &&
-                           (kind != ArrayKind::line || size.height == 1) &&
-                           (kind != ArrayKind::cube || size.width == size.height);
-    if (size.empty() || !fits_kind) {
-      fail(ErrorCode::invalid_argument, name, "an array of this kind cannot have the extent ", size, " and ", layers,
-           " layers");
-    }
-    if (texel.channels().f == cudaChannelFormatKindNone) {
-      fail(ErrorCode::unsupported_format, name,
-           "a texel has 1, 2 or 4 channels of 8 to 32-bit integers, half or float");
-    }
-    constexpr std::size_t past_any_device = 1U << 30U;
-    if (std::max({size.width, size.height, size.depth, layers}) > past_any_device) {
-      fail(ErrorCode::too_large, name, "no device has arrays of ", size, " with ", layers, " layers");
-    }
-    detail::require_no_capture(name, {});
-    const bool has_depth = kind == ArrayKind::volume || kind == ArrayKind::cube || layers != 0;
-    extent = {size.width, kind == ArrayKind::line ? 0 : size.height, has_depth ? whole_extent(desc).depth : 0};
-    flags = more_flags | (layers != 0 ? cudaArrayLayered : 0U) | (kind == ArrayKind::cube ? cudaArrayCubemap : 0U);
-  }
-
-  cudaExtent extent{};
-  unsigned flags = 0;
-};
 
 void check_allocation(cudaError_t status, const ArrayDesc& desc) {
   check(status,
@@ -67,9 +38,37 @@ std::shared_ptr<Native> wrap(Native* native, bool owned) {
 
 }  // namespace
 
+NativeShape::NativeShape(const ArrayDesc& desc) {
+  const auto& [kind, size, texel, layers, more_flags, name] = desc;
+  const bool fits_kind = (kind == ArrayKind::volume ? layers == 0 : size.depth == 1) &&
+                         (kind != ArrayKind::line || size.height == 1) &&
+                         (kind != ArrayKind::cube || size.width == size.height);
+  if (size.empty() || !fits_kind) {
+    fail(ErrorCode::invalid_argument, name, "an array of this kind cannot have the extent ", size, " and ", layers,
+         " layers");
+  }
+  if (texel.channels().f == cudaChannelFormatKindNone) {
+    fail(ErrorCode::unsupported_format, name, "a texel has 1, 2 or 4 channels of 8 to 32-bit integers, half or float");
+  }
+  constexpr std::size_t past_any_device = 1U << 30U;
+  if (std::max({size.width, size.height, size.depth, layers}) > past_any_device) {
+    fail(ErrorCode::too_large, name, "no device has arrays of ", size, " with ", layers, " layers");
+  }
+  detail::require_no_capture(name, {});
+  const bool has_depth = kind == ArrayKind::volume || kind == ArrayKind::cube || layers != 0;
+  extent = {size.width, kind == ArrayKind::line ? 0 : size.height, has_depth ? whole_extent(desc).depth : 0};
+  const bool compressed = texel.format() && format_info(*texel.format()).compressed();
+  flags = (compressed ? more_flags & ~unsigned{cudaArraySurfaceLoadStore} : more_flags) |
+          (layers != 0 ? cudaArrayLayered : 0U) | (kind == ArrayKind::cube ? cudaArrayCubemap : 0U);
+}
+
 TexelType::TexelType(const cudaChannelFormatDesc& channels) : channels_(channels) {
-  // The first match is the one that needs no conversion.
+  // Integer channels are taken as integers, but for the four bytes of a colour.
   const auto* row = std::ranges::find_if(all_formats, [&](Format format) {
+    const FormatInfo info = format_info(format);
+    if (info.encoding != Encoding::float16 && info.encoding != Encoding::float32 && !info.integer() &&
+        !info.compressed() && format != Format::rgba8_unorm)
+      return false;
     const cudaChannelFormatDesc other = cuda_channels(format);
     return std::tie(other.x, other.y, other.z, other.w, other.f) ==
            std::tie(channels.x, channels.y, channels.z, channels.w, channels.f);
@@ -78,6 +77,7 @@ TexelType::TexelType(const cudaChannelFormatDesc& channels) : channels_(channels
 }
 
 std::size_t TexelType::size() const {
+  if (format_) return texel_size(*format_);
   return static_cast<std::size_t>(channels_.x + channels_.y + channels_.z + channels_.w) / 8;
 }
 

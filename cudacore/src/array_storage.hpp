@@ -10,29 +10,31 @@
 
 namespace cugfx::detail {
 
-/// A CUDA array with its surface and textures, each made once. The GPU must be done with it when it ends.
+/// A CUDA mip chain with its surfaces and textures, each made once. The GPU must be done with it when it ends.
 class ArrayStorage : public Storage {
  public:
-  explicit ArrayStorage(Array array) : array_(std::move(array)) {}
+  /// The chain may have more levels than the image.
+  ArrayStorage(MipmappedArray chain, int levels)
+      : chain_(std::move(chain)), surfaces_(static_cast<std::size_t>(levels)) {}
 
-  cudaSurfaceObject_t surface(Space /*space*/) override {
-    if (!surface_) surface_.emplace(array_);
-    return surface_->native();
-  }
+  cudaSurfaceObject_t surface(Space space, int level) override;
+  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override;
+  cudaArray_t array(int level) override { return level_array(level).native(); }
 
-  cudaTextureObject_t texture(Space /*space*/, const Sampler& sampler) override {
-    for (const Texture& texture : textures_) {
-      if (texture.sampler() == sampler) return texture.native();
-    }
-    return textures_.emplace_back(array_, sampler).native();
-  }
-
-  cudaArray_t array() override { return array_.native(); }
+  [[nodiscard]] const MipmappedArray& chain() const { return chain_; }
 
  private:
-  Array array_;
-  std::optional<Surface> surface_;
-  std::vector<Texture> textures_;
+  struct KnownTexture {
+    Sampler sampler;
+    std::optional<int> level;
+    Texture texture;
+  };
+
+  [[nodiscard]] Array level_array(int level) const { return chain_.level(static_cast<unsigned>(level)); }
+
+  MipmappedArray chain_;
+  std::vector<std::optional<Surface>> surfaces_;
+  std::vector<KnownTexture> textures_;
 };
 
 }  // namespace cugfx::detail

@@ -12,10 +12,7 @@ namespace {
 
 constexpr std::size_t max_argument_bytes = 32764;
 
-bool uses_empty_image(const Use& use) {
-  const Resource& resource = *use.target.resource();
-  return resource.description().format && resource.empty();
-}
+bool uses_empty_image(const Use& use) { return use.target.resource()->description().format && use.target.empty(); }
 
 void validate(const Launch& launch, const PassData& pass) {
   const Extent block{launch.block.x, launch.block.y, launch.block.z};

@@ -98,19 +98,14 @@ CopyEnd::CopyEnd(const RawSlice& slice) : resource(slice) {
     const Resource& target = *slice.resource();
     if (box.extent.empty()) return packed_site({});
     Storage& storage = target.storage_in(space);
-    CopySite site = site_of(storage, target.description(), box, space);
+    CopySite site = site_of(storage, target.description(), box, space, slice.part().level.value_or(0));
     site.serial = storage.serial();
     return site;
   };
 }
 
 CopyEnd::CopyEnd(const ArraySlice& slice) : array(slice), name(slice.array().desc().name), needs_cuda(true) {
-  resolve = [slice](Space) {
-    const auto& [offset, extent] = slice.box();
-    const std::size_t size = slice.array().texel().size();
-    return CopySite{Shape::box, {extent.width * size, extent.height, extent.depth}, {}, slice.array().native(), offset,
-                    size};
-  };
+  resolve = [slice](Space) { return site_of(slice.array().native(), slice.array().texel(), slice.box()); };
 }
 
 CopyEnd::CopyEnd(const Pitched& pitched)
@@ -134,8 +129,14 @@ std::shared_ptr<PassData> make_copy_pass(const CopyEnd& destination, const CopyE
   if (!destination.resource || !source.resource) return make_job_pass(destination, source);
   const RawSlice& to = *destination.resource;
   const RawSlice& from = *source.resource;
-  const bool has_image = to.resource()->description().format || from.resource()->description().format;
-  return has_image ? make_image_copy_pass(to, from) : make_buffer_copy_pass(to, from);
+  const std::optional<Format> format =
+      to.resource()->description().format ? to.resource()->description().format : from.resource()->description().format;
+  if (!format) return make_buffer_copy_pass(to, from);
+  require_same_texels(to, from);
+  if (!format_info(*format).compressed()) return make_image_copy_pass(to, from);
+  if (to.resource() == from.resource())
+    fail(ErrorCode::invalid_argument, to.name(), "a compressed image cannot be copied onto itself");
+  return make_job_pass(destination, source);
 }
 
 }  // namespace cugfx::detail

@@ -48,7 +48,8 @@ CopyJob::CopyJob(const CopySite& destination, const CopySite& source, std::strin
     : serials{destination.serial, source.serial} {
   Extent bytes = shape_of_copy(destination, source, name);
   if (bytes.empty()) return;
-  if (destination.array != nullptr && source.array != nullptr && destination.texel_size != source.texel_size) {
+  if (destination.array != nullptr && source.array != nullptr &&
+      (destination.texel_size != source.texel_size || destination.block_side != source.block_side)) {
     fail(ErrorCode::invalid_argument, name, "the two arrays have texels of different sizes");
   }
   const auto position = [](Offset at) { return cudaPos{at.x, at.y, at.z}; };
@@ -59,7 +60,9 @@ CopyJob::CopyJob(const CopySite& destination, const CopySite& source, std::strin
     for (cudaPitchedPtr* side : {&parms.srcPtr, &parms.dstPtr}) *side = {side->ptr, bytes.width, bytes.width, 1};
   }
   // CUDA counts texels if there is an array, and otherwise bytes.
-  parms.extent = {bytes.width / std::max(destination.texel_size, source.texel_size), bytes.height, bytes.depth};
+  const std::size_t side = std::max(destination.block_side, source.block_side);
+  parms.extent = {bytes.width / std::max(destination.texel_size, source.texel_size) * side, bytes.height * side,
+                  bytes.depth};
   parms.kind = cudaMemcpyDefault;
 }
 
@@ -93,11 +96,26 @@ CopySite packed_site(std::span<const std::byte> bytes) {
   return {.shape = Shape::packed, .size = bytes.size(), .memory = {const_cast<std::byte*>(bytes.data())}};
 }
 
-CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space) {
-  const Extent bytes{box.extent.width * description.element_size, box.extent.height, box.extent.depth};
-  if (description.format && space == Space::cuda) {
-    return {.shape = Shape::box, .size = bytes, .array = storage.array(), .texel_size = description.element_size};
+CopySite site_of(cudaArray_t array, const TexelType& texel, const Box& box) {
+  const std::optional<Format> format = texel.format();
+  const auto side = static_cast<std::size_t>(format ? format_info(*format).block_side() : 1);
+  if (box.offset.x % side != 0 || box.offset.y % side != 0)
+    fail(ErrorCode::invalid_argument, "array", "the box ", box, " does not start on a compressed block");
+  const Extent bytes{ceil_div(box.extent.width, side) * texel.size(), ceil_div(box.extent.height, side),
+                     box.extent.depth};
+  return {Shape::box, bytes, {}, array, box.offset, texel.size(), side};
+}
+
+CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space, int level) {
+  if (description.format) {
+    const CopySite in_array = site_of(storage.array(level), *description.format, box);
+    if (space == Space::cuda) return in_array;
+    const Extent whole = packed_bytes(description.shape(level));
+    std::byte* first = storage.address(space) + level_offset(description.shape(), level) +
+                       (((box.offset.z * whole.height) + (box.offset.y / in_array.block_side)) * whole.width);
+    return {.shape = Shape::box, .size = in_array.size, .memory = {first, whole.width, whole.width, whole.height}};
   }
+  const Extent bytes{box.extent.width * description.element_size, box.extent.height, box.extent.depth};
   const Region region = description.region(storage.address(space), box);
   if (bytes.count() == bytes.width) return packed_site({region.data, bytes.width});
   return {.shape = Shape::box,

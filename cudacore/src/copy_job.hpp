@@ -27,7 +27,9 @@ struct CopyJob {
   std::array<std::uint64_t, 2> serials;
 };
 
-/// A box of a resource's memory, which is the whole if it is an image.
-CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space);
+/// A box that starts on a block, if the texels are compressed.
+CopySite site_of(cudaArray_t array, const TexelType& texel, const Box& box);
+/// A box of a buffer, or whole rows of one level of an image.
+CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space, int level = 0);
 
 }  // namespace cugfx::detail

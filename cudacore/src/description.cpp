@@ -1,6 +1,9 @@
 #include "description.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "fail.hpp"
 
@@ -18,8 +21,38 @@ Format Description::texel_format() const {
   return *format;
 }
 
+int Description::full_chain_length() const {
+  return static_cast<int>(std::bit_width(std::max({extent.width, extent.height, extent.depth})));
+}
+
+int Description::level_count() const { return extent.empty() ? 0 : std::min(most_levels, full_chain_length()); }
+
+ImageShape Description::shape(int level) const {
+  const int slices =
+      static_cast<int>(extent.depth) * std::max(layers, 1) * (kind == ArrayKind::cube ? faces_of_a_cube : 1);
+  const ImageShape base{
+      static_cast<int>(extent.width), static_cast<int>(extent.height), slices, texel_format(), kind, layers != 0};
+  return level == 0 ? base : at_level(base, level);
+}
+
+Extent Description::level_extent(int level) const {
+  if (level > 0 && level >= level_count()) return {0, 0, 0};
+  const ImageShape size = shape(level);
+  return {size.width, size.height, size.depth};
+}
+
+ArrayDesc Description::array_desc() const {
+  const unsigned flags =
+      (surface ? cudaArraySurfaceLoadStore : 0U) | (gather && shape().flat() ? cudaArrayTextureGather : 0U);
+  return {kind, extent, texel_format(), static_cast<std::size_t>(layers), flags, name};
+}
+
+std::size_t Description::size_bytes() const {
+  return format ? level_offset(shape(), level_count()) : slice_pitch() * capacity.depth * element_size;
+}
+
 std::size_t Description::pitch() const {
-  if (format || rank < 2) return capacity.width;
+  if (rank < 2) return capacity.width;
   const std::size_t step = row_alignment / std::gcd(row_alignment, element_size);
   return ceil_div(capacity.width, step) * step;
 }
@@ -32,18 +65,13 @@ Region Description::region(std::byte* base, const Box& box) const {
           pitch(), slice_pitch(), rank > 1 && box.offset.x + box.extent.width == extent.width};
 }
 
-unsigned Description::cuda_array_flags() const {
-  return (surface ? cudaArraySurfaceLoadStore : 0U) | (gather ? cudaArrayTextureGather : 0U);
-}
-
 void Description::validate() const {
   for (const Extent& size : {extent, capacity}) {
     if ((rank < 1 && size.width > 1) || (rank < 2 && size.height > 1) || (rank < 3 && size.depth > 1)) {
       fail(ErrorCode::invalid_argument, name, "a ", rank, "D resource cannot have the extent ", size);
     }
   }
-  if (element_size == 0) fail(ErrorCode::unsupported_format, name, "the format is not one of cugfx::Format");
-  if (format) require_sides({max_image_side, max_image_side}, "cugfx");
+  if (format) validate_image();
   // In floating point, so that the product cannot wrap. Row padding cannot take it from here to 2^64.
   const double bytes = static_cast<double>(capacity.width) * static_cast<double>(capacity.height) *
                        static_cast<double>(capacity.depth) * static_cast<double>(element_size);
@@ -52,9 +80,30 @@ void Description::validate() const {
   }
 }
 
+void Description::validate_image() const {
+  if (std::ranges::count(all_formats, texel_format()) == 0)
+    fail(ErrorCode::unsupported_format, name, "the format is not one of cugfx::Format");
+  if (layers < 0 || (kind == ArrayKind::volume && layers != 0))
+    fail(ErrorCode::invalid_argument, name, "an image of this kind cannot have ", layers, " layers");
+  if (kind == ArrayKind::cube && extent.width != extent.height && !extent.empty())
+    fail(ErrorCode::invalid_argument, name, "a cube's faces are square, not ", extent);
+  if (most_levels < 1 || most_levels > all_levels)
+    fail(ErrorCode::invalid_argument, name, "an image has 1 to ", all_levels, " levels, not ", most_levels);
+  const FormatInfo info = format_info(texel_format());
+  if ((info.compressed() && kind == ArrayKind::line) ||
+      ((info.compressed() || info.has_depth()) && kind == ArrayKind::volume)) {
+    fail(ErrorCode::unsupported_format, name, "there are no ", rank, "D images of ", texel_format());
+  }
+  if (!Box{{}, {max_image_side, max_image_side, max_image_side}}.contains({{}, extent}) || layers > max_image_layers) {
+    fail(ErrorCode::too_large, name, extent, " with ", layers, " layers exceeds cugfx's limits of ", max_image_side,
+         " texels a side and ", max_image_layers, " layers");
+  }
+}
+
 void Description::require_sides(Extent longest, std::string_view owner) const {
-  if (extent.width > longest.width || extent.height > longest.height) {
-    fail(ErrorCode::too_large, name, extent, " exceeds ", longest, ", the largest image that ", owner, " allows");
+  if (!Box{{}, longest}.contains({{}, level_extent(0)})) {
+    fail(ErrorCode::too_large, name, level_extent(0), " exceeds ", longest, ", the largest such image that ", owner,
+         " allows");
   }
 }
 
@@ -67,11 +116,24 @@ Description Description::resized(Extent new_extent, std::optional<Extent> new_ca
 }
 
 Description describe(const ImageDesc& desc) {
+  const int rank = desc.kind == ArrayKind::volume ? 3 : 2;
   return {.name = desc.name,
           .extent = desc.extent,
-          .rank = 2,
+          .rank = desc.kind == ArrayKind::line ? 1 : rank,
           .element_size = texel_size(desc.format),
-          .format = desc.format};
+          .format = desc.format,
+          .kind = desc.kind,
+          .layers = desc.layers,
+          .most_levels = desc.levels,
+          .surface = !format_info(desc.format).compressed()};
+}
+
+Box box_of(const Description& image, const ImagePart& part) {
+  const Extent level = image.level_extent(part.level.value_or(0));
+  if (!part.slice || level.empty()) return {{}, level};
+  if (std::cmp_greater_equal(*part.slice, level.depth))
+    fail(ErrorCode::out_of_range, image.name, "it has ", level.depth, " slices, so no slice ", *part.slice);
+  return {{0, 0, *part.slice}, {level.width, level.height}};
 }
 
 }  // namespace cugfx::detail

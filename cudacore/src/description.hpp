@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cugfx/access.hpp>
+#include <cugfx/array.hpp>
 #include <cugfx/detail/raw_slice.hpp>
 #include <cugfx/image.hpp>
 
@@ -16,23 +17,35 @@ struct Description {
   std::size_t element_size = 1;
   /// Set for images only.
   std::optional<Format> format{};
+  ArrayKind kind = ArrayKind::plane;
+  int layers = 0;
+  int most_levels = 1;
   Access access = Access::read_write;
   bool surface = true;
   bool gather = true;
 
   /// Throws for a buffer.
   [[nodiscard]] Format texel_format() const;
-  /// Elements from one row to the next, in linear memory.
+  /// These are for images.
+  [[nodiscard]] int level_count() const;
+  [[nodiscard]] int full_chain_length() const;
+  [[nodiscard]] ImageShape shape(int level = 0) const;
+  /// With layers and faces as depth. It is empty for a level that there is no room for.
+  [[nodiscard]] Extent level_extent(int level) const;
+  [[nodiscard]] ArrayDesc array_desc() const;
+
+  /// Elements from one row to the next, in a buffer.
   [[nodiscard]] std::size_t pitch() const;
   [[nodiscard]] std::size_t slice_pitch() const { return pitch() * capacity.height; }
-  [[nodiscard]] std::size_t size_bytes() const { return slice_pitch() * capacity.depth * element_size; }
+  /// An image's levels count as lying one after another.
+  [[nodiscard]] std::size_t size_bytes() const;
   /// A box of linear memory that is laid out like this.
   [[nodiscard]] Region region(std::byte* base, const Box& box) const;
-  [[nodiscard]] unsigned cuda_array_flags() const;
 
   /// Refuses an extent of the wrong rank or past cugfx's limits.
   void validate() const;
-  /// Refuses an image with a side longer than `owner` allows.
+  void validate_image() const;
+  /// Refuses an image with a longer side or more slices than `owner` allows.
   void require_sides(Extent longest, std::string_view owner) const;
   /// Validated.
   [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
@@ -46,5 +59,12 @@ constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
 constexpr std::size_t whole_words(std::size_t bytes) { return ceil_div(bytes, 16) * 16; }
 
 Description describe(const ImageDesc& desc);
+/// A 1D buffer of bytes.
+inline Description describe_bytes(std::string name, std::size_t count) {
+  return {.name = std::move(name), .extent = count};
+}
+
+/// The texels that a handle to an image stands for, in its level. Throws if a resize has left its slice outside.
+Box box_of(const Description& image, const ImagePart& part);
 
 }  // namespace cugfx::detail

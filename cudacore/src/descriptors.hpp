@@ -3,6 +3,7 @@
 #include <cugfx/array.hpp>
 #include <cugfx/sampler.hpp>
 
+#include "description.hpp"
 #include "fail.hpp"
 
 namespace cugfx::detail {
@@ -22,30 +23,28 @@ inline void validate(const Sampler& sampler, std::string_view object) {
   }
 }
 
-/// Fills in the members that `SurfaceView` and `TextureView` share.
-template <class ImageView>
-ImageView image_view(unsigned long long handle, Extent extent, Format format) {
-  ImageView view;
-  view.handle = handle;
-  view.width = static_cast<int>(extent.width);
-  view.height = static_cast<int>(extent.height);
-  view.format = format;
-  return view;
+/// None unless the array has a format of the table.
+inline std::optional<ImageShape> shape_of(const ArrayDesc& desc) {
+  const std::optional<Format> format = desc.texel.format();
+  if (!format) return std::nullopt;
+  return describe({desc.extent, *format, desc.kind, static_cast<int>(desc.layers)}).shape();
 }
 
-/// The extent of an array that is plain 2D.
-inline std::optional<Extent> plane_of(const Array& array) {
-  return array.desc().kind == ArrayKind::plane && array.desc().layers == 0 ? std::optional(array.extent())
-                                                                           : std::nullopt;
+inline ImageShape require_shape(const std::optional<ImageShape>& shape, std::string_view name) {
+  if (!shape)
+    fail(ErrorCode::unsupported_format, name,
+         "a typed view needs a format of the table, and no 1D buffer; use native()");
+  return *shape;
 }
 
-template <class ImageView>
-ImageView typed_view(unsigned long long handle, std::optional<Extent> plane, const TexelType& texel,
-                     std::string_view name) {
-  const std::optional<Format> format = texel.format();
-  if (!plane || !format)
-    fail(ErrorCode::unsupported_format, name, "a typed view needs plain 2D and a format of the table; use native()");
-  return image_view<ImageView>(handle, *plane, *format);
+/// `TextureView::fetched` for a texture of CUDA's or, with `decoded`, one whose unit knows the format itself.
+constexpr Format fetched_format(Format format, bool decoded = false) {
+  FormatInfo info = format_info(format);
+  if (info.packed() && !decoded) return format;
+  const Encoding whole = info.signed_integer() ? Encoding::sint32 : Encoding::uint32;
+  info.encoding = info.integer() ? whole : Encoding::float32;
+  if (decoded || !info.blue_first()) info.packing = Packing::plain;
+  return static_cast<Format>(format_number(info));
 }
 
 }  // namespace cugfx::detail

@@ -23,15 +23,15 @@ Engine::~Engine() {
   if (own_stream_) ignore(cudaStreamSynchronize(stream_));
 }
 
-RunInfo Engine::run(GraphData& graph) {
+RunInfo Engine::run(GraphData& graph, bool recorded) {
   const TraceRange range(graph.name);
   const DeviceScope scope(device_);
   check_bounds();
-  Plan* plan = &plan_for(graph);
+  Plan* plan = &plan_for(graph, recorded);
   try {
     execute(*plan);
   } catch (const Outgrown& outgrown) {
-    plan = &rebuild(graph, outgrown.what());
+    plan = &rebuild(graph, recorded, outgrown.what());
     execute(*plan);
   }
   plan->has_run = true;
@@ -39,25 +39,26 @@ RunInfo Engine::run(GraphData& graph) {
   return {plan->executor, plan->fallback_reason};
 }
 
-Plan* Engine::find_plan(GraphData& graph) const {
+Plan* Engine::find_plan(GraphData& graph, bool recorded) const {
   std::erase_if(graph.plans, [](const Plan& plan) { return plan.runner.expired(); });
-  const auto known =
-      std::ranges::find_if(graph.plans, [this](const Plan& plan) { return plan.runner.lock().get() == this; });
+  const auto known = std::ranges::find_if(
+      graph.plans, [&](const Plan& plan) { return plan.runner.lock().get() == this && plan.recorded == recorded; });
   return known == graph.plans.end() ? nullptr : &*known;
 }
 
-Plan& Engine::plan_for(GraphData& graph) {
-  Plan* plan = find_plan(graph);
-  if (plan == nullptr) return rebuild(graph, "first run");
-  if (plan->pass_count != graph.passes.size()) return rebuild(graph, "passes were added");
-  if (plan->timed != graph.timed) return rebuild(graph, "timing was switched");
+Plan& Engine::plan_for(GraphData& graph, bool recorded) {
+  Plan* plan = find_plan(graph, recorded);
+  if (plan == nullptr) return rebuild(graph, recorded, "first run");
+  if (plan->pass_count != graph.passes.size()) return rebuild(graph, recorded, "passes were added");
+  if (plan->timed != graph.timed) return rebuild(graph, recorded, "timing was switched");
   admit(plan->claims);
   return *plan;
 }
 
-Plan& Engine::rebuild(GraphData& graph, std::string_view reason) {
+Plan& Engine::rebuild(GraphData& graph, bool recorded, std::string_view reason) {
   const TraceRange range("build");
   Plan plan{.runner = weak_from_this(),
+            .recorded = recorded,
             .pass_count = graph.passes.size(),
             .timed = graph.timed,
             .claims = Claims(graph.passes)};
@@ -67,7 +68,7 @@ Plan& Engine::rebuild(GraphData& graph, std::string_view reason) {
     log(text('\'', graph.name, "' runs on ", plan.executor, ": ", plan.fallback_reason));
   ++graph.stats.instantiations;
   graph.stats.build_reason = reason;
-  Plan* known = find_plan(graph);
+  Plan* known = find_plan(graph, recorded);
   return known == nullptr ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
 }
 
@@ -84,7 +85,7 @@ void Engine::admit(Claims& claims) {
 }
 
 PassDurations Engine::durations(GraphData& graph) {
-  const Plan* plan = find_plan(graph);
+  const Plan* plan = find_plan(graph, false);
   if (plan == nullptr || !plan->timed || !plan->has_run) {
     fail(ErrorCode::invalid_argument, graph.name, "it has no times; call time_passes(true), then run it");
   }

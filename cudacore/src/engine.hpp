@@ -22,7 +22,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine();
 
-  RunInfo run(GraphData& graph);
+  RunInfo run(GraphData& graph, bool recorded = false);
   virtual void wait();
   virtual std::shared_ptr<Origin> working_origin();
   PassDurations durations(GraphData& graph);
@@ -54,9 +54,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void end_on(cudaStream_t stream);
 
  private:
-  Plan* find_plan(GraphData& graph) const;
-  Plan& plan_for(GraphData& graph);
-  Plan& rebuild(GraphData& graph, std::string_view reason);
+  Plan* find_plan(GraphData& graph, bool recorded) const;
+  Plan& plan_for(GraphData& graph, bool recorded);
+  Plan& rebuild(GraphData& graph, bool recorded, std::string_view reason);
   void admit(Claims& claims);
 
   Executor requested_;

@@ -22,12 +22,20 @@ Resource& up_to_date(Resource& image) {
 
 SurfaceView SurfaceArg::resolve(Space space) const {
   const Resource& image = *resource();
+  if (format_info(image.description().texel_format()).compressed()) {
+    fail(ErrorCode::unsupported_format, name(), image.description().texel_format(),
+         " is compressed, so it can only be sampled and copied");
+  }
   if (!image.description().surface) {
     fail(ErrorCode::access_denied, name(), "it is shared without surface load and store; leave `surface` set");
   }
   const DeviceScope scope(image.origin().device());
-  const cudaSurfaceObject_t handle = image.empty() ? 0 : image.storage_in(space).surface(space);
-  return detail::image_view<SurfaceView>(handle, image.description().extent, image.description().texel_format());
+  const int level = part().level.value_or(0);
+  const auto [offset, size] = box_of(image.description(), part());
+  SurfaceView view{{image.description().shape(level), 0, static_cast<int>(offset.z)}};
+  view.depth = static_cast<int>(size.depth);
+  if (!size.empty()) view.handle = image.storage_in(space).surface(space, level);
+  return view;
 }
 
 void detail::require_writable(const SurfaceArg& surface) {
@@ -36,25 +44,64 @@ void detail::require_writable(const SurfaceArg& surface) {
 
 TextureArg::TextureArg(const Handle& image, const Sampler& sampler) : Handle(image), sampler_(sampler) {
   detail::validate(sampler, name());
+  if (!sampler.normalized && resource()->description().kind == ArrayKind::cube)
+    fail(ErrorCode::invalid_argument, name(), "a cube is sampled by direction; leave `normalized` set");
 }
 
 TextureView TextureArg::resolve(Space space) const {
   const Resource& image = *resource();
+  const detail::Description& description = image.description();
+  const Format format = description.texel_format();
+  if (part().slice) fail(ErrorCode::invalid_argument, name(), "a texture takes all slices; give the layer to `sample`");
+  if (space == Space::host && format_info(format).compressed()) {
+    fail(ErrorCode::unsupported_format, name(), "the host executor cannot sample ", format, ", which is compressed");
+  }
+  // No API has a chain with coordinates in texels.
+  const bool chain = !part().level && sampler_.normalized && description.level_count() > 1;
+  const int level = part().level.value_or(0);
+  TextureView view{description.shape(level), 0, chain ? description.level_count() : 1, sampler_,
+                   detail::fetched_format(format, space == Space::vulkan)};
   const DeviceScope scope(image.origin().device());
-  const cudaTextureObject_t handle = image.empty() ? 0 : image.storage_in(space).texture(space, sampler_);
-  auto view = detail::image_view<TextureView>(handle, image.description().extent, image.description().texel_format());
-  view.sampler = sampler_;
+  if (!description.level_extent(level).empty())
+    view.handle = image.storage_in(space).texture(space, sampler_, chain ? std::nullopt : std::optional(level));
   return view;
 }
 
 Image::Image(const ImageDesc& desc)
     : Handle(std::make_shared<Resource>(detail::describe(desc), detail::cuda_origin())) {}
 
-Extent Image::extent() const { return resource()->description().extent; }
+ImageDesc Image::desc() const {
+  const detail::Description& whole = resource()->description();
+  return {whole.extent, whole.texel_format(), whole.kind, whole.layers, whole.most_levels, whole.name};
+}
+
+Extent Image::extent() const {
+  Extent size = box_of(resource()->description(), part()).extent;
+  if (resource()->description().kind != ArrayKind::volume) size.depth = 1;
+  return size;
+}
+
+int Image::slice_count() const { return static_cast<int>(box_of(resource()->description(), part()).extent.depth); }
+
+int Image::level_count() const { return resource()->description().level_count(); }
+
+Image Image::level(int index) const {
+  const int most = resource()->description().most_levels;
+  if (index < 0 || index >= most)
+    fail(ErrorCode::out_of_range, name(), "it has ", most, " levels, so no level ", index);
+  return {*this, {index, part().slice}};
+}
+
+Image Image::slice(int z) const {
+  if (z < 0) fail(ErrorCode::out_of_range, name(), "it has no slice ", z);
+  box_of(resource()->description(), {part().level, z});
+  return {*this, {part().level, z}};
+}
 
 Format Image::format() const { return resource()->description().texel_format(); }
 
 void Image::resize(Extent extent) {
+  if (part().level || part().slice) fail(ErrorCode::invalid_argument, name(), "resize the whole image, not a part");
   Resource& image = up_to_date(*resource());
   if (extent != image.description().extent) image.origin().resize_image(image, extent);
 }
@@ -62,7 +109,9 @@ void Image::resize(Extent extent) {
 void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }
 
 std::vector<std::byte> Image::download() const {
-  std::vector<std::byte> texels(up_to_date(*resource()).description().size_bytes());
+  const detail::Description& description = up_to_date(*resource()).description();
+  const Extent slice_bytes = detail::packed_bytes(description.shape(part().level.value_or(0)));
+  std::vector<std::byte> texels(slice_bytes.width * slice_bytes.height * static_cast<std::size_t>(slice_count()));
   Immediate().copy(texels, *this);
   return texels;
 }
@@ -71,7 +120,7 @@ void Param<Image>::set(const Image& image) {
   if (image.format() != format()) {
     fail(ErrorCode::invalid_argument, image.name(), "it is ", image.format(), ", but the parameter is ", format());
   }
-  select(image.resource());
+  select(image.resource(), {}, image.part());
 }
 
 }  // namespace cugfx

@@ -1,4 +1,5 @@
 #include <cugfx/commands.hpp>
+#include <cugfx/detail/cuda_owner.hpp>
 
 #include "image_passes.hpp"
 
@@ -7,28 +8,40 @@ namespace cugfx::detail {
 namespace {
 
 struct Uniform {
-  __host__ __device__ float4 operator()(int /*x*/, int /*y*/, float4 color) const { return color; }
+  __host__ __device__ float4 operator()(int /*x*/, int /*y*/, int /*z*/, float4 color) const { return color; }
 };
 
 __global__ void clear_texels(SurfaceView surface) {
   surface.store_texel(static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x),
-                      static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y), Texel{});
+                      static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y), static_cast<int>(blockIdx.z), Texel{});
 }
 
 }  // namespace
 
-void clear_surface(const SurfaceView& surface, cudaStream_t stream) {
-  SurfaceView argument = surface;
-  void* arguments = &argument;
-  const dim3 grid(static_cast<unsigned>(surface.width + 31) / 32, static_cast<unsigned>(surface.height + 7) / 8);
+void clear_level(const StoredLevel& level, cudaStream_t stream) {
+  const auto& [storage, description, index] = level;
+  const ImageShape shape = description.shape(index);
+  if (!description.surface) {
+    const std::size_t bytes = packed_bytes(shape).count();
+    CudaOwner<void*, cudaFree> zeros;
+    check(cudaMalloc(zeros.put(), bytes), "clear it", description.name);
+    check(cudaMemsetAsync(zeros.get(), 0, bytes, stream), "clear it", description.name);
+    copy_level(level, static_cast<std::byte*>(zeros.get()), Toward::image, stream);
+    check(cudaStreamSynchronize(stream), "clear it", description.name);
+    return;
+  }
+  SurfaceView surface{{shape, storage.surface(Space::cuda, index)}};
+  void* arguments = &surface;
+  const dim3 grid(static_cast<unsigned>(shape.width + 31) / 32, static_cast<unsigned>(shape.height + 7) / 8,
+                  static_cast<unsigned>(shape.depth));
   check(cudaLaunchKernel(reinterpret_cast<const void*>(clear_texels), grid, dim3(32, 8), &arguments, 0, stream),
-        "clear a new image");
+        "clear it", description.name);
 }
 
 std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<float4>& color) {
-  auto pass = make_pixel_pass(destination);
+  auto pass = make_pixel_pass(destination, 3);
   pass->name = "fill";
-  attach_functor<PixelShape, Live<float4>>(*pass, Uniform{});
+  attach_functor<PixelShape<3>, Live<float4>>(*pass, Uniform{});
   pass->add(make_argument<Live<float4>>(color));
   return pass;
 }

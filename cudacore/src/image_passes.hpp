@@ -1,17 +1,31 @@
 #pragma once
 
 #include <cugfx/detail/pass_data.hpp>
-#include <cugfx/surface_view.hpp>
+
+#include "description.hpp"
+#include "storage.hpp"
 
 namespace cugfx::detail {
 
 /// A pass with enough blocks of this shape for the domain, where each covers `tile`.
 std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile);
 
-/// One side at least is an image, and the other may be a buffer.
+/// In both, one side at least is an image, and the other may be a buffer.
+void require_same_texels(const RawSlice& destination, const RawSlice& source);
 std::shared_ptr<PassData> make_image_copy_pass(const RawSlice& destination, const RawSlice& source);
 
-/// Queues the zeroing of a CUDA surface.
-void clear_surface(const SurfaceView& surface, cudaStream_t stream);
+/// One level of an image's memory.
+struct StoredLevel {
+  Storage& storage;
+  const Description& description;
+  int index;
+};
+
+enum class Toward : std::uint8_t { image, linear };
+
+/// Queues a copy between a level in CUDA's space and tightly packed device memory.
+void copy_level(const StoredLevel& level, std::byte* linear, Toward toward, cudaStream_t stream);
+/// Queues the zeroing of a level in CUDA's space, and may wait for it.
+void clear_level(const StoredLevel& level, cudaStream_t stream);
 
 }  // namespace cugfx::detail

@@ -18,7 +18,8 @@ class HostStorage final : public Storage {
  public:
   explicit HostStorage(const Description& description)
       // calloc leaves untouched pages unmapped.
-      : block_(std::calloc(description.size_bytes() + alignment, 1), std::free) {
+      : block_(std::calloc(description.size_bytes() + alignment, 1), std::free),
+        shape_(description.format ? description.shape() : ImageShape{}) {
     if (!block_) {
       fail(ErrorCode::out_of_memory, description.name, "cannot allocate ", description.size_bytes(), " bytes");
     }
@@ -27,12 +28,17 @@ class HostStorage final : public Storage {
   std::byte* address(Space /*space*/) override {
     return static_cast<std::byte*>(block_.get()) + (-bits_as<std::size_t>(block_.get()) % alignment);
   }
-  cudaSurfaceObject_t surface(Space space) override { return bits_as<cudaSurfaceObject_t>(address(space)); }
-  cudaTextureObject_t texture(Space space, const Sampler& /*sampler*/) override { return surface(space); }
+  cudaSurfaceObject_t surface(Space space, int level) override {
+    return bits_as<cudaSurfaceObject_t>(address(space) + level_offset(shape_, level));
+  }
+  cudaTextureObject_t texture(Space space, const Sampler& /*sampler*/, std::optional<int> level) override {
+    return surface(space, level.value_or(0));
+  }
 
  private:
   static constexpr std::size_t alignment = 256;
   std::unique_ptr<void, void (*)(void*)> block_;
+  ImageShape shape_;
 };
 
 /// Any stream may still be using memory that is dropped.
@@ -86,16 +92,11 @@ class CudaBuffer final : public Storage {
 class CudaImage final : public ArrayStorage {
  public:
   CudaImage(const Description& description, Device device)
-      : ArrayStorage(Array({.extent = description.extent,
-                            .texel = description.texel_format(),
-                            .flags = description.cuda_array_flags() | cudaArraySurfaceLoadStore,
-                            .name = description.name})),
+      : ArrayStorage(MipmappedArray(description.array_desc(), description.level_count()), description.level_count()),
         device_(device) {
     // A stream of its own, so that clearing waits for nothing else.
     const Stream stream(cudaStreamNonBlocking);
-    clear_surface(
-        image_view<SurfaceView>(ArrayStorage::surface(Space::cuda), description.extent, description.texel_format()),
-        stream);
+    for (int level = 0; level < description.level_count(); ++level) clear_level({*this, description, level}, stream);
     stream.synchronize();
   }
   ~CudaImage() override { wait_for(device_); }
@@ -107,11 +108,26 @@ class CudaImage final : public ArrayStorage {
 }  // namespace
 
 void require_cuda_image_limits(const Description& description, Device device) {
-  const auto require = [&](cudaDeviceAttr width_limit, cudaDeviceAttr height_limit) {
-    description.require_sides({device.attribute(width_limit), device.attribute(height_limit)}, "the CUDA device");
-  };
-  require(cudaDevAttrMaxSurface2DWidth, cudaDevAttrMaxSurface2DHeight);
-  if (description.gather) require(cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight);
+  const auto most = [&](cudaDeviceAttr limit) { return device.attribute(limit); };
+  const auto require = [&](Extent longest) { description.require_sides(longest, "the CUDA device"); };
+  const bool layered = description.layers != 0;
+  if (description.kind == ArrayKind::volume) {
+    require(
+        {most(cudaDevAttrMaxSurface3DWidth), most(cudaDevAttrMaxSurface3DHeight), most(cudaDevAttrMaxSurface3DDepth)});
+  } else if (description.kind == ArrayKind::cube) {
+    const int side = most(layered ? cudaDevAttrMaxSurfaceCubemapLayeredWidth : cudaDevAttrMaxSurfaceCubemapWidth);
+    require({side, side, most(cudaDevAttrMaxSurfaceCubemapLayeredLayers)});
+  } else if (description.kind == ArrayKind::line) {
+    require({most(layered ? cudaDevAttrMaxSurface1DLayeredWidth : cudaDevAttrMaxSurface1DWidth), 1,
+             most(cudaDevAttrMaxSurface1DLayeredLayers)});
+  } else if (layered) {
+    require({most(cudaDevAttrMaxSurface2DLayeredWidth), most(cudaDevAttrMaxSurface2DLayeredHeight),
+             most(cudaDevAttrMaxSurface2DLayeredLayers)});
+  } else {
+    require({most(cudaDevAttrMaxSurface2DWidth), most(cudaDevAttrMaxSurface2DHeight)});
+    if (description.gather)
+      require({most(cudaDevAttrMaxTexture2DGatherWidth), most(cudaDevAttrMaxTexture2DGatherHeight)});
+  }
 }
 
 std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device, Memory memory,

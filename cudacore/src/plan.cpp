@@ -12,9 +12,10 @@ namespace cugfx::detail {
 namespace {
 
 bool replaces_whole(const PassData& pass, const Resource* resource) {
-  return std::ranges::all_of(pass.uses, [&](const Use& use) {
-    return use.target.resource().get() != resource || (use.effect == Effect::overwrite && !use.target.box());
-  });
+  return resource->description().most_levels == 1 && std::ranges::all_of(pass.uses, [&](const Use& use) {
+           return use.target.resource().get() != resource ||
+                  (use.effect == Effect::overwrite && !use.target.box() && !use.target.part().slice);
+         });
 }
 
 }  // namespace

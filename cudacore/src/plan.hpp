@@ -32,6 +32,8 @@ class Claims {
 /// A graph as one runner runs it.
 struct Plan {
   std::weak_ptr<Engine> runner;
+  /// It is recorded into the application's command buffers, and kept beside the plan that the runner queues itself.
+  bool recorded = false;
   std::size_t pass_count = 0;
   bool timed = false;
   Claims claims;

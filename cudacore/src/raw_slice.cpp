@@ -26,15 +26,18 @@ std::optional<Box> RawSlice::box() const {
 }
 
 Extent RawSlice::extent() const {
-  const std::optional<Box> part = box();
-  return part ? part->extent : resource()->description().extent;
+  const Description& description = resource()->description();
+  if (description.format) return box_of(description, part()).extent;
+  const std::optional<Box> inside = box();
+  return inside ? inside->extent : description.extent;
 }
 
 Box RawSlice::checked_box() const {
-  const Extent whole = resource()->description().extent;
-  const Box part = box().value_or(Box{{}, whole});
-  require_inside(part, whole, *this);
-  return part;
+  const Description& description = resource()->description();
+  if (description.format) return box_of(description, part());
+  const Box inside = box().value_or(Box{{}, description.extent});
+  require_inside(inside, description.extent, *this);
+  return inside;
 }
 
 Region RawSlice::resolve(Space space) const {

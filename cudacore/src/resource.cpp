@@ -5,6 +5,7 @@
 #include "bounds.hpp"
 #include "capture.hpp"
 #include "fail.hpp"
+#include "local_storage.hpp"
 
 namespace cugfx {
 
@@ -14,11 +15,17 @@ const std::shared_ptr<detail::Resource>& Handle::resource() const {
   return resource_;
 }
 
-void Handle::select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box) {
+void Handle::select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box, detail::ImagePart part) {
   if (!selection_) selection_ = std::make_shared<detail::Selection>();
   selection_->resource = std::move(resource);
   selection_->box = box;
+  selection_->part = part;
   selection_->mark_changed();
+}
+
+detail::ImagePart Handle::part() const {
+  if (!selection_) return part_;
+  return {part_.level ? part_.level : selection_->part.level, part_.slice ? part_.slice : selection_->part.slice};
 }
 
 const std::string& Handle::name() const { return resource()->name(); }
@@ -58,7 +65,10 @@ void Resource::set_extent(Extent extent) {
 void Resource::take_memory_of(Resource& other) {
   std::swap(description_.extent, other.description_.extent);
   std::swap(description_.capacity, other.description_.capacity);
+  std::swap(description_.layers, other.description_.layers);
+  std::swap(description_.most_levels, other.description_.most_levels);
   std::swap(allocation_, other.allocation_);
+  linear_twin_.reset();
   mark_changed();
 }
 
@@ -86,6 +96,12 @@ void Resource::note_queued_work(cudaStream_t stream) {
 BoundsReport& Resource::bounds_report() {
   if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device().has_value());
   return *bounds_report_;
+}
+
+Storage& Resource::linear_twin() {
+  if (!linear_twin_)
+    linear_twin_ = allocate_local(describe_bytes(name(), description_.size_bytes()), origin_->device());
+  return *linear_twin_;
 }
 
 void Resource::require_unmapped() const {

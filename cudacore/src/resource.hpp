@@ -34,7 +34,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
 
   /// Within the capacity.
   void set_extent(Extent extent);
-  /// Exchanges extent and memory with a resource of the same origin.
+  /// Exchanges size and memory with a resource of the same origin.
   void take_memory_of(Resource& other);
   /// Leaves the resource empty.
   void drop_memory(OptionalStream stream = {});
@@ -48,6 +48,8 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   [[nodiscard]] const std::optional<Event>& queued_work() const { return queued_work_; }
 
   BoundsReport& bounds_report();
+  /// Device memory of an image's size, made once, in which mappings show it as rows.
+  Storage& linear_twin();
 
   void require_unmapped() const;
   /// Refuses an access that the resource's own does not cover.
@@ -60,6 +62,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   std::shared_ptr<Allocation> allocation_;
   std::vector<std::weak_ptr<Engine>> users_;
   std::shared_ptr<BoundsReport> bounds_report_;
+  std::unique_ptr<Storage> linear_twin_;
   std::optional<Event> queued_work_;
   bool mapped_ = false;
 };

@@ -9,7 +9,7 @@
 namespace cugfx::detail {
 
 /// One piece of memory, as seen from each address space that its origin reaches.
-/// Buffers answer `address`; images answer the rest.
+/// Buffers and host images answer `address`; other images answer the rest.
 class Storage {
  public:
   Storage() = default;
@@ -18,9 +18,12 @@ class Storage {
   virtual ~Storage() = default;
 
   virtual std::byte* address(Space /*space*/) { return nullptr; }
-  virtual cudaSurfaceObject_t surface(Space /*space*/) { return 0; }
-  virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/) { return 0; }
-  virtual cudaArray_t array() { return nullptr; }
+  virtual cudaSurfaceObject_t surface(Space /*space*/, int /*level*/) { return 0; }
+  /// Of one level, or else of the chain.
+  virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/, std::optional<int> /*level*/) {
+    return 0;
+  }
+  virtual cudaArray_t array(int /*level*/) { return nullptr; }
 
   /// Tells it from earlier memory at the same address.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }

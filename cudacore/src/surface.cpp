@@ -17,7 +17,7 @@ cudaResourceDesc Surface::resource_desc() const {
 }
 
 SurfaceView Surface::view() const {
-  return detail::typed_view<SurfaceView>(native(), detail::plane_of(array_), array_.texel(), array_.desc().name);
+  return {{detail::require_shape(detail::shape_of(array_.desc()), array_.desc().name), native()}};
 }
 
 }  // namespace cugfx

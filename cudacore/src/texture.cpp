@@ -14,7 +14,7 @@ TextureSource::TextureSource(const Array& array)
       resource_(detail::resource_desc(array)),
       texel_(array.texel()),
       name_(array.desc().name),
-      plane_(detail::plane_of(array)) {}
+      shape_(detail::shape_of(array.desc())) {}
 
 TextureSource::TextureSource(const MipmappedArray& chain) : TextureSource(chain.level(0)) {
   resource_ = {.resType = cudaResourceTypeMipmappedArray, .res = {.mipmap = {chain.native()}}};
@@ -42,21 +42,26 @@ TextureSource::TextureSource(const detail::RawSlice& slice, int rank, const Texe
   resource_ = {.resType = cudaResourceTypePitch2D,
                .res = {.pitch2D = {region.data, texel.channels(), region.extent.width, region.extent.height,
                                    region.pitch * region.element_size}}};
-  plane_ = region.extent;
+  shape_ = detail::shape_of({.extent = region.extent, .texel = texel});
 }
 
 cudaTextureDesc TextureSource::describe(const Sampler& sampler) const {
   detail::validate(sampler, name_);
   const std::optional<Format> format = texel_.format();
-  const bool integers =
-      texel_.channels().f == cudaChannelFormatKindSigned || texel_.channels().f == cudaChannelFormatKindUnsigned;
+  const cudaChannelFormatKind kind = texel_.channels().f;
+  const FormatInfo info = format ? format_info(*format) : FormatInfo{};
+  const bool floats = kind == cudaChannelFormatKindFloat || info.encoding == Encoding::float16;
+  const bool words = format ? info.integer() || info.packed()
+                            : kind == cudaChannelFormatKindSigned || kind == cudaChannelFormatKindUnsigned;
   // `tex1Dfetch` takes an index, so linear memory has no sampler state.
   const bool indexed = resource_.resType == cudaResourceTypeLinear;
   cudaTextureDesc desc{};
   std::ranges::fill(desc.addressMode, indexed ? cudaAddressModeClamp : sampler.address);
-  desc.readMode = integers && format ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-  desc.filterMode = indexed || (integers && !format) ? cudaFilterModePoint : sampler.filter;
-  desc.sRGB = static_cast<int>(format && format_info(*format).encoding == Encoding::srgb8);
+  desc.readMode = format && !floats && !words ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  desc.filterMode = indexed || words ? cudaFilterModePoint : sampler.filter;
+  desc.sRGB = static_cast<int>(info.encoding == Encoding::srgb8);
+  desc.seamlessCubemap =
+      static_cast<int>(shape_ && shape_->kind == ArrayKind::cube && desc.filterMode == cudaFilterModeLinear);
   desc.normalizedCoords = static_cast<int>(sampler.normalized && !indexed);
   desc.mipmapFilterMode = desc.filterMode;
   desc.maxMipmapLevelClamp = static_cast<float>(levels_ - 1);
@@ -101,9 +106,8 @@ TextureView Texture::view() const {
   if (!sampler_)
     fail(ErrorCode::invalid_argument, source_.name_,
          "only a texture made with a Sampler has a typed view; use native()");
-  auto view = detail::typed_view<TextureView>(native(), source_.plane_, source_.texel_, source_.name_);
-  view.sampler = *sampler_;
-  return view;
+  const ImageShape shape = detail::require_shape(source_.shape_, source_.name_);
+  return {shape, native(), static_cast<int>(source_.levels_), *sampler_, detail::fetched_format(shape.format)};
 }
 
 }  // namespace cugfx

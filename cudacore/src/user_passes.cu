@@ -35,20 +35,17 @@ Launch launch_over_rows(Extent extent, int rank, std::string_view name) {
 }
 
 struct StoreRun {
-  const SurfaceView& surface;
-  int x;
-  int y;
+  int3 first;
   std::span<const float4> colors;
 
-  template <Format Stored>
-  __host__ __device__ void operator()() const {
+  __host__ __device__ __forceinline__ void operator()([[maybe_unused]] const SurfaceView& surface) const {
 #ifndef __CUDA_ARCH__
-    constexpr int size = format_info(Stored).texel_size();
-    std::byte* out = host_texel(surface.handle, surface.width, size, x, y);
+    const Format format = surface.format;
+    std::byte* out = host_texel(surface, first.x, first.y, first.z);
     for (const float4& color : colors) {
-      const Texel texel = encode(Stored, color);
-      std::memcpy(out, &texel, size);
-      out += size;
+      const Texel texel = encode(format, color);
+      std::memcpy(out, &texel, texel_size(format));
+      out += texel_size(format);
     }
 #endif
   }
@@ -109,13 +106,18 @@ std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
   return pass;
 }
 
-std::shared_ptr<PassData> make_pixel_pass(const Image& image) {
-  auto pass = make_covering_pass("for_each_pixel", image, {.block = dim3(pixel_lanes, pixel_tile_height)},
-                                 {pixel_tile_width, pixel_tile_height});
+std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank) {
+  auto pass =
+      make_covering_pass(rank == 2 ? "for_each_pixel" : "for_each_texel", image,
+                         {.block = dim3(pixel_lanes, pixel_tile_height)}, {pixel_tile_width, pixel_tile_height});
   pass->kind = PassKind::own_kernel;
-  Argument target = produced_argument<PixelTarget>([surface = image.surface()](Space space) {
+  Argument target = produced_argument<PixelTarget>([surface = image.surface(), rank](Space space) {
     const SurfaceView view = surface.resolve(space);
-    PixelTarget pixels{view, wide_store_bytes / format_info(view.format).texel_size()};
+    if (rank == 2 && view.depth > 1) {
+      fail(ErrorCode::invalid_argument, surface.name(), "it has ", view.depth,
+           " slices; pass one slice(z), or use for_each_texel");
+    }
+    PixelTarget pixels{view, texels_per_store(view.format)};
     for (int i = 0; i < pixels_per_thread; ++i) pixels.offsets[i] = pixel_offset(i, pixels.texels_per_store);
     return pixels;
   });
@@ -124,8 +126,9 @@ std::shared_ptr<PassData> make_pixel_pass(const Image& image) {
   return pass;
 }
 
-void store_on_host(const SurfaceView& surface, int x, int y, std::span<const float4> colors) {
-  with_format(surface.format, StoreRun{surface, x, y, colors});
+void store_on_host(const SurfaceView& surface, int3 first, std::span<const float4> colors) {
+  const StoreRun store{first, colors};
+  if (!with_common_format(surface, store)) store(surface);
 }
 
 void require_host_memory(const PassData& pass) {

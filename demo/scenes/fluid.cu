@@ -147,8 +147,8 @@ Scene make_fluid(Runner& runner, const Image& image) {
   auto pressure = runner.working_buffer<float, 2>(grid, "pressure");
   auto next_pressure = runner.working_buffer<float, 2>(grid, "next pressure");
   const Extent dye_grid = grid_like(image.extent(), 1920 * 1080);
-  const Image dye = runner.working_image({dye_grid, Format::rgba16_float, "dye"});
-  const Image next_dye = runner.working_image({dye_grid, Format::rgba16_float, "next dye"});
+  const Image dye = runner.working_image({.extent = dye_grid, .format = Format::rgba16_float, .name = "dye"});
+  const Image next_dye = runner.working_image({.extent = dye_grid, .format = Format::rgba16_float, .name = "next dye"});
 
   const Param<Stirring> stirring;
   const Param swirl(12.0f);

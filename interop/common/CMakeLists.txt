@@ -1,10 +1,16 @@
 cugfx_add_library(interop
   context.cpp
+  external_link.cpp
+  gpu_staging.cpp
+  host_staging.cpp
   mapping.cpp
   mapping_state.cpp
+  os_handles.cpp
+  pieces.cpp
+  ring.cpp
   route.cpp
   session.cpp
-  staged_route.cpp)
+  timeline_router.cpp)
 
 target_link_libraries(cugfx_interop PUBLIC cugfx::core PRIVATE cugfx_core_internals)
 target_link_libraries(cugfx_interop_internals INTERFACE cugfx_core_internals)

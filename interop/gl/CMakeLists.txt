@@ -1,13 +1,24 @@
 cugfx_add_library(gl
+  blitter.cpp
   current_context.cpp
+  external_route.cpp
   gl.cpp
+  gl_buffer.cpp
   gl_format.cpp
+  gl_object.cpp
+  gl_origins.cpp
+  gl_renderbuffer.cpp
   gl_session.cpp
   gl_stage.cpp
   gl_texture.cpp
   registered_route.cpp
-  texture_origin.cpp)
+  texture_target.cpp)
 
 target_link_libraries(cugfx_gl
   PUBLIC cugfx::interop
   PRIVATE cugfx_interop_internals cugfx_private_glad ${CMAKE_DL_LIBS})
+
+if(CUGFX_VULKAN)
+  target_link_libraries(cugfx_gl PRIVATE cugfx::vulkan_base)
+  target_compile_definitions(cugfx_gl PRIVATE CUGFX_HAS_VULKAN)
+endif()

@@ -1,7 +1,7 @@
 cugfx_add_library(vulkan
-  api.cpp
   barrier.cpp
-  external_link.cpp
+  block_cache.cpp
+  engine_session.cpp
   external_route.cpp
   fat_binary.cpp
   in_queue_program.cpp
@@ -9,19 +9,18 @@ cugfx_add_library(vulkan
   kernel_cache.cpp
   kernel_hooks.cpp
   kernel_registry.cpp
-  objects.cpp
-  platform.cpp
   queue.cpp
+  queue_link.cpp
+  queue_session.cpp
   requirements.cpp
   timestamps.cpp
+  vk_origins.cpp
   vk_session.cpp
   vk_stage.cpp
   vulkan.cpp
-  vulkan_support.cpp)
+  vulkan_engine.cpp)
 
-target_link_libraries(cugfx_vulkan
-  PUBLIC cugfx::interop Vulkan::Headers
-  PRIVATE cugfx_interop_internals ${CMAKE_DL_LIBS})
+target_link_libraries(cugfx_vulkan PUBLIC cugfx::vulkan_base PRIVATE cugfx_vulkan_base_internals)
 target_compile_definitions(cugfx_vulkan PRIVATE VK_NO_PROTOTYPES)
 
 # How in_queue finds each kernel's code: see src/kernel_hooks.cpp.

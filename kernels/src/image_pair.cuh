@@ -27,13 +27,16 @@ template <class Target>
 detail::Argument make_argument(const ImagePair& pair) {
   detail::Argument argument = detail::produced_argument<Target>([pair](detail::Space space) {
     const SurfaceView texels = pair.source.resolve(space);
-    const Extent from{texels.width, texels.height};
+    const Extent from{texels.width, texels.height, texels.depth};
     const Extent to = pair.destination.extent();
-    if (pair.pixel_by_pixel && from != to) {
+    if (pair.pixel_by_pixel ? from != to : from.depth != to.depth) {
       detail::fail(ErrorCode::invalid_argument, pair.destination.name(), "it is ", to, ", but '", pair.source.name(),
                    "' is ", from);
     }
-    if (!pair.pixel_by_pixel && pair.source.resource() == pair.destination.resource()) {
+    const auto [level, slice] = pair.source.part();
+    if (!pair.pixel_by_pixel && pair.source.resource() == pair.destination.resource() &&
+        level.value_or(0) == pair.destination.part().level.value_or(0) &&
+        slice.value_or(0) == pair.destination.part().slice.value_or(0)) {
       detail::fail(ErrorCode::invalid_argument, pair.source.name(), "it cannot be both sides of this pass");
     }
     return SourceImage{texels, static_cast<int>(to.width), static_cast<int>(to.height)};

@@ -39,21 +39,17 @@ struct Blend {
   float total = 0;
 
   __host__ __device__ void add(float4 c, float weight, float own_total = 1) {
-    sum = {sum.x + (c.x * weight), sum.y + (c.y * weight), sum.z + (c.z * weight), sum.w + (c.w * weight)};
+    detail::accumulate(sum, c, weight);
     total += weight * own_total;
   }
 };
 
-/// It is compiled for each format, so that its loops hold no choice between them.
 struct SumUnderTents {
-  const ConstSurfaceView& source;
   Tent across;
   Tent down;
   Blend& result;
 
-  template <Format Stored>
-  __host__ __device__ void operator()() const {
-    const ConstSurfaceView texels{source.handle, source.width, source.height, Stored};
+  __host__ __device__ __forceinline__ void operator()(const ConstSurfaceView& texels) const {
     for (int v = down.first; v <= down.last; ++v) {
       Blend row;
       for (int u = across.first; u <= across.last; ++u) row.add(texels.load(u, v), across.weight(u));
@@ -66,10 +62,9 @@ struct Smooth {
   __host__ __device__ float4 operator()(int x, int y, const SourceImage& source) const {
     const ConstSurfaceView& texels = source.texels;
     Blend blend;
-    detail::with_format(
-        texels.format,
-        SumUnderTents{
-            texels, {x, source.destination_width, texels.width}, {y, source.destination_height, texels.height}, blend});
+    const SumUnderTents sum{
+        {x, source.destination_width, texels.width}, {y, source.destination_height, texels.height}, blend};
+    if (!detail::with_common_format(texels, sum)) sum(texels);
     const float scale = 1 / blend.total;
     return {blend.sum.x * scale, blend.sum.y * scale, blend.sum.z * scale, blend.sum.w * scale};
   }

@@ -1,22 +1,75 @@
+#include <algorithm>
 #include <limits>
+#include <map>
 
 #include "support/errors.hpp"
 #include "support/pixels.hpp"
+#include "support/texel_model.hpp"
 
 namespace cugfx::test {
 namespace {
 
-TEST(Formats, EncodeAsTheModelSays) {
-  for (const Format format : all_formats) {
+TEST(Formats, EncodeAndDecodeAsTheModelSays) {
+  for (const Format format : uncompressed_formats()) {
+    const auto [low, high] = TexelModel(format).span();
     for (int seed = 0; seed < 251; ++seed) {
-      const Texel texel = encode(format, Pattern{}(0, 0, seed));
-      const auto bytes = std::as_bytes(std::span(&texel, 1)).first(texel_size(format));
-      ASSERT_TRUE(shows(bytes, {1, 1}, format, pattern(seed)));
-      const float4 decoded = decode(format, texel);
-      const float4 expected = stored_color(format, bytes);
-      ASSERT_TRUE(shows(std::as_bytes(std::span(&decoded, 1)), {1, 1}, Format::rgba32_float, uniform(expected)));
+      // A little past both ends, and down to where floats lose bits.
+      for (const float scale : {1.0f, 1e-3f, 1e-7f}) {
+        const auto spread = [&, low = low, high = high](float unit) {
+          return (low + ((high - low) * ((unit * 1.2f) - 0.1f))) * scale;
+        };
+        const float4 unit = Pattern{}(seed * 5, seed * 3, seed);
+        const float4 color{spread(unit.x), spread(unit.y), spread(unit.z), spread(unit.w)};
+        const Texel texel = encode(format, color);
+        const auto bytes = std::as_bytes(std::span(&texel, 1)).first(texel_size(format));
+        ASSERT_TRUE(shows(bytes, {1, 1}, format, uniform(color)));
+        const float4 decoded = decode(format, texel);
+        ASSERT_TRUE(shows(std::as_bytes(std::span(&decoded, 1)), {1, 1}, Format::rgba32_float,
+                          uniform(stored_color(format, bytes))))
+            << to_string(format);
+      }
     }
   }
+}
+
+TEST(Formats, SmallFloatsAndIntegersSaturate) {
+  const float4 wild{1e30f, std::numeric_limits<float>::infinity(), std::numeric_limits<float>::quiet_NaN(), -1e30f};
+  for (const Format format :
+       {Format::rg11b10_float, Format::rgb9e5_float, Format::rgba32_sint, Format::rgba32_uint, Format::rgba16_snorm}) {
+    const Texel texel = encode(format, wild);
+    EXPECT_TRUE(shows(std::as_bytes(std::span(&texel, 1)).first(texel_size(format)), {1, 1}, format,
+                      uniform({1e30f, 1e30f, 0, -1e30f})));
+  }
+}
+
+/// The names that the APIs' own conventions give a format, worked out from cugfx's.
+std::pair<std::string, std::string> native_names(std::string name) {
+  std::ranges::transform(name, name.begin(), [](char letter) { return static_cast<char>(std::toupper(letter)); });
+  const std::size_t digits = name.find_first_of("0123456789");
+  const std::string bits = name.substr(digits, name.find('_') - digits);
+  const std::string number = name.substr(name.find('_') + 1);
+  std::string vulkan = "VK_FORMAT_";
+  for (const char letter : name.substr(0, digits)) vulkan += letter + bits;
+  const std::map<std::string, std::string> suffixes{
+      {"UNORM", ""}, {"SNORM", "_SNORM"}, {"UINT", "UI"}, {"SINT", "I"}, {"FLOAT", "F"}};
+  return {vulkan + (number == "FLOAT" ? "_S" : "_") + number,
+          "GL_" + name.substr(0, digits) + bits + suffixes.at(number)};
+}
+
+TEST(Formats, PlainOnesHaveTheNativeFormatsThatTheirNamesSay) {
+  const std::vector<std::tuple<Format, std::string, std::string>> rows{
+#define CUGFX_ROW(name, channels, encoding, packing, vulkan, internal, ...) {Format::name, #vulkan, #internal},
+      CUGFX_FORMATS(CUGFX_ROW)
+#undef CUGFX_ROW
+  };
+  int checked = 0;
+  for (const auto& [format, vulkan, gl] : rows) {
+    const FormatInfo info = format_info(format);
+    if (info.packing != Packing::plain || info.packed() || info.encoding == Encoding::srgb8) continue;
+    EXPECT_EQ(std::pair(vulkan, gl), native_names(std::string(to_string(format))));
+    ++checked;
+  }
+  EXPECT_EQ(checked, 36);
 }
 
 TEST(Formats, EverySrgbByteSurvivesARoundTrip) {

@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include <cugfx/testing/vulkan_device.hpp>
+
 #include "support/gl_renderer.hpp"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
@@ -18,7 +20,6 @@ class Gl : public InteropTest {
   }
 
   GlRenderer& app() { return static_cast<GlRenderer&>(renderer()); }
-  static Sharing sharing() { return {.route = GetParam().route}; }
   gl::Image adopt(GLuint texture) { return app().context().register_texture(texture, sharing()); }
 
   void paint(const Image& image, int seed) {
@@ -27,7 +28,11 @@ class Gl : public InteropTest {
     run(graph);
   }
 };
-CUGFX_ON_COMBINATIONS(Gl, [](const Combination& each) { return each.api == Api::gl; });
+CUGFX_ON_COMBINATIONS(Gl, [](const Combination& each) { return each.api == Api::gl && each.route != Route::external; });
+
+/// For what cugfx creates, which may take the external route too.
+using GlCreated = Gl;
+CUGFX_ON_COMBINATIONS(GlCreated, [](const Combination& each) { return each.api == Api::gl; });
 
 GLint integer(GLenum name) {
   GLint value = 0;
@@ -35,13 +40,14 @@ GLint integer(GLenum name) {
   return value;
 }
 
-TEST_P(Gl, ACreatedTextureIsDeletedOnTheGlThreadAfterItsLastUse) {
+TEST_P(GlCreated, ATextureIsDeletedOnTheGlThreadAfterItsLastUse) {
   gl::Image image = app().context().create_image({{33, 17}, Format::rgba8_srgb}, sharing());
-  const GLuint texture = image.native();
+  const GLuint first = image.native();
   EXPECT_TRUE(shows(image, uniform({})));
   image.resize({20, 20});
   paint(image, 1);
-  EXPECT_EQ(image.native(), texture);
+  const GLuint texture = image.native();
+  EXPECT_FALSE(glIsTexture(first));
   EXPECT_TRUE(shows(image, pattern(1)));
 
   std::thread([dropped = std::move(image)]() mutable { dropped = {}; }).join();
@@ -98,47 +104,56 @@ TEST_P(Gl, BadTexturesAreRefusedByName) {
   gl::Context& context = app().context();
   EXPECT_ERROR(invalid_argument, "GL texture 4711", adopt(4711));
   EXPECT_ERROR(invalid_argument, "no storage", adopt(GlRenderer::make_texture({0, 0}, GL_RGBA8)));
-  EXPECT_ERROR(unsupported_format, "GL_RGB8", adopt(GlRenderer::make_texture({4, 4}, GL_RGB8)));
+  EXPECT_ERROR(unsupported_format, "0x8056", adopt(GlRenderer::make_texture({4, 4}, GL_RGBA4)));
   const GLuint bytes = GlRenderer::make_texture({4, 4}, GL_RGBA);
   EXPECT_ERROR(unsupported_format, "rgba8_unorm, not the expected rgba32_float",
                context.register_texture(bytes, {}, Format::rgba32_float));
   EXPECT_ERROR(unsupported_route, "not external", context.register_texture(bytes, {.route = Route::external}));
 
-  GLuint volume = 0;
-  glCreateTextures(GL_TEXTURE_3D, 1, &volume);
-  EXPECT_ERROR(invalid_argument, "not a GL_TEXTURE_2D", adopt(volume));
-  EXPECT_THAT(app().device().take_messages(), ::testing::SizeIs(1)) << "OpenGL 3.3 tells a target only by an error";
+  GLuint multisampled = 0;
+  glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &multisampled);
+  EXPECT_ERROR(unsupported_format, "resolved", adopt(multisampled));
+  EXPECT_ERROR(invalid_argument, "no such renderbuffer", context.register_renderbuffer(4711));
+  EXPECT_ERROR(invalid_argument, "no such buffer", context.register_buffer<int>(4711));
+  EXPECT_ERROR(unsupported_format, "d32_float", context.create_image({{4, 4}, Format::d24_unorm}));
 }
 
-TEST_P(Gl, BindingsAndPixelStoreStateAreLeftAlone) {
-  const auto image = share({33, 17});
+TEST_P(GlCreated, BindingsAndPixelStoreStateAreLeftAlone) {
+  const auto image = share({33, 17}, Format::rgba16_float);
+  const auto volume = share_as({{5, 3, 4}, Format::r16_unorm, ArrayKind::volume}, Owner::cugfx);
   const GLuint bound = GlRenderer::make_texture({1, 1}, GL_RGBA8);
   GLuint buffer = 0;
   glCreateBuffers(1, &buffer);
-  const std::array<std::pair<GLenum, GLint>, 6> settings{{{GL_PACK_ROW_LENGTH, 99},
-                                                          {GL_PACK_SKIP_ROWS, 3},
-                                                          {GL_PACK_ALIGNMENT, 8},
-                                                          {GL_UNPACK_ROW_LENGTH, 77},
-                                                          {GL_UNPACK_SKIP_PIXELS, 5},
-                                                          {GL_UNPACK_ALIGNMENT, 8}}};
+  const std::array<std::pair<GLenum, GLint>, 12> settings{{{GL_PACK_SWAP_BYTES, 1},
+                                                           {GL_UNPACK_SWAP_BYTES, 1},
+                                                           {GL_PACK_SKIP_IMAGES, 2},
+                                                           {GL_UNPACK_SKIP_IMAGES, 1},
+                                                           {GL_PACK_IMAGE_HEIGHT, 40},
+                                                           {GL_UNPACK_IMAGE_HEIGHT, 50},
+                                                           {GL_PACK_ROW_LENGTH, 99},
+                                                           {GL_PACK_SKIP_ROWS, 3},
+                                                           {GL_PACK_ALIGNMENT, 8},
+                                                           {GL_UNPACK_ROW_LENGTH, 77},
+                                                           {GL_UNPACK_SKIP_PIXELS, 5},
+                                                           {GL_UNPACK_ALIGNMENT, 8}}};
   for (const auto& [name, value] : settings) glPixelStorei(name, value);
   for (const GLenum target : {GLenum{GL_PIXEL_PACK_BUFFER}, GLenum{GL_PIXEL_UNPACK_BUFFER}})
     glBindBuffer(target, buffer);
 
   image->resize({35, 17});
   paint(*image, 2);
-  gfx().map({*image}).unmap();
+  Immediate().fill(*volume, {0.3f, 0, 0, 1});
+  gfx().map({*image, *volume}).unmap();
 
   EXPECT_EQ(integer(GL_TEXTURE_BINDING_2D), bound);
   EXPECT_EQ(integer(GL_PIXEL_PACK_BUFFER_BINDING), buffer);
   EXPECT_EQ(integer(GL_PIXEL_UNPACK_BUFFER_BINDING), buffer);
   for (const auto& [name, value] : settings) EXPECT_EQ(integer(name), value);
-  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  for (const auto& [name, value] : settings) glPixelStorei(name, value == 8 ? 4 : 0);
+  EXPECT_TRUE(shows(*volume, uniform({0.3f, 0, 0, 1})));
   EXPECT_TRUE(shows(*image, pattern(2)));
 }
 
-TEST_P(Gl, CallsNeedTheBorrowedContextButShutdownDoesNot) {
+TEST_P(GlCreated, CallsNeedTheBorrowedContextButShutdownDoesNot) {
   const gl::Image image = app().context().create_image({{4, 4}}, sharing());
   paint(image, 1);
   std::thread([&] {
@@ -154,7 +169,7 @@ TEST_P(Gl, CallsNeedTheBorrowedContextButShutdownDoesNot) {
   EXPECT_TRUE(glIsTexture(namesake));
 }
 
-TEST_P(Gl, AMappingThatEndsUnderAnotherContextIsHandedBackAtTheNextCall) {
+TEST_P(GlCreated, AMappingThatEndsUnderAnotherContextIsHandedBackAtTheNextCall) {
   const auto image = share({4, 4});
   Mapping mapped = gfx().map({*image});
   stamp_mapped(on_gpu(), mapped.surface(*image), 5);
@@ -165,7 +180,7 @@ TEST_P(Gl, AMappingThatEndsUnderAnotherContextIsHandedBackAtTheNextCall) {
   EXPECT_TRUE(shows(*image, uniform(color_of_stamp(5))));
 }
 
-TEST_P(Gl, AContextEndsCleanlyAfterItsGlContext) {
+TEST_P(GlCreated, AContextEndsCleanlyAfterItsGlContext) {
   auto device = std::make_unique<testing::GlDevice>();
   gl::Context context(testing::GlDevice::get_proc_address, {.executor = executor(), .log = {}});
   const gl::Image image = context.create_image({{64, 64}}, sharing());
@@ -174,6 +189,13 @@ TEST_P(Gl, AContextEndsCleanlyAfterItsGlContext) {
   context.run(graph);
   device.reset();
   EXPECT_ERROR(no_context, "not current", context.run(graph));
+}
+
+TEST_P(GlCreated, AVulkanDeviceComesAndGoesBesideIt) {
+  const auto image = share({4, 4});
+  testing::VulkanDevice().wait_idle();
+  paint(*image, 1);
+  EXPECT_TRUE(shows(*image, pattern(1)));
 }
 
 using Registered = Gl;
@@ -186,11 +208,11 @@ TEST_P(Registered, AMappedArrayThatChangesIsNoticed) {
   graph.for_each_pixel(*image, Pattern{}, seed);
   run(graph);
 
-  const Array elsewhere({16, 16}, Format::rgba8_unorm);
+  const MipmappedArray elsewhere({.extent = {16, 16}}, 1);
   spies().substitute_array = elsewhere.native();
   run(graph);
   std::vector<std::byte> texels(1024);
-  check(cudaMemcpy2DFromArray(texels.data(), 64, elsewhere.native(), 0, 0, 64, 16, cudaMemcpyDefault), "copy");
+  check(cudaMemcpy2DFromArray(texels.data(), 64, elsewhere.level(0).native(), 0, 0, 64, 16, cudaMemcpyDefault), "copy");
   EXPECT_TRUE(test::shows(texels, {16, 16}, Format::rgba8_unorm, pattern(1)));
 
   spies().substitute_array = nullptr;

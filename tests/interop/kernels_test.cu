@@ -20,7 +20,7 @@ using Kernels = InteropTest;
 CUGFX_ON_COMBINATIONS(Kernels);
 
 void paint_on_host(cudaSurfaceObject_t surface, const int* value, int width, int height) {
-  const SurfaceView view{{surface, width, height, Format::rgba8_unorm}};
+  const SurfaceView view{{{width, height, 1, Format::rgba8_unorm}, surface}};
   for (int i = 0; i < width * height; ++i) view.store_texel(i % width, i / width, {static_cast<unsigned>(*value)});
 }
 

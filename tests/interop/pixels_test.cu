@@ -8,8 +8,8 @@ namespace {
 using Pixels = InteropTest;
 CUGFX_ON_COMBINATIONS(Pixels);
 
-TEST_P(Pixels, EveryFormatAtAwkwardSizes) {
-  for (const Format format : all_formats) {
+TEST_P(Pixels, EachSizeOfTexelAtAwkwardSizes) {
+  for (const Format format : render_formats) {
     for (const Extent extent : {Extent{1, 1}, Extent{33, 17}, Extent{16, 64}, Extent{271, 131}}) {
       const auto image = share(extent, format);
       Graph graph;
@@ -56,7 +56,7 @@ struct Invert {
 TEST_P(Pixels, RenderThenCudaThenRender) {
   const Box first{{2, 1}, {20, 9}};
   const Box second{{10, 5}, {23, 12}};
-  for (const Format format : all_formats) {
+  for (const Format format : render_formats) {
     const auto image = share({33, 17}, format);
     Graph graph;
     graph.for_each_pixel(*image, Invert{}, *image);
@@ -71,7 +71,7 @@ TEST_P(Pixels, RenderThenCudaThenRender) {
 }
 
 TEST_P(Pixels, ImageFillsAndCopies) {
-  for (const Format format : all_formats) {
+  for (const Format format : render_formats) {
     const Image scratch = gfx().working_image({{35, 9}, format});
     const auto copied = share({35, 9}, format);
     const auto filled = share({35, 9}, format);

@@ -51,7 +51,8 @@ struct Model {
   }
 
   [[nodiscard]] float4 fetch(int pixel_x, int pixel_y, int gathered_channel) const {
-    const float half = sampler.filter == cudaFilterModePoint ? 0 : 0.5f;
+    const float half =
+        gathered_channel < 0 && (sampler.filter == cudaFilterModePoint || format_info(format).integer()) ? 0 : 0.5f;
     const float x = coordinate(pixel_x) - half;
     const float y = coordinate(pixel_y) - half;
     if (gathered_channel >= 0) {
@@ -77,8 +78,10 @@ class Sampling : public InteropTest {
     const auto result = share(probes);
     Graph graph;
     graph.for_each_pixel(*source, Steep{});
+    gfx().run(std::exchange(graph, Graph()));
     graph.for_each_pixel(*result, Fetch{}, source->texture(sampler), gathered_channel);
-    run(graph);
+    if (route_carries(source->desc())) run(graph);
+    if (!route_carries(source->desc())) gfx().run(graph);
     const Model model{renderer().read(*source), format, sampler};
     EXPECT_TRUE(shows(
         *result, [&](int x, int y) { return model.fetch(x, y, gathered_channel); }, 1.0))
@@ -89,7 +92,9 @@ class Sampling : public InteropTest {
 CUGFX_ON_COMBINATIONS(Sampling);
 
 TEST_P(Sampling, EveryFormatIsDecodedAndFiltered) {
-  for (const Format format : all_formats) expect_model(format, {});
+  for (const Format format : uncompressed_formats()) {
+    if (renderer().supports({{width, height}, format})) expect_model(format, {});
+  }
 }
 
 TEST_P(Sampling, EverySamplerState) {
@@ -97,16 +102,18 @@ TEST_P(Sampling, EverySamplerState) {
     for (const auto address :
          {cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder}) {
       expect_model(Format::rgba8_unorm, {filter, address, true});
+      expect_model(Format::rgb10a2_unorm, {filter, address, true});
     }
     expect_model(Format::rgba8_unorm, {filter, cudaAddressModeClamp, false});
     expect_model(Format::r32_float, {filter, cudaAddressModeBorder, false});
+    expect_model(Format::rg11b10_float, {filter, cudaAddressModeBorder, false});
   }
   EXPECT_ERROR(invalid_argument, "normalised",
                share({1, 1})->texture({.address = cudaAddressModeWrap, .normalized = false}));
 }
 
 TEST_P(Sampling, Gather) {
-  for (const Format format : {Format::rgba8_unorm, Format::bgra8_unorm, Format::r32_float}) {
+  for (const Format format : {Format::rgba8_unorm, Format::bgra8_unorm, Format::r32_float, Format::bgr10a2_unorm}) {
     for (const int channel : {0, 3}) expect_model(format, {}, channel);
   }
 }

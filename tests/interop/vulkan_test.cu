@@ -14,7 +14,6 @@ using ::testing::HasSubstr;
 class Vulkan : public InteropTest {
  protected:
   VulkanRenderer& app() { return static_cast<VulkanRenderer&>(renderer()); }
-  static Sharing sharing() { return {.route = GetParam().route}; }
 };
 CUGFX_ON_COMBINATIONS(Vulkan, [](const Combination& each) { return each.api == Api::vulkan; });
 
@@ -54,16 +53,7 @@ TEST_P(Vulkan, ABufferGoesFromVulkanToCudaAndBack) {
   }
   EXPECT_ERROR(not_mapped, "'vertices'", values.view());
 
-  const testing::HostBuffer host(app().device(), 20);
-  app().device().submit([&](VkCommandBuffer commands) {
-    const VkBufferCopy all{.size = 20};
-    vkCmdCopyBuffer(commands, values.native(), host.native(), 1, &all);
-    testing::record_barrier(commands);
-  });
-  app().device().wait_idle();
-  std::array<unsigned, 5> seen{};
-  std::memcpy(seen.data(), host.bytes().data(), sizeof seen);
-  EXPECT_THAT(seen, ::testing::ElementsAre(7, 102, 104, 3, 4));
+  EXPECT_THAT(read_words(app().device(), values.native(), 5), ::testing::ElementsAre(7, 102, 104, 3, 4));
 }
 
 TEST_P(Vulkan, BadDescriptionsAreRefused) {
@@ -72,9 +62,9 @@ TEST_P(Vulkan, BadDescriptionsAreRefused) {
   EXPECT_ERROR(invalid_argument, "COLOR_ATTACHMENT",
                context.create_image({{4, 4}}, {}, {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL}));
   EXPECT_ERROR(unsupported_format, "usage",
-               context.create_image({{4, 4}}, {}, {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}));
+               context.create_image({{4, 4}}, {}, {.usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}));
   EXPECT_ERROR(unsupported_route, "not registered", context.create_image({{4, 4}}, {.route = Route::registered}));
-  EXPECT_ERROR(invalid_argument, "null", vk::Context({}));
+  EXPECT_ERROR(invalid_argument, "null", vk::Context(vk::ContextDesc{}));
   vk::ContextDesc desc = app().device().context_desc(executor());
   desc.queue_family = 99;
   EXPECT_ERROR(invalid_argument, "family 99", vk::Context(desc));
@@ -133,7 +123,8 @@ TEST_P(Vulkan, ValidationMessagesAreHeard) {
 }
 
 using External = Vulkan;
-CUGFX_ON_COMBINATIONS(External, [](const Combination& each) { return each.route == Route::external; });
+CUGFX_ON_COMBINATIONS(External,
+                      [](const Combination& each) { return each.api == Api::vulkan && each.route == Route::external; });
 
 TEST_P(External, ADeviceWithoutTheExtensionsStagesAndSaysWhich) {
   VulkanRenderer bare({.interop_extensions = false});

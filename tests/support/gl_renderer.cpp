@@ -7,29 +7,12 @@ namespace cugfx::test {
 
 namespace {
 
-struct GlFormat {
-  GLenum internal_format;
-  GLenum layout;
-  GLenum type;
-};
-
-/// Written out again here, so that a mistake in the library's table shows.
-GlFormat gl_format(Format format) {
-  switch (format) {
-    case Format::rgba8_unorm:
-      return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-    case Format::rgba8_srgb:
-      return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
-    case Format::bgra8_unorm:
-      return {GL_RGBA8, GL_BGRA, GL_UNSIGNED_BYTE};
-    case Format::rgba16_float:
-      return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
-    case Format::rgba32_float:
-      return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-    case Format::r32_float:
-      break;
-  }
-  return {GL_R32F, GL_RED, GL_FLOAT};
+GLenum target_of(const ImageDesc& desc) {
+  constexpr std::array<std::array<GLenum, 2>, 4> targets{{{GL_TEXTURE_1D, GL_TEXTURE_1D_ARRAY},
+                                                          {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY},
+                                                          {GL_TEXTURE_3D, 0},
+                                                          {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY_ARB}}};
+  return targets.at(static_cast<std::size_t>(desc.kind)).at(desc.layers != 0 ? 1 : 0);
 }
 
 GLuint texture_of(const Image& image) { return static_cast<const gl::Image&>(image).native(); }
@@ -63,10 +46,38 @@ void GlRenderer::set_storage(GLuint texture, Extent extent, GLenum internal_form
                GL_UNSIGNED_BYTE, nullptr);
 }
 
-std::shared_ptr<Image> GlRenderer::share_image(const ImageDesc& desc, const Sharing& sharing) {
-  const GLuint texture = make_texture(desc.extent, gl_format(desc.format).internal_format);
-  glClearTexImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+std::shared_ptr<Image> GlRenderer::share_image(const ImageDesc& desc, const Sharing& sharing, Owner owner) {
+  if (owner == Owner::cugfx || sharing.route == Route::external)
+    return std::make_shared<gl::Image>(context_->create_image(desc, sharing));
+  const auto [internal, layout, type] = gl::native_format(desc.format);
+  const GLenum target = target_of(desc);
+  const GLint width = gl_int(desc.extent.width);
+  const GLint height = desc.kind == ArrayKind::line ? desc.layers : gl_int(desc.extent.height);
+  const GLint depth =
+      desc.kind == ArrayKind::volume ? gl_int(desc.extent.depth) : desc.layers * (desc.kind == ArrayKind::cube ? 6 : 1);
+  GLuint& texture = own_.emplace_back();
+  glCreateTextures(target, 1, &texture);
+  if (target == GL_TEXTURE_2D && desc.levels == 1 && layout != 0) {
+    glBindTexture(target, texture);
+    glTexImage2D(target, 0, gl_int(internal), width, height, 0, layout, type, nullptr);
+  } else if (target == GL_TEXTURE_1D) {
+    glTextureStorage1D(texture, desc.levels, internal, width);
+  } else if (desc.kind == ArrayKind::line || depth == 0) {
+    glTextureStorage2D(texture, desc.levels, internal, width, height);
+  } else {
+    glTextureStorage3D(texture, desc.levels, internal, width, height, depth);
+  }
+  for (int level = 0; layout != 0 && !format_info(desc.format).has_stencil() && level < desc.levels; ++level)
+    glClearTexImage(texture, level, layout, type, nullptr);
   return std::make_shared<gl::Image>(context_->register_texture(texture, sharing, desc.format));
+}
+
+bool GlRenderer::supports(const ImageDesc& desc) { return !to_string(desc.format).starts_with("d24"); }
+
+void GlRenderer::free_own_images() {
+  context_->map({}).unmap();
+  glDeleteTextures(gl_int(own_.size()), own_.data());
+  own_.clear();
 }
 
 void GlRenderer::attach(const Image& image) const {
@@ -98,11 +109,12 @@ std::vector<std::uint32_t> GlRenderer::read_log() {
   return log;
 }
 
-std::vector<std::byte> GlRenderer::read(const Image& image) {
-  std::vector<std::byte> texels(image.extent().count() * texel_size(image.format()));
-  const GlFormat format = gl_format(image.format());
-  glGetTextureImage(texture_of(image), 0, format.layout, format.type, gl_int(texels.size()), texels.data());
-  return texels;
+std::vector<std::byte> GlRenderer::read_level(const Image& image, int level) {
+  return testing::read_back(static_cast<const gl::Image&>(image), level);
+}
+
+void GlRenderer::write_level(const Image& image, int level, std::span<const std::byte> texels) {
+  testing::upload(static_cast<const gl::Image&>(image), texels, level);
 }
 
 std::vector<std::string> GlRenderer::finish() {

@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <cugfx/testing/gl_device.hpp>
+#include <cugfx/testing/gl_transfer.hpp>
 
 #include "renderer.hpp"
 
@@ -15,11 +16,17 @@ class GlRenderer final : public Renderer {
   void open_context(const RunnerOptions& options) override;
   void close_context() override { context_.reset(); }
   gl::Context& context() override { return *context_; }
-  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override;
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing, Owner owner) override;
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override {
+    return share_image(desc, sharing, Owner::application);
+  }
+  bool supports(const ImageDesc& desc) override;
+  void free_own_images() override;
   void draw(const Image& image, const Box& box, float4 color) override;
   void log_last_texel(const Image& image, std::size_t slot) override;
   std::vector<std::uint32_t> read_log() override;
-  std::vector<std::byte> read(const Image& image) override;
+  std::vector<std::byte> read_level(const Image& image, int level) override;
+  void write_level(const Image& image, int level, std::span<const std::byte> texels) override;
   std::vector<std::string> finish() override;
 
   testing::GlDevice& device() { return device_; }
@@ -33,6 +40,7 @@ class GlRenderer final : public Renderer {
   testing::GlDevice device_;
   GLuint framebuffer_ = 0;
   GLuint log_ = 0;
+  std::vector<GLuint> own_;
   std::unique_ptr<gl::Context> context_;
 };
 

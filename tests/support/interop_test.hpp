@@ -13,6 +13,7 @@ struct Combination {
   Api api;
   Route route;
   Executor executor;
+  bool through_host = false;
 
   friend std::ostream& operator<<(std::ostream& out, const Combination& combination);
 };
@@ -35,8 +36,13 @@ class InteropTest : public ::testing::TestWithParam<Combination> {
   void reopen_context();
   std::vector<std::string>& log() { return log_; }
 
+  /// Forces the combination's route.
+  static Sharing sharing() { return {.route = GetParam().route, .through_host = GetParam().through_host}; }
+  /// Whether the combination's route can carry such an image, by the manual.
+  static bool route_carries(const ImageDesc& desc);
+  std::shared_ptr<Image> share_as(const ImageDesc& desc, std::optional<Owner> owner, Sharing flags = {});
   /// By the combination's route, where the format has it.
-  std::shared_ptr<Image> share(Extent extent, Format format = Format::rgba8_unorm, Sharing sharing = {});
+  std::shared_ptr<Image> share(Extent extent, Format format = Format::rgba8_unorm, Sharing flags = {});
   /// Fails the test unless the graph runs on the combination's executor.
   void run(const Graph& graph);
   /// Reads the image through the graphics API.

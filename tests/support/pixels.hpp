@@ -1,7 +1,5 @@
 #pragma once
 
-// A model of the formats that shares no code with the library's.
-
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -28,10 +26,18 @@ inline Picture uniform(float4 color) {
   return [color](int /*x*/, int /*y*/) { return color; };
 }
 
+/// Formats that every API can render to, with each size of texel and each way of storing.
+inline constexpr std::array render_formats{Format::rgba8_unorm,   Format::rgba8_srgb,   Format::bgra8_unorm,
+                                           Format::rgba16_float,  Format::rgba32_float, Format::r32_float,
+                                           Format::r8_unorm,      Format::rg8_unorm,    Format::rg16_unorm,
+                                           Format::rgb10a2_unorm, Format::rg11b10_float};
+
+std::vector<Format> uncompressed_formats();
+
 /// What sampling gives for a stored texel.
 float4 stored_color(Format format, std::span<const std::byte> texel);
 
-/// Whether the texels hold the picture. `steps` is in units of an 8-bit step; float formats are held closer.
+/// Whether the texels hold the picture. `steps` is in the format's own. Slices follow one another as more rows.
 ::testing::AssertionResult shows(std::span<const std::byte> texels, Extent extent, Format format,
                                  const Picture& picture, double steps = 0.51);
 

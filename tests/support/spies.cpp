@@ -29,6 +29,7 @@ extern "C" void* __wrap__Znwm(std::size_t size) {
 // clang-format off
 CUGFX_COUNT(device_allocations, cudaMalloc, (void** a, std::size_t b), (a, b))
 CUGFX_COUNT(device_allocations, cudaMalloc3DArray, (void* a, void* b, cudaExtent c, unsigned d), (a, b, c, d))
+CUGFX_COUNT(device_allocations, cudaMallocMipmappedArray, (void* a, void* b, cudaExtent c, unsigned d, unsigned e), (a, b, c, d, e))
 CUGFX_COUNT(device_allocations, cudaMallocAsync, (void** a, std::size_t b, void* c), (a, b, c))
 CUGFX_COUNT(arrays_freed, cudaFreeArray, (void* a), (a))
 CUGFX_COUNT(objects_made, cudaCreateSurfaceObject, (void* a, void* b), (a, b))
@@ -53,15 +54,15 @@ CUGFX_SPY(cudaGraphicsResourceSetMapFlags, (void* resource, unsigned flags)) {
   return __real_cudaGraphicsResourceSetMapFlags(resource, flags);
 }
 
-CUGFX_SPY(cudaGraphicsSubResourceGetMappedArray,
-          (cudaArray_t * array, void* resource, unsigned index, unsigned level)) {
-  const cudaError_t status = __real_cudaGraphicsSubResourceGetMappedArray(array, resource, index, level);
+CUGFX_SPY(cudaGraphicsResourceGetMappedMipmappedArray, (cudaMipmappedArray_t * array, void* resource)) {
+  const cudaError_t status = __real_cudaGraphicsResourceGetMappedMipmappedArray(array, resource);
   if (spies().substitute_array != nullptr) *array = spies().substitute_array;
   return status;
 }
 
 CUGFX_SPY(cudaImportExternalMemory, (void* memory, void* desc)) {
   ++spies().calls.objects_made;
+  ++spies().calls.imports;
   return spies().fail_import ? cudaErrorInvalidValue : __real_cudaImportExternalMemory(memory, desc);
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)

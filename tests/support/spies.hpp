@@ -14,6 +14,7 @@ struct Calls {
   std::uint64_t device_allocations = 0;
   /// Registrations, imports, surfaces and textures.
   std::uint64_t objects_made = 0;
+  std::uint64_t imports = 0;
   std::uint64_t arrays_freed = 0;
   std::uint64_t host_waits = 0;
   std::uint64_t instantiations = 0;
@@ -25,7 +26,7 @@ struct Spies {
   unsigned last_map_flags = 0;
   unsigned last_register_flags = 0;
   /// Given in place of a registered texture's real array.
-  cudaArray_t substitute_array = nullptr;
+  cudaMipmappedArray_t substitute_array = nullptr;
   bool fail_registration = false;
   bool fail_import = false;
 };

@@ -21,8 +21,30 @@ void VulkanRenderer::open_context(const RunnerOptions& options) {
   context_ = std::make_unique<vk::Context>(desc);
 }
 
-std::shared_ptr<Image> VulkanRenderer::share_image(const ImageDesc& desc, const Sharing& sharing) {
-  return std::make_shared<vk::Image>(context_->create_image(desc, sharing));
+std::shared_ptr<Image> VulkanRenderer::share_image(const ImageDesc& desc, const Sharing& sharing, Owner owner) {
+  if (owner == Owner::cugfx) return std::make_shared<vk::Image>(context_->create_image(desc, sharing));
+  VkImageCreateInfo info = create_info(desc);
+  for (const VkFlags usage :
+       {VK_IMAGE_USAGE_STORAGE_BIT, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}) {
+    info.usage |= usage;
+    if (!device_supports(*device_, info)) info.usage &= ~usage;
+  }
+  const FormatInfo texels = format_info(desc.format);
+  const bool staged = sharing.route == Route::staged || sharing.through_host;
+  if (!staged && !texels.has_depth() && !texels.compressed() && (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) == 0) {
+    info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+  }
+  own_.push_back(std::make_unique<OwnImage>(*device_, info, staged ? Placing::ordinary : Placing::at_offset,
+                                            vk::native_aspects(desc.format)));
+  return std::make_shared<vk::Image>(context_->import_image(own_.back()->to_import(), sharing));
+}
+
+bool VulkanRenderer::supports(const ImageDesc& desc) { return device_supports(*device_, create_info(desc)); }
+
+void VulkanRenderer::free_own_images() {
+  context_->wait();
+  own_.clear();
 }
 
 void VulkanRenderer::draw(const Image& image, const Box& box, float4 color) {
@@ -57,14 +79,19 @@ std::vector<std::uint32_t> VulkanRenderer::read_log() {
   return log;
 }
 
-std::vector<std::byte> VulkanRenderer::read(const Image& image) {
-  return read_back(*device_, native_of(image), image.extent(), texel_size(image.format()));
+std::vector<std::byte> VulkanRenderer::read_level(const Image& image, int level) {
+  return read_back(*device_, static_cast<const vk::Image&>(image), level);
+}
+
+void VulkanRenderer::write_level(const Image& image, int level, std::span<const std::byte> texels) {
+  upload(*device_, static_cast<const vk::Image&>(image), texels, level);
 }
 
 void VulkanRenderer::shut_down() {
   close_context();
   if (device_) vkDeviceWaitIdle(device_->native());
   drawings_ = {};
+  own_.clear();
   log_.reset();
   device_.reset();
 }

@@ -3,6 +3,7 @@
 #include <cugfx/testing/vulkan_resources.hpp>
 
 #include "renderer.hpp"
+#include "vulkan_own.hpp"
 
 namespace cugfx::test {
 
@@ -14,11 +15,17 @@ class VulkanRenderer final : public Renderer {
   void open_context(const RunnerOptions& options) override;
   void close_context() override { context_.reset(); }
   vk::Context& context() override { return *context_; }
-  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override;
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing, Owner owner) override;
+  std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) override {
+    return share_image(desc, sharing, Owner::cugfx);
+  }
+  bool supports(const ImageDesc& desc) override;
+  void free_own_images() override;
   void draw(const Image& image, const Box& box, float4 color) override;
   void log_last_texel(const Image& image, std::size_t slot) override;
   std::vector<std::uint32_t> read_log() override;
-  std::vector<std::byte> read(const Image& image) override;
+  std::vector<std::byte> read_level(const Image& image, int level) override;
+  void write_level(const Image& image, int level, std::span<const std::byte> texels) override;
   std::vector<std::string> finish() override;
 
   testing::VulkanDevice& device() { return *device_; }
@@ -33,6 +40,7 @@ class VulkanRenderer final : public Renderer {
 
   std::unique_ptr<testing::VulkanDevice> device_;
   std::unique_ptr<testing::HostBuffer> log_;
+  std::vector<std::unique_ptr<OwnImage>> own_;
   std::unique_ptr<vk::Context> context_;
   std::array<Drawing, testing::VulkanDevice::frames_in_flight> drawings_;
 };

@@ -6,9 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include <cugfx/extent.hpp>
-#include <cugfx/format.hpp>
 #include <cugfx/memory.hpp>
+#include <cugfx/shape.hpp>
 
 namespace cugfx {
 
@@ -29,6 +28,7 @@ class TexelType {
   [[nodiscard]] const cudaChannelFormatDesc& channels() const { return channels_; }
   /// The row of the format table, if it has one.
   [[nodiscard]] std::optional<Format> format() const { return format_; }
+  /// Of a texel, or of a block of a compressed format.
   [[nodiscard]] std::size_t size() const;
 
  private:
@@ -36,10 +36,7 @@ class TexelType {
   std::optional<Format> format_;
 };
 
-enum class ArrayKind : std::uint8_t { line, plane, volume, cube };
-
 struct ArrayDesc {
-  /// 1D, 2D, 3D or a cube, whose extent is that of one face.
   ArrayKind kind = ArrayKind::plane;
   Extent extent{};
   TexelType texel = Format::rgba8_unorm;

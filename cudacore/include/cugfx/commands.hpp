@@ -30,8 +30,15 @@ class Commands {
   /// image's format.
   template <class F, class... Sources>
   auto for_each_pixel(const Image& image, F functor, Sources&&... sources) {
-    return add(detail::complete_functor_pass<detail::PixelShape>(detail::make_pixel_pass(image), std::move(functor),
-                                                                 std::index_sequence_for<Sources...>{}, sources...));
+    return add(detail::complete_functor_pass<detail::PixelShape<2>>(
+        detail::make_pixel_pass(image, 2), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
+  }
+
+  /// The same with `functor(x, y, z, arguments...)`, for an image with any number of slices.
+  template <class F, class... Sources>
+  auto for_each_texel(const Image& image, F functor, Sources&&... sources) {
+    return add(detail::complete_functor_pass<detail::PixelShape<3>>(
+        detail::make_pixel_pass(image, 3), std::move(functor), std::index_sequence_for<Sources...>{}, sources...));
   }
 #endif
 

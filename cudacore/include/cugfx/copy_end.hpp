@@ -40,7 +40,9 @@ struct CopySite {
   cudaArray_t array = nullptr;
   /// Of an array, in texels.
   Offset position{};
+  /// Of a texel, or of a block that has `block_side` texels a side.
   std::size_t texel_size = 1;
+  std::size_t block_side = 1;
   /// Of a resource's memory.
   std::uint64_t serial = 0;
 };

@@ -6,22 +6,65 @@
 #include <cstdint>
 #include <string_view>
 
-// The one table of formats. A Vulkan or GL name is expanded only by the layer that has its header.
-// Columns: name, channels, encoding, blue first, Vulkan format, GL internal format, layout and type.
-// clang-format off
-#define CUGFX_FORMATS(ROW)                                                                                                \
-  ROW(rgba8_unorm,  4, unorm8,  false, VK_FORMAT_R8G8B8A8_UNORM,      GL_RGBA8,        GL_RGBA, GL_UNSIGNED_BYTE) \
-  ROW(rgba8_srgb,   4, srgb8,   false, VK_FORMAT_R8G8B8A8_SRGB,       GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE) \
-  ROW(bgra8_unorm,  4, unorm8,  true,  VK_FORMAT_B8G8R8A8_UNORM,      GL_RGBA8,        GL_BGRA, GL_UNSIGNED_BYTE) \
-  ROW(rgba16_float, 4, float16, false, VK_FORMAT_R16G16B16A16_SFLOAT, GL_RGBA16F,      GL_RGBA, GL_HALF_FLOAT)    \
-  ROW(rgba32_float, 4, float32, false, VK_FORMAT_R32G32B32A32_SFLOAT, GL_RGBA32F,      GL_RGBA, GL_FLOAT)         \
-  ROW(r32_float,    1, float32, false, VK_FORMAT_R32_SFLOAT,          GL_R32F,         GL_RED,  GL_FLOAT)
-// clang-format on
+#include <cugfx/detail/format_table.hpp>
 
 namespace cugfx {
 
-enum class Format : std::uint8_t {
-#define CUGFX_ROW(name, ...) name,
+/// How channels are stored, in order of size. `srgb8` keeps alpha linear. From `unorm10` on, all of a texel's
+/// channels share one 32-bit word.
+enum class Encoding : std::uint8_t {
+  // clang-format off
+  unorm8, srgb8, snorm8, uint8, sint8,
+  unorm16, snorm16, uint16, sint16, float16,
+  uint32, sint32, float32,
+  unorm10, uint10, float11, float9e5, unorm24,
+  // clang-format on
+};
+
+/// What the channels are, and how texels are grouped. CUDA sees only the depth of `depth_stencil`.
+enum class Packing : std::uint8_t { plain, blue_first, depth, depth_stencil, bc1, bc2, bc3, bc4, bc5, bc6u, bc6s, bc7 };
+
+struct FormatInfo {
+  int channels = 0;
+  Encoding encoding{};
+  Packing packing{};
+
+  [[nodiscard]] __host__ __device__ constexpr bool blue_first() const { return packing == Packing::blue_first; }
+  [[nodiscard]] __host__ __device__ constexpr bool compressed() const { return packing >= Packing::bc1; }
+  [[nodiscard]] __host__ __device__ constexpr bool packed() const { return encoding >= Encoding::unorm10; }
+  [[nodiscard]] constexpr bool has_depth() const { return packing == Packing::depth || has_stencil(); }
+  [[nodiscard]] constexpr bool has_stencil() const { return packing == Packing::depth_stencil; }
+  [[nodiscard]] __host__ __device__ constexpr bool integer() const {
+    using enum Encoding;
+    return encoding == uint8 || encoding == uint16 || encoding == uint32 || encoding == uint10 || signed_integer();
+  }
+  [[nodiscard]] __host__ __device__ constexpr bool signed_integer() const {
+    return encoding == Encoding::sint8 || encoding == Encoding::sint16 || encoding == Encoding::sint32;
+  }
+
+  /// 4 for a compressed format, and otherwise 1.
+  [[nodiscard]] constexpr int block_side() const { return compressed() ? 4 : 1; }
+  [[nodiscard]] constexpr int channel_size() const {
+    if (encoding >= Encoding::uint32) return 4;
+    return encoding >= Encoding::unorm16 ? 2 : 1;
+  }
+};
+
+namespace detail {
+
+/// A format's number holds its whole description, so that kernels need no table.
+constexpr std::uint16_t format_number(FormatInfo info) {
+  int size = info.packed() ? 4 : info.channels * info.channel_size();
+  if (info.compressed()) size = info.packing == Packing::bc1 || info.packing == Packing::bc4 ? 8 : 16;
+  return static_cast<std::uint16_t>(static_cast<int>(info.encoding) | ((info.channels - 1) << 5) |
+                                    (static_cast<int>(info.packing) << 7) | (size << 11));
+}
+
+}  // namespace detail
+
+enum class Format : std::uint16_t {
+#define CUGFX_ROW(name, channels, encoding, packing, ...) \
+  name = detail::format_number({channels, Encoding::encoding, Packing::packing}),
   CUGFX_FORMATS(CUGFX_ROW)
 #undef CUGFX_ROW
 };
@@ -32,35 +75,16 @@ inline constexpr std::array all_formats{
 #undef CUGFX_ROW
 };
 
-/// How one channel is stored. `srgb8` keeps alpha linear.
-enum class Encoding : std::uint8_t { unorm8, srgb8, float16, float32 };
-
-struct FormatInfo {
-  int channels = 0;
-  Encoding encoding{};
-  bool blue_first = false;
-
-  [[nodiscard]] __host__ __device__ constexpr int channel_size() const {
-    if (encoding == Encoding::float32) return 4;
-    return encoding == Encoding::float16 ? 2 : 1;
-  }
-  [[nodiscard]] __host__ __device__ constexpr int texel_size() const { return channels * channel_size(); }
-};
-
 __host__ __device__ constexpr FormatInfo format_info(Format format) {
-  switch (format) {
-#define CUGFX_ROW(name, channels, encoding, blue_first, ...) \
-  case Format::name:                                         \
-    return {channels, Encoding::encoding, blue_first};
-    CUGFX_FORMATS(CUGFX_ROW)
-#undef CUGFX_ROW
-  }
-  return {};
+  const auto number = static_cast<int>(format);
+  return {((number >> 5) & 3) + 1, static_cast<Encoding>(number & 31), static_cast<Packing>((number >> 7) & 15)};
 }
 
-constexpr std::size_t texel_size(Format format) { return static_cast<std::size_t>(format_info(format).texel_size()); }
+/// The bytes of one texel, or of one block of a compressed format.
+__host__ __device__ constexpr std::size_t texel_size(Format format) { return static_cast<std::size_t>(format) >> 11U; }
 
 cudaChannelFormatDesc cuda_channels(Format format);
+/// "unknown" for a number that is not in the table.
 std::string_view to_string(Format format);
 
 }  // namespace cugfx

@@ -18,10 +18,17 @@ class Resource;
 /// The address spaces in which a pass can run.
 enum class Space : std::uint8_t { cuda, vulkan, host };
 
+/// A mip level of an image, one of its slices in z, or both.
+struct ImagePart {
+  std::optional<int> level{};
+  std::optional<int> slice{};
+};
+
 /// What a buffer or image parameter stands for at the moment.
 struct Selection : Versioned {
   std::shared_ptr<Resource> resource;
   std::optional<Box> box;
+  ImagePart part;
 };
 
 }  // namespace detail
@@ -39,17 +46,20 @@ class Handle {
   [[nodiscard]] const std::shared_ptr<detail::Resource>& resource() const;
   /// Null unless this is a parameter, or a part of one.
   [[nodiscard]] const std::shared_ptr<detail::Selection>& selection() const { return selection_; }
+  [[nodiscard]] detail::ImagePart part() const;
 
  protected:
   Handle() = default;
   explicit Handle(std::shared_ptr<detail::Resource> resource) : resource_(std::move(resource)) {}
 
   /// Makes this a parameter, if it is none yet, and points it at a resource.
-  void select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box = {});
+  void select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box = {}, detail::ImagePart part = {});
+  void narrow_to(detail::ImagePart part) { part_ = part; }
 
  private:
   std::shared_ptr<detail::Resource> resource_;
   std::shared_ptr<detail::Selection> selection_;
+  detail::ImagePart part_;
 };
 
 }  // namespace cugfx

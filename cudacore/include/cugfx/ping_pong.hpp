@@ -12,6 +12,21 @@ template <class T, int Rank>
 Param<Slice<T, Rank>> param_for(const Slice<T, Rank>&);
 Param<Image> param_for(const Image&);
 
+/// Resizes resources of one size. If it throws, all keep that size.
+template <class Resource>
+void resize_all(std::span<Resource> resources, Extent extent) {
+  if constexpr (requires { resources.front().reserve(extent); }) {
+    for (Resource& resource : resources) resource.reserve(extent);
+  }
+  const Extent old = resources.front().extent();
+  try {
+    for (Resource& resource : resources) resource.resize(extent);
+  } catch (...) {
+    for (Resource& resource : resources) resource.resize(old);
+    throw;
+  }
+}
+
 }  // namespace detail
 
 /// Two buffers or images that change places between runs. Record passes that read `previous()` and write
@@ -22,36 +37,22 @@ class PingPong {
   using Side = decltype(detail::param_for(std::declval<Resource>()));
 
   PingPong(Resource first, Resource second)
-      : first_(std::move(first)), second_(std::move(second)), previous_(first_), next_(second_) {}
+      : both_{std::move(first), std::move(second)}, previous_(both_[0]), next_(both_[1]) {}
 
   [[nodiscard]] const Side& previous() const { return previous_; }
   [[nodiscard]] Side& next() { return next_; }
 
   void swap() {
-    std::swap(first_, second_);
-    previous_.set(first_);
-    next_.set(second_);
+    std::swap(both_[0], both_[1]);
+    previous_.set(both_[0]);
+    next_.set(both_[1]);
   }
 
   /// If it throws, both keep their old size.
-  void resize(Extent extent) {
-    if constexpr (requires { first_.reserve(extent); }) {
-      first_.reserve(extent);
-      second_.reserve(extent);
-    }
-    const Extent old = first_.extent();
-    first_.resize(extent);
-    try {
-      second_.resize(extent);
-    } catch (...) {
-      first_.resize(old);
-      throw;
-    }
-  }
+  void resize(Extent extent) { detail::resize_all<Resource>(both_, extent); }
 
  private:
-  Resource first_;
-  Resource second_;
+  std::array<Resource, 2> both_;
   Side previous_;
   Side next_;
 };

@@ -14,7 +14,7 @@ class Surface {
 
   [[nodiscard]] const Array& array() const { return array_; }
   [[nodiscard]] cudaResourceDesc resource_desc() const;
-  /// For a plain 2D array with a format of the table.
+  /// For an array with a format of the table.
   [[nodiscard]] SurfaceView view() const;
 
   [[nodiscard]] cudaSurfaceObject_t native() const { return surface_->get(); }

@@ -4,72 +4,150 @@
 
 #include <cstddef>
 
+#include <cugfx/shape.hpp>
 #include <cugfx/texel.hpp>
 
 namespace cugfx {
 
-namespace detail {
-
-/// On the host executor an image's handle is the address of its tightly packed rows.
-inline std::byte* host_texel(unsigned long long handle, int width, int texel_size, int x, int y) {
-  return bits_as<std::byte*>(handle) + (((static_cast<std::ptrdiff_t>(y) * width) + x) * texel_size);
-}
-
-}  // namespace detail
-
-/// What a kernel gets to read an image texel by texel. It converts to `cudaSurfaceObject_t`.
+/// What a kernel gets to read one level of an image texel by texel. It converts to `cudaSurfaceObject_t`.
 /// Reads outside the image give zero bytes.
-struct ConstSurfaceView {
+struct ConstSurfaceView : ImageShape {
+  /// On the host executor, the address of the level's tightly packed rows.
   cudaSurfaceObject_t handle = 0;
-  int width = 0;
-  int height = 0;
-  Format format{};
+  /// Which of the handle's slices is z = 0.
+  int first_slice = 0;
 
   __host__ __device__ operator cudaSurfaceObject_t() const { return handle; }
 
-  [[nodiscard]] __host__ __device__ bool contains(int x, int y) const {
-    return x >= 0 && y >= 0 && x < width && y < height;
+  [[nodiscard]] __host__ __device__ bool contains(int x, int y, int z = 0) const {
+    return x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
   }
 
-  [[nodiscard]] __host__ __device__ Texel load_texel(int x, int y) const {
-    const int size = format_info(format).texel_size();
-    Texel texel{};
-#ifdef __CUDA_ARCH__
-    if (size == 16) return surf2Dread<uint4>(handle, x * 16, y, cudaBoundaryModeZero);
-    if (size == 8) {
-      const uint2 words = surf2Dread<uint2>(handle, x * 8, y, cudaBoundaryModeZero);
-      return {words.x, words.y, 0, 0};
-    }
-    texel.x = surf2Dread<unsigned>(handle, x * 4, y, cudaBoundaryModeZero);
-#else
-    if (contains(x, y)) memcpy(&texel, detail::host_texel(handle, width, size, x, y), static_cast<size_t>(size));
-#endif
-    return texel;
-  }
-
+  [[nodiscard]] __host__ __device__ __forceinline__ Texel load_texel(int x, int y, int z = 0) const;
   /// Linear RGBA, whatever the format.
-  [[nodiscard]] __host__ __device__ float4 load(int x, int y) const { return decode(format, load_texel(x, y)); }
+  [[nodiscard]] __host__ __device__ __forceinline__ float4 load(int x, int y, int z = 0) const {
+    return decode(format, load_texel(x, y, z));
+  }
 };
 
 /// What a kernel gets to read and write an image. Writes outside the image are dropped.
 struct SurfaceView : ConstSurfaceView {
-  __host__ __device__ void store_texel(int x, int y, Texel texel) const {
-    const int size = format_info(format).texel_size();
-#ifdef __CUDA_ARCH__
-    if (size == 16) {
-      surf2Dwrite(texel, handle, x * 16, y, cudaBoundaryModeZero);
-    } else if (size == 8) {
-      surf2Dwrite(uint2{texel.x, texel.y}, handle, x * 8, y, cudaBoundaryModeZero);
-    } else {
-      surf2Dwrite(texel.x, handle, x * 4, y, cudaBoundaryModeZero);
-    }
-#else
-    if (contains(x, y)) memcpy(detail::host_texel(handle, width, size, x, y), &texel, static_cast<size_t>(size));
-#endif
-  }
+  __host__ __device__ __forceinline__ void store_texel(int x, int y, int z, Texel texel) const;
+  __host__ __device__ void store_texel(int x, int y, Texel texel) const { store_texel(x, y, 0, texel); }
 
   /// Takes linear RGBA, whatever the format.
-  __host__ __device__ void store(int x, int y, float4 color) const { store_texel(x, y, encode(format, color)); }
+  __host__ __device__ void store(int x, int y, int z, float4 color) const {
+    store_texel(x, y, z, encode(format, color));
+  }
+  __host__ __device__ void store(int x, int y, float4 color) const { store(x, y, 0, color); }
 };
+
+namespace detail {
+
+inline std::byte* host_texel(const ConstSurfaceView& view, int x, int y, int z) {
+  const std::ptrdiff_t row = (static_cast<std::ptrdiff_t>(view.first_slice + z) * view.height) + y;
+  return bits_as<std::byte*>(view.handle) +
+         (((row * view.width) + x) * static_cast<std::ptrdiff_t>(texel_size(view.format)));
+}
+
+#ifdef __CUDACC__
+/// Moves one word of any size from or to a surface of any kind. `offset` counts bytes.
+template <class Word>
+__device__ __forceinline__ Word read_word(const ConstSurfaceView& view, int offset, int y, int z) {
+  constexpr auto zero = cudaBoundaryModeZero;
+  const cudaSurfaceObject_t surface = view.handle;
+  const int slice = view.first_slice + z;
+  if (view.flat()) return surf2Dread<Word>(surface, offset, y, zero);
+  if (view.kind == ArrayKind::volume) return surf3Dread<Word>(surface, offset, y, slice, zero);
+  if (view.kind == ArrayKind::cube) return surfCubemapLayeredread<Word>(surface, offset, y, slice, zero);
+  if (view.kind == ArrayKind::plane) return surf2DLayeredread<Word>(surface, offset, y, slice, zero);
+  return view.layered ? surf1DLayeredread<Word>(surface, offset, slice, zero) : surf1Dread<Word>(surface, offset, zero);
+}
+
+template <class Word>
+__device__ __forceinline__ void write_word(const ConstSurfaceView& view, int offset, int y, int z, Word word) {
+  constexpr auto zero = cudaBoundaryModeZero;
+  const cudaSurfaceObject_t surface = view.handle;
+  const int slice = view.first_slice + z;
+  if (view.flat()) {
+    surf2Dwrite(word, surface, offset, y, zero);
+  } else if (view.kind == ArrayKind::volume) {
+    surf3Dwrite(word, surface, offset, y, slice, zero);
+  } else if (view.kind == ArrayKind::cube) {
+    surfCubemapLayeredwrite(word, surface, offset, y, slice, zero);
+  } else if (view.kind == ArrayKind::plane) {
+    surf2DLayeredwrite(word, surface, offset, y, slice, zero);
+  } else if (view.layered) {
+    surf1DLayeredwrite(word, surface, offset, slice, zero);
+  } else {
+    surf1Dwrite(word, surface, offset, zero);
+  }
+}
+
+/// Out of line, for texels of any size.
+__device__ __noinline__ inline Texel read_any(ConstSurfaceView view, int x, int y, int z) {
+  if (!view.contains(x, y, z)) return {};
+  const auto size = static_cast<int>(texel_size(view.format));
+  if (size == 16) return read_word<uint4>(view, x * 16, y, z);
+  if (size == 8) {
+    const auto words = read_word<uint2>(view, x * 8, y, z);
+    return {words.x, words.y, 0, 0};
+  }
+  if (size == 4) return {read_word<unsigned>(view, x * 4, y, z), 0, 0, 0};
+  if (size == 2) return {read_word<unsigned short>(view, x * 2, y, z), 0, 0, 0};
+  return {read_word<unsigned char>(view, x, y, z), 0, 0, 0};
+}
+
+/// Writes `bytes` of the words, which are one texel or several, from `x` on.
+__device__ __noinline__ inline void write_any(ConstSurfaceView view, int x, int y, int z, Texel words, int bytes) {
+  if (!view.contains(x, y, z)) return;
+  const int offset = x * static_cast<int>(texel_size(view.format));
+  if (bytes == 16) {
+    write_word(view, offset, y, z, words);
+  } else if (bytes == 8) {
+    write_word(view, offset, y, z, uint2{words.x, words.y});
+  } else if (bytes == 4) {
+    write_word(view, offset, y, z, words.x);
+  } else if (bytes == 2) {
+    write_word(view, offset, y, z, static_cast<unsigned short>(words.x));
+  } else {
+    write_word(view, offset, y, z, static_cast<unsigned char>(words.x));
+  }
+}
+#endif
+
+}  // namespace detail
+
+__host__ __device__ __forceinline__ Texel ConstSurfaceView::load_texel(int x, int y, int z) const {
+  const std::size_t size = texel_size(format);
+#ifdef __CUDA_ARCH__
+  if (!flat() || size < 4 || z != 0) return detail::read_any(*this, x, y, z);
+  if (size == 16) return surf2Dread<uint4>(handle, x * 16, y, cudaBoundaryModeZero);
+  if (size == 4) return {surf2Dread<unsigned>(handle, x * 4, y, cudaBoundaryModeZero), 0, 0, 0};
+  const uint2 words = surf2Dread<uint2>(handle, x * 8, y, cudaBoundaryModeZero);
+  return {words.x, words.y, 0, 0};
+#else
+  Texel texel{};
+  if (contains(x, y, z)) memcpy(&texel, detail::host_texel(*this, x, y, z), size);
+  return texel;
+#endif
+}
+
+__host__ __device__ __forceinline__ void SurfaceView::store_texel(int x, int y, int z, Texel texel) const {
+  const std::size_t size = texel_size(format);
+#ifdef __CUDA_ARCH__
+  if (!flat() || size < 4 || z != 0) {
+    detail::write_any(*this, x, y, z, texel, static_cast<int>(size));
+  } else if (size == 16) {
+    surf2Dwrite(texel, handle, x * 16, y, cudaBoundaryModeZero);
+  } else if (size == 8) {
+    surf2Dwrite(uint2{texel.x, texel.y}, handle, x * 8, y, cudaBoundaryModeZero);
+  } else {
+    surf2Dwrite(texel.x, handle, x * 4, y, cudaBoundaryModeZero);
+  }
+#else
+  if (contains(x, y, z)) memcpy(detail::host_texel(*this, x, y, z), &texel, size);
+#endif
+}
 
 }  // namespace cugfx

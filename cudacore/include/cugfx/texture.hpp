@@ -18,8 +18,8 @@ class TextureSource {
   TextureSource(const Slice<T, Rank>& slice, const TexelType& texel = TexelType::of<std::remove_const_t<T>>())
       : TextureSource(slice, Rank, texel) {}
 
-  /// The sampler as CUDA's full description. Fetches from a format of the table give floats, with sRGB decoded.
-  /// Others give their own type, and integers are not filtered. A mip chain is filtered between levels too.
+  /// The sampler as CUDA's full description. Normalised and float formats give floats, with sRGB decoded.
+  /// Integer and packed ones give their own type, unfiltered. A mip chain is filtered between levels too.
   [[nodiscard]] cudaTextureDesc describe(const Sampler& sampler) const;
 
  private:
@@ -31,8 +31,7 @@ class TextureSource {
   TexelType texel_;
   std::string name_;
   unsigned levels_ = 1;
-  /// Set when it is plain 2D.
-  std::optional<Extent> plane_;
+  std::optional<ImageShape> shape_;
 };
 
 /// A texture object. Copies share it. It converts to `cudaTextureObject_t`.
@@ -47,7 +46,7 @@ class Texture {
   [[nodiscard]] cudaResourceDesc resource_desc() const;
   [[nodiscard]] cudaTextureDesc texture_desc() const;
   [[nodiscard]] std::optional<cudaResourceViewDesc> view_desc() const;
-  /// For a 2D source with a format of the table, made with a `Sampler`.
+  /// For an array, mip chain or 2D slice with a format of the table, made with a `Sampler`.
   [[nodiscard]] TextureView view() const;
   [[nodiscard]] const std::optional<Sampler>& sampler() const { return sampler_; }
 

@@ -2,51 +2,141 @@
 
 #include <cuda_runtime.h>
 
-#include <cugfx/sampler.hpp>
+#include <cugfx/detail/filtering.hpp>
 #include <cugfx/texel.hpp>
 
 namespace cugfx {
 
-struct TextureView;
-
-namespace detail {
-float4 sample_on_host(const TextureView& texture, float u, float v);
-float4 gather_on_host(const TextureView& texture, float u, float v, int channel);
-}  // namespace detail
-
 /// What a kernel gets to sample an image. It converts to `cudaTextureObject_t`.
-struct TextureView {
+struct TextureView : ImageShape {
   cudaTextureObject_t handle = 0;
-  int width = 0;
-  int height = 0;
-  Format format{};
+  int levels = 1;
   Sampler sampler{};
+  /// What the texture unit gives: filtered floats, or else unfiltered words that this decodes.
+  Format fetched{};
 
   __host__ __device__ operator cudaTextureObject_t() const { return handle; }
 
-  /// Filtered linear RGBA, whatever the format.
-  [[nodiscard]] __host__ __device__ float4 sample(float u, float v) const {
-#ifdef __CUDA_ARCH__
-    return detail::reorder(format_info(format), tex2D<float4>(handle, u, v));
-#else
-    return detail::sample_on_host(*this, u, v);
-#endif
-  }
+  /// Filtered linear RGBA from the first level, whatever the format. Integers are not filtered.
+  [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float u, float v) const;
+  /// The same for any kind of image. `at` has as many coordinates as the kind needs, or is a cube's direction.
+  [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float3 at, int layer = 0, float level = 0) const;
 
   /// One channel (0 is red) of the four texels around a point, in the order of `tex2Dgather`:
   /// (x0, y1), (x1, y1), (x1, y0), (x0, y0).
-  [[nodiscard]] __host__ __device__ float4 gather(float u, float v, int channel = 0) const {
-    const FormatInfo info = format_info(format);
-    if (channel >= info.channels) {
-      const float missing = channel == 3 ? 1.0f : 0.0f;
-      return {missing, missing, missing, missing};
-    }
-#ifdef __CUDA_ARCH__
-    return tex2Dgather<float4>(handle, u, v, info.blue_first && channel != 3 ? 2 - channel : channel);
-#else
-    return detail::gather_on_host(*this, u, v, channel);
-#endif
-  }
+  [[nodiscard]] __host__ __device__ __forceinline__ float4 gather(float u, float v, int channel = 0) const;
 };
+
+namespace detail {
+
+__host__ __device__ inline bool filtered_by_hardware(const TextureView& texture) {
+  return format_info(texture.fetched).encoding == Encoding::float32;
+}
+
+float4 sample_on_host(const TextureView& texture, float3 at, int layer, float level);
+/// One texel, with the address mode applied. For a cube, z is the face, and x and y may reach onto the next.
+float4 fetch_on_host(const TextureView& texture, int3 at, int layer, int level);
+
+#ifdef __CUDACC__
+template <class Result>
+__device__ __forceinline__ Result texture_unit(const TextureView& texture, float3 at, int layer, float level) {
+  const cudaTextureObject_t handle = texture.handle;
+  switch (texture.kind) {
+    case ArrayKind::line:
+      return texture.layered ? tex1DLayeredLod<Result>(handle, at.x, layer, level)
+                             : tex1DLod<Result>(handle, at.x, level);
+    case ArrayKind::plane:
+      return texture.layered ? tex2DLayeredLod<Result>(handle, at.x, at.y, layer, level)
+                             : tex2DLod<Result>(handle, at.x, at.y, level);
+    case ArrayKind::volume:
+      return tex3DLod<Result>(handle, at.x, at.y, at.z, level);
+    default:
+      return texture.layered ? texCubemapLayeredLod<Result>(handle, at.x, at.y, at.z, layer, level)
+                             : texCubemapLod<Result>(handle, at.x, at.y, at.z, level);
+  }
+}
+
+__device__ __noinline__ inline float4 fetch_on_device(TextureView texture, float3 at, int layer, float level) {
+  if (filtered_by_hardware(texture)) {
+    return reorder(format_info(texture.fetched), texture_unit<float4>(texture, at, layer, level));
+  }
+  return decode(texture.fetched, texture_unit<uint4>(texture, at, layer, level));
+}
+#endif
+
+__host__ __device__ inline float4 fetch_texel(const TextureView& texture, int3 at, int layer, int level) {
+#ifdef __CUDA_ARCH__
+  const ImageShape size = at_level(texture, level);
+  const auto centre = [&](int index, int side) {
+    return __fdividef(static_cast<float>(index) + 0.5f, texture.sampler.normalized ? static_cast<float>(side) : 1);
+  };
+  const float3 point{centre(at.x, size.width), centre(at.y, size.height), centre(at.z, size.depth)};
+  return fetch_on_device(texture,
+                         texture.kind == ArrayKind::cube ? FacePoint{at.z, point.x, point.y}.direction() : point, layer,
+                         static_cast<float>(level));
+#else
+  return fetch_on_host(texture, at, layer, level);
+#endif
+}
+
+__host__ __device__ inline bool blends(const TextureView& texture) {
+  return texture.sampler.filter == cudaFilterModeLinear && !format_info(texture.format).integer();
+}
+
+CUGFX_OUT_OF_LINE float4 filter_in_code(TextureView texture, float3 at, int layer, float level) {
+  const Taps levels = Taps::around(clamp_to(level, 0, static_cast<float>(texture.levels - 1)) + 0.5f, blends(texture));
+  float4 sum{};
+  for (int tap = 0; tap < levels.count(); ++tap) {
+    const int index = levels.first + tap;
+    const auto fetch = [&](int x, int y, int z) { return fetch_texel(texture, {x, y, z}, layer, index); };
+    accumulate(sum, filter_level(at_level(texture, index), texture.sampler, blends(texture), at, fetch),
+               levels.weight(tap));
+  }
+  return sum;
+}
+
+CUGFX_OUT_OF_LINE float4 gather_in_code(TextureView texture, float u, float v, int channel) {
+  const auto first = [&](float coordinate, int side) {
+    return Taps::around(coordinate * (texture.sampler.normalized ? static_cast<float>(side) : 1), true).first;
+  };
+  const int x = first(u, texture.width);
+  const int y = first(v, texture.height);
+  const auto of = [&](int right, int down) {
+    const float4 c = fetch_texel(texture, {x + right, y + down, 0}, 0, 0);
+    if (channel < 2) return channel == 0 ? c.x : c.y;
+    return channel == 2 ? c.z : c.w;
+  };
+  return {of(0, 1), of(1, 1), of(1, 0), of(0, 0)};
+}
+
+}  // namespace detail
+
+__host__ __device__ __forceinline__ float4 TextureView::sample(float u, float v) const {
+#ifdef __CUDA_ARCH__
+  if (flat() && detail::filtered_by_hardware(*this)) {
+    return detail::reorder(format_info(fetched), tex2D<float4>(handle, u, v));
+  }
+#endif
+  return sample({u, v, 0});
+}
+
+__host__ __device__ __forceinline__ float4 TextureView::sample(float3 at, int layer, float level) const {
+#ifdef __CUDA_ARCH__
+  if (detail::filtered_by_hardware(*this)) return detail::fetch_on_device(*this, at, layer, level);
+  return detail::filter_in_code(*this, at, layer, level);
+#else
+  return detail::sample_on_host(*this, at, layer, level);
+#endif
+}
+
+__host__ __device__ __forceinline__ float4 TextureView::gather(float u, float v, int channel) const {
+#ifdef __CUDA_ARCH__
+  const FormatInfo info = format_info(fetched);
+  if (flat() && detail::filtered_by_hardware(*this) && channel < info.channels) {
+    return tex2Dgather<float4>(handle, u, v, info.blue_first() && channel != 3 ? 2 - channel : channel);
+  }
+#endif
+  return detail::gather_in_code(*this, u, v, channel);
+}
 
 }  // namespace cugfx

@@ -10,12 +10,7 @@ Context::Context(std::shared_ptr<detail::Session> session) : Runner(std::move(se
 detail::Session& Context::session() const { return static_cast<detail::Session&>(*engine()); }
 
 Mapping Context::map(std::span<const MapEntry> entries, cudaStream_t stream) {
-  auto& spares = session().spare_mappings();
-  if (spares.empty()) spares.push_back(std::make_unique<detail::MappingState>());
-  std::unique_ptr<detail::MappingState> state = std::move(spares.back());
-  spares.pop_back();
-  state->begin(std::static_pointer_cast<detail::Session>(engine()), entries, stream);
-  return Mapping(std::move(state));
+  return Mapping(detail::MappingState::begin(session(), entries, stream));
 }
 
 RouteInfo Context::route(const Handle& shared) const {

@@ -54,7 +54,20 @@ cudaArray_t Mapping::array(const Image& image) const {
   if (space_of(image, false) == Space::host) {
     fail(ErrorCode::unreachable_memory, image.name(), "the host executor has no CUDA arrays; take a surface");
   }
-  return image.resource()->storage().array();
+  if (image.extent().empty()) fail(ErrorCode::invalid_argument, image.name(), "it has no texels, so it has no array");
+  return image.resource()->storage().array(image.part().level.value_or(0));
+}
+
+LinearImage Mapping::linear(const Image& image) const {
+  std::ignore = space_of(image, false);
+  const detail::Description& description = image.resource()->description();
+  const auto [offset, extent] = box_of(description, image.part());
+  if (extent.empty()) return {.extent = extent, .format = image.format()};
+  const int level = image.part().level.value_or(0);
+  const Extent bytes = detail::packed_bytes(description.shape(level));
+  const std::size_t slice_pitch = bytes.width * bytes.height;
+  return {state_->rows_of(*image.resource(), level) + (offset.z * slice_pitch), bytes.width, slice_pitch, extent,
+          image.format()};
 }
 
 }  // namespace cugfx

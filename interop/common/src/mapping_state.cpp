@@ -1,19 +1,30 @@
 #include "mapping_state.hpp"
 
+#include <algorithm>
+
+#include "first_failure.hpp"
+#include "timeline_router.hpp"
+
 namespace cugfx::detail {
 
-void MappingState::begin(std::shared_ptr<Session> session, std::span<const MapEntry> entries, cudaStream_t stream) {
-  session_ = std::move(session);
-  stream_ = stream;
-  const DeviceScope scope(session_->device());
+std::unique_ptr<MappingState> MappingState::begin(Session& session, std::span<const MapEntry> entries,
+                                                  cudaStream_t stream) {
+  auto& spares = session.spare_mappings();
+  if (spares.empty()) spares.push_back(std::make_unique<MappingState>());
+  std::unique_ptr<MappingState> state = std::move(spares.back());
+  spares.pop_back();
+  state->session_ = std::static_pointer_cast<Session>(session.shared_from_this());
+  state->stream_ = stream;
+  const DeviceScope scope(session.device());
   try {
-    session_->enter();
-    for (const MapEntry& entry : entries) hold(entry);
-    session_->acquire(loans_, stream_);
+    session.enter();
+    for (const MapEntry& entry : entries) state->hold(entry);
+    session.acquire(state->loans_, stream);
   } catch (...) {
-    let_go();
+    state->let_go();
     throw;
   }
+  return state;
 }
 
 void MappingState::hold(const MapEntry& entry) {
@@ -22,7 +33,7 @@ void MappingState::hold(const MapEntry& entry) {
   const Access access = entry.access().value_or(resource.description().access);
   resource.require_access(access);
   resource.origin().refresh(resource);
-  Session::add_loan(loans_, resource, access);
+  session_->add_loan(loans_, resource, access);
   held_.push_back({entry.handle().resource(), access});
   session_->start_using(resource);
   resource.set_mapped(true);
@@ -31,18 +42,50 @@ void MappingState::hold(const MapEntry& entry) {
 void MappingState::end(std::unique_ptr<MappingState> state) {
   const std::shared_ptr<Session> session = std::move(state->session_);
   const DeviceScope scope(session->device());
-  try {
+  FirstFailure failure;
+  failure.attempt([&] { state->write_back_rows(); });
+  if (const auto signal = std::exchange(state->signal_, std::nullopt))
+    failure.attempt([&] { signal_timeline(signal->timeline, signal->value, state->stream_); });
+  failure.attempt([&] {
     if (session->is_current()) {
       session->release(state->loans_, state->stream_);
     } else {
       session->release_later(state->loans_, state->stream_);
     }
-  } catch (...) {
-    state->let_go();
-    throw;
-  }
+  });
   state->let_go();
   session->spare_mappings().push_back(std::move(state));
+  failure.rethrow();
+}
+
+std::byte* MappingState::Held::rows(int level) const {
+  const Space space = resource->origin().home();
+  Storage& memory = space == Space::host ? resource->storage() : resource->linear_twin();
+  return memory.address(space) + level_offset(resource->description().shape(), level);
+}
+
+void MappingState::Held::copy(int level, Toward toward, cudaStream_t stream) const {
+  copy_level({resource->storage(), resource->description(), level}, rows(level), toward, stream);
+}
+
+std::byte* MappingState::rows_of(const Resource& image, int level) {
+  Held& held = *std::ranges::find_if(held_, [&](const Held& each) { return each.resource.get() == &image; });
+  const DeviceScope scope(session_->device());
+  std::byte* rows = held.rows(level);
+  auto is_linear = held.linear_levels[static_cast<std::size_t>(level)];
+  if (session_->home() == Space::host || is_linear) return rows;
+  if (held.access != Access::write_discard) held.copy(level, Toward::linear, stream_);
+  is_linear = true;
+  return rows;
+}
+
+void MappingState::write_back_rows() const {
+  for (const Held& held : held_) {
+    if (held.access == Access::read_only || held.linear_levels.none()) continue;
+    for (int level = 0; level < all_levels; ++level) {
+      if (held.linear_levels[static_cast<std::size_t>(level)]) held.copy(level, Toward::image, stream_);
+    }
+  }
 }
 
 void MappingState::let_go() {

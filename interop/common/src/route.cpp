@@ -1,5 +1,8 @@
 #include "route.hpp"
 
+#include "fail.hpp"
+#include "session.hpp"
+
 namespace cugfx {
 
 std::string_view to_string(Route route) {
@@ -7,13 +10,55 @@ std::string_view to_string(Route route) {
   return route == Route::registered ? "registered" : "staged";
 }
 
-detail::Description detail::describe(const ImageDesc& desc, const Sharing& sharing) {
+namespace detail {
+
+namespace {
+
+[[noreturn]] void refuse_resize(std::string_view name) {
+  fail(ErrorCode::invalid_argument, name, "its memory is the application's, so its size is fixed; import another");
+}
+
+}  // namespace
+
+Router& no_router() {
+  struct NoRouter final : Router {
+    void acquire(std::span<const Loan> /*loans*/, cudaStream_t /*stream*/) override {}
+    void release(std::span<const Loan> /*loans*/, cudaStream_t /*stream*/) override {}
+  };
+  // Never destroyed, so that contexts may end during exit.
+  static auto& router = *new NoRouter;
+  return router;
+}
+
+FixedOrigin::FixedOrigin(Session& session, RouteInfo route, std::unique_ptr<Link> link)
+    : SharedOrigin(session.device(), session.weak_from_this()), allocation_(session.adopt(std::move(link))) {
+  set_route(std::move(route));
+}
+
+FixedOrigin::~FixedOrigin() {
+  if (allocation_) allocation_->dropped = true;
+}
+
+std::shared_ptr<Allocation> FixedOrigin::allocate(const Description& description, OptionalStream /*stream*/) {
+  if (!allocation_) refuse_resize(description.name);
+  return std::move(allocation_);
+}
+
+void FixedOrigin::resize_image(Resource& image, Extent /*extent*/) { refuse_resize(image.name()); }
+
+Description describe(const ImageDesc& desc, const Sharing& sharing) {
   Description description = describe(desc);
   description.access = sharing.access;
-  description.surface = sharing.surface;
+  description.surface &= sharing.surface;
   description.gather = sharing.gather;
   description.validate();
   return description;
 }
 
+Description describe_buffer(std::string name, std::size_t bytes, std::size_t element_size, const Sharing& sharing) {
+  return {
+      .name = std::move(name), .extent = bytes / element_size, .element_size = element_size, .access = sharing.access};
+}
+
+}  // namespace detail
 }  // namespace cugfx

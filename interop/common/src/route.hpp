@@ -4,11 +4,13 @@
 
 #include <cugfx/sharing.hpp>
 
+#include "image_passes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::detail {
 
 class Link;
+class Session;
 
 /// One resource, on loan from graphics to CUDA.
 struct Loan {
@@ -27,7 +29,14 @@ class Router {
 
   virtual void acquire(std::span<const Loan> loans, cudaStream_t stream) = 0;
   virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
+
+  /// Takes a ring's slot from graphics until `unpark`, on routes where its hand-overs then need not wait for graphics.
+  virtual void park(Link& /*link*/) {}
+  virtual void unpark(Link& /*link*/) {}
 };
+
+/// For resources whose hand-over is not a router's job.
+Router& no_router();
 
 /// An image or buffer of a graphics API.
 class GraphicsObject {
@@ -45,6 +54,14 @@ class Link : public Storage {
 
   [[nodiscard]] Router& router() const { return router_; }
   [[nodiscard]] GraphicsObject& object() const { return *object_; }
+  /// What the router hands over: this, or the buffer that a staged resource's contents cross in.
+  virtual Link& carrier() { return *this; }
+
+  /// The staged route's copies, around the router's two steps. Each is called only if the access needs it.
+  virtual void start_reading(const Description& /*description*/) {}
+  virtual void finish_reading(const Description& /*description*/, cudaStream_t /*stream*/) {}
+  virtual void start_writing(const Description& /*description*/, cudaStream_t /*stream*/) {}
+  virtual void finish_writing(const Description& /*description*/) {}
 
  private:
   Router& router_;
@@ -61,6 +78,8 @@ class SharedOrigin : public Origin {
     return route_.route == Route::staged ? "on the staged route" : "shared with graphics";
   }
   [[nodiscard]] const RouteInfo& route() const { return route_; }
+  /// Whether a ring may keep it from graphics between runs. What the application owns may be destroyed at any time.
+  [[nodiscard]] virtual bool parks() const { return false; }
 
  protected:
   void set_route(RouteInfo route) { route_ = std::move(route); }
@@ -69,9 +88,25 @@ class SharedOrigin : public Origin {
   RouteInfo route_;
 };
 
+/// The origin of a resource whose memory the application chose, and that therefore keeps its size.
+class FixedOrigin : public SharedOrigin {
+ public:
+  FixedOrigin(Session& session, RouteInfo route, std::unique_ptr<Link> link);
+  ~FixedOrigin() override;
+
+  std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream) final;
+  void resize_image(Resource& image, Extent extent) final;
+
+ private:
+  /// Until the resource takes it.
+  std::shared_ptr<Allocation> allocation_;
+};
+
 /// Of a shared resource that is not empty.
 inline Link& link_of(const Resource& resource) { return static_cast<Link&>(resource.storage()); }
 
 Description describe(const ImageDesc& desc, const Sharing& sharing);
+/// As many elements as fit.
+Description describe_buffer(std::string name, std::size_t bytes, std::size_t element_size, const Sharing& sharing);
 
 }  // namespace cugfx::detail

@@ -1,9 +1,9 @@
 #include "session.hpp"
 
 #include <algorithm>
-#include <exception>
 
 #include "fail.hpp"
+#include "first_failure.hpp"
 #include "mapping_state.hpp"
 #include "trace.hpp"
 
@@ -30,25 +30,28 @@ std::span<const Loan> first_batch(std::span<const Loan> loans) {
   return {loans.begin(), std::ranges::find_if(loans, [&](const Loan& loan) { return &loan.link->router() != router; })};
 }
 
-/// Tries every route, whatever the others do, and returns the first failure.
-std::exception_ptr give_back(std::span<const Loan> loans, cudaStream_t stream) {
-  std::exception_ptr failure;
-  while (!loans.empty()) {
-    const std::span<const Loan> batch = first_batch(loans);
-    loans = loans.subspan(batch.size());
-    try {
-      batch.front().link->router().release(batch, stream);
-    } catch (...) {
-      if (!failure) failure = std::current_exception();
-    }
+/// Tries every route, whatever the others do.
+void give_back(std::span<const Loan> loans, cudaStream_t stream, FirstFailure& failure) {
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::read_only)
+      failure.attempt([&] { loan.link->start_writing(loan.resource->description(), stream); });
   }
-  return failure;
+  for (std::span<const Loan> rest = loans; !rest.empty();) {
+    const std::span<const Loan> batch = first_batch(rest);
+    rest = rest.subspan(batch.size());
+    failure.attempt([&] { batch.front().link->router().release(batch, stream); });
+  }
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::read_only && !failure.happened())
+      failure.attempt([&] { loan.link->finish_writing(loan.resource->description()); });
+  }
 }
 
 /// Nothing was written, so the staged route must not copy its twin over the application's contents.
 void give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
   for (Loan& loan : loans) loan.access = Access::read_only;
-  give_back(loans, stream);
+  FirstFailure second;
+  give_back(loans, stream, second);
 }
 
 }  // namespace
@@ -90,37 +93,48 @@ std::vector<std::unique_ptr<Storage>> Session::take_all_storage() {
   return all;
 }
 
-RouteInfo Session::choose_route(std::optional<Route> requested, std::string_view name, std::string_view obstacle) {
-  if (requested == Route::staged) return {Route::staged, "it was asked for"};
-  const Route zero_copy = graphics_.zero_copy_route;
-  if (requested && *requested != zero_copy) {
-    fail(ErrorCode::unsupported_route, name, graphics_.api, " has the routes ", zero_copy, " and staged, not ",
-         *requested);
+RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
+                                std::string_view obstacle) {
+  const bool through_host = sharing.through_host || !zero_copy_obstacle_.empty();
+  const bool demands_zero_copy = sharing.zero_copy || sharing.route.value_or(Route::staged) != Route::staged;
+  if (sharing.route == Route::staged || sharing.through_host) {
+    if (demands_zero_copy)
+      fail(ErrorCode::unsupported_route, name, "it cannot be both staged and shared without a copy");
+    return {Route::staged, "it was asked for", through_host};
+  }
+  if (sharing.route.value_or(zero_copy) != zero_copy) {
+    fail(ErrorCode::unsupported_route, name, "it can take the routes ", zero_copy, " and staged, not ", *sharing.route);
   }
   if (!zero_copy_obstacle_.empty()) obstacle = zero_copy_obstacle_;
   if (obstacle.empty()) return {zero_copy};
-  if (requested) fail(ErrorCode::unsupported_route, name, "it cannot take the ", zero_copy, " route: ", obstacle);
-  if (device() && obstacle != last_logged_obstacle_) {
-    last_logged_obstacle_ = obstacle;
-    log(text("copying through host memory: ", obstacle));
-  }
-  return {Route::staged, std::string(obstacle)};
+  if (demands_zero_copy)
+    fail(ErrorCode::unsupported_route, name, "it cannot take the ", zero_copy, " route: ", obstacle);
+  if (device() && logged_obstacles_.emplace(obstacle).second)
+    log(text(through_host ? "copying through host memory: " : "copying on the GPU: ", obstacle));
+  return {Route::staged, std::string(obstacle), through_host};
 }
 
-void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) {
-  if (resource.origin().shared() && !resource.empty()) loans.push_back({&resource, &link_of(resource), access});
+void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
+  if (resource.origin().shared() && !resource.empty() && needs_loan(resource))
+    loans.push_back({&resource, &link_of(resource), access});
 }
 
 void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
   const TraceRange range("take from graphics");
   std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.link->router(); });
   begin_on(stream);
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::write_discard) loan.link->start_reading(loan.resource->description());
+  }
   std::size_t taken = 0;
   try {
     while (taken < loans.size()) {
       const std::span<const Loan> batch = first_batch(loans.subspan(taken));
       batch.front().link->router().acquire(batch, stream);
       taken += batch.size();
+    }
+    for (const Loan& loan : loans) {
+      if (loan.access != Access::write_discard) loan.link->finish_reading(loan.resource->description(), stream);
     }
   } catch (...) {
     give_back_unused(loans.first(taken), stream);
@@ -130,15 +144,11 @@ void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
 
 void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
   const TraceRange range("give to graphics");
-  std::exception_ptr failure;
-  try {
-    // Another mapping may have ended since this one began.
-    begin_on(stream);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  const std::exception_ptr route_failure = give_back(loans, stream);
-  if (failure || route_failure) std::rethrow_exception(failure ? failure : route_failure);
+  FirstFailure failure;
+  // Another mapping may have ended since this one began.
+  failure.attempt([&] { begin_on(stream); });
+  give_back(loans, stream, failure);
+  failure.rethrow();
   end_on(stream);
 }
 

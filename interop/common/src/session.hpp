@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine.hpp"
 #include "route.hpp"
 
@@ -11,7 +13,6 @@ struct GraphicsDevice {
   std::string_view api;
   std::string name;
   std::optional<Uuid> uuid;
-  Route zero_copy_route;
 };
 
 /// The state behind a `Context`: an engine that takes resources from graphics around its work.
@@ -27,7 +28,7 @@ class Session : public Engine {
   /// Checks that the graphics API may be called now, and releases what has been dropped.
   void enter();
   /// Lists a loan, unless the resource has nothing to hand over.
-  static void add_loan(std::vector<Loan>& loans, Resource& resource, Access access);
+  void add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const;
   /// Sorts the loans by route. If it throws, graphics still has everything.
   void acquire(std::span<Loan> loans, cudaStream_t stream);
   void release(std::span<const Loan> loans, cudaStream_t stream);
@@ -36,8 +37,11 @@ class Session : public Engine {
   void release_later(std::span<const Loan> loans, cudaStream_t stream);
   [[nodiscard]] virtual bool is_current() const { return true; }
 
-  /// `obstacle` is what keeps this one resource from the zero-copy route, if anything.
-  RouteInfo choose_route(std::optional<Route> requested, std::string_view name, std::string_view obstacle = {});
+  /// Between one zero-copy route and staging. `obstacle` is what keeps this one resource from the former, if anything.
+  RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
+                         std::string_view obstacle = {});
+  /// Why no resource can be shared without a copy, or empty.
+  [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
   /// Keeps shared storage until its resource drops it or the session ends.
   std::shared_ptr<Allocation> adopt(std::unique_ptr<Storage> storage);
   std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
@@ -50,8 +54,8 @@ class Session : public Engine {
   /// For a derived destructor: takes the storage away from every resource.
   std::vector<std::unique_ptr<Storage>> take_all_storage();
 
-  /// Why no resource can be shared without a copy, or empty.
-  [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
+  /// False for a shared resource that CUDA has already. Throws for one that cugfx cannot take from graphics.
+  [[nodiscard]] virtual bool needs_loan(const Resource& /*resource*/) const { return true; }
   void rule_out_zero_copy(std::string obstacle) { zero_copy_obstacle_ = std::move(obstacle); }
 
  private:
@@ -60,7 +64,7 @@ class Session : public Engine {
 
   GraphicsDevice graphics_;
   std::string zero_copy_obstacle_;
-  std::string last_logged_obstacle_;
+  std::set<std::string> logged_obstacles_;
   std::vector<std::shared_ptr<Allocation>> allocations_;
   std::vector<Loan> overdue_loans_;
   std::vector<std::shared_ptr<Resource>> overdue_resources_;

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "pieces.hpp"
 #include "route.hpp"
 
 namespace cugfx::detail {
 
-/// The graphics side of the staged route: moves an object's contents, tightly packed, through host memory.
+/// The graphics side of the staged route: linear memory that graphics copies an object's contents to and from.
 class Stage {
  public:
   Stage() = default;
@@ -12,14 +13,30 @@ class Stage {
   Stage& operator=(const Stage&) = delete;
   virtual ~Stage() = default;
 
-  /// The contents after the graphics work submitted so far.
-  virtual const std::byte* read() = 0;
-  /// Memory to fill before `end_write` sends it to the object.
-  virtual std::byte* begin_write() = 0;
-  virtual void end_write() = 0;
+  /// Submits a copy, after the graphics work so far.
+  virtual void copy(std::span<const Piece> pieces, Toward toward) = 0;
 };
 
-std::unique_ptr<Link> make_staged_link(const Description& description, std::optional<Device> device,
-                                       std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage);
+/// A stage that the host reaches.
+class HostStage : public Stage {
+ public:
+  /// The bytes that it must have.
+  static std::size_t size_for(const Description& description);
+
+  /// Aligned to 16 bytes at least.
+  virtual std::byte* memory() = 0;
+  /// A number for the copies submitted so far. `wait` returns when those are done, and at once for 0.
+  virtual std::uint64_t ticket() = 0;
+  virtual void wait(std::uint64_t ticket) = 0;
+};
+
+/// `carrier` shows CUDA the stage, which is a buffer on the same GPU.
+std::unique_ptr<Link> stage_on_gpu(const Description& description, Device device,
+                                   std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage,
+                                   std::unique_ptr<Link> carrier);
+
+/// With no device, the twin is in host memory too.
+std::unique_ptr<Link> stage_through_host(const Description& description, std::optional<Device> device,
+                                         std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage);
 
 }  // namespace cugfx::detail

@@ -1,48 +1,99 @@
 #include "fail.hpp"
-#include "texture_origin.hpp"
+#include "gl_buffer.hpp"
+#include "gl_origins.hpp"
+#include "gl_renderbuffer.hpp"
 
 namespace cugfx::gl {
 
+using detail::Description;
+using detail::fail;
+using detail::Resource;
+using detail::text;
+
 namespace {
 
-std::shared_ptr<detail::Resource> share(GlSession& session, const std::shared_ptr<GlTexture>& texture,
-                                        const detail::Description& description, const Sharing& sharing) {
-  return std::make_shared<detail::Resource>(
-      description, std::make_shared<TextureOrigin>(session, texture, description, sharing.route));
+GlSession& entered(detail::Session& session) {
+  session.enter();
+  return static_cast<GlSession&>(session);
+}
+
+std::shared_ptr<Resource> share_image(GlSession& session, const std::shared_ptr<GlObject>& object, ArrayKind kind,
+                                      const Sharing& sharing, std::optional<Format> expected) {
+  const std::string& name = object->name();
+  const GlStorage storage = object->storage();
+  if (storage.extent.empty())
+    fail(ErrorCode::invalid_argument, name,
+         "it has no storage yet, or a cube lacks a face; call glTexImage2D or the like first");
+  const Format format = format_of(storage.internal_format, name);
+  if (expected && native_format(*expected).internal_format != native_format(format).internal_format)
+    fail(ErrorCode::unsupported_format, name, "it is ", format, ", not the expected ", *expected);
+  return share_borrowed(session, object,
+                        detail::describe({.format = expected.value_or(format), .kind = kind, .name = name}, sharing),
+                        sharing);
 }
 
 }  // namespace
 
-unsigned Image::native() const { return static_cast<const TextureOrigin&>(resource()->origin()).id(); }
+unsigned NativeName::of(const Handle& shared) {
+  const GlObject* object = object_of(*shared.resource());
+  return object != nullptr ? object->id() : 0;
+}
+
+unsigned Image::target() const {
+  const GlObject* object = object_of(*resource());
+  return object != nullptr ? object->target() : target_for(resource()->description()).target;
+}
 
 Context::Context(const Loader& loader, const RunnerOptions& options)
     : cugfx::Context(std::make_shared<GlSession>(loader, options)) {}
 
 Image Context::register_texture(unsigned texture, const Sharing& sharing, std::optional<Format> expected) {
-  auto& gl_session = static_cast<GlSession&>(session());
-  gl_session.enter();
-  const std::string name = detail::text("GL texture ", texture);
-  const auto object = std::make_shared<GlTexture>(gl_session.gl(), texture, name);
-  const Level level = object->level();
-  if (level.extent.empty()) {
-    detail::fail(ErrorCode::invalid_argument, name, "it has no storage yet; call glTexImage2D or glTexStorage2D first");
-  }
-  const Format format = format_of(level.internal_format, name);
-  if (expected && gl_format(*expected).internal_format != level.internal_format) {
-    detail::fail(ErrorCode::unsupported_format, name, "it is ", format, ", not the expected ", *expected);
-  }
-  return Image(
-      share(gl_session, object, detail::describe({level.extent, expected.value_or(format), name}, sharing), sharing));
+  GlSession& gl_session = entered(session());
+  const auto object = std::make_shared<GlTexture>(gl_session.gl(), texture, text("GL texture ", texture));
+  return Image(share_image(gl_session, object, object->kind(), sharing, expected));
+}
+
+Image Context::register_renderbuffer(unsigned renderbuffer, const Sharing& sharing, std::optional<Format> expected) {
+  GlSession& gl_session = entered(session());
+  const auto object =
+      std::make_shared<GlRenderbuffer>(gl_session.gl(), renderbuffer, text("GL renderbuffer ", renderbuffer));
+  return Image(share_image(gl_session, object, ArrayKind::plane, sharing, expected));
+}
+
+Context::Elements Context::register_elements(unsigned buffer, std::size_t element_size, const Sharing& sharing) {
+  GlSession& gl_session = entered(session());
+  const auto object = std::make_shared<GlBuffer>(gl_session.gl(), buffer, text("GL buffer ", buffer));
+  return share_borrowed(gl_session, object, detail::describe_buffer(object->name(), 0, element_size, sharing), sharing);
 }
 
 Image Context::create_image(const ImageDesc& desc, const Sharing& sharing) {
-  auto& gl_session = static_cast<GlSession&>(session());
-  gl_session.enter();
-  const detail::Description description = detail::describe(desc, sharing);
-  const auto object = std::make_shared<GlTexture>(gl_session.gl(), desc.name);
-  object->require_resizable(description);
-  object->set_storage(desc.extent, desc.format);
-  return Image(share(gl_session, object, description, sharing));
+  GlSession& gl_session = entered(session());
+  const Description description = detail::describe(desc, sharing);
+  require_format(gl_session.gl(), desc.format, desc.name);
+  return Image(std::make_shared<Resource>(description, make_created_origin(gl_session, description, sharing)));
+}
+
+Context::Elements Context::make_empty_buffer(const BufferDesc& desc, std::size_t element_size, const Sharing& sharing) {
+  const Description description = detail::describe_buffer(desc.name, 0, element_size, sharing);
+  return std::make_shared<Resource>(description, make_created_origin(entered(session()), description, sharing));
+}
+
+Image Context::import_image(const ExternalMemory& memory, const ImageDesc& desc, const Sharing& sharing,
+                            bool attachment) {
+  GlSession& gl_session = entered(session());
+  const Description description = detail::describe(desc, sharing);
+  require_format(gl_session.gl(), desc.format, desc.name);
+  const FormatInfo info = format_info(desc.format);
+  return Image(std::make_shared<Resource>(description,
+                                          make_imported_origin(gl_session, description, sharing, memory,
+                                                               attachment && !info.has_depth() && !info.compressed())));
+}
+
+Context::Elements Context::import_elements(const ExternalMemory& memory, const BufferDesc& desc,
+                                           std::size_t element_size, const Sharing& sharing) {
+  const Description description = detail::describe_buffer(desc.name, 0, element_size, sharing).resized(desc.count);
+  return std::make_shared<Resource>(description,
+                                    make_imported_origin(entered(session()), description, sharing, memory, false));
 }
 
 }  // namespace cugfx::gl

@@ -1,6 +1,5 @@
 #include "gl_session.hpp"
 
-#include "current_context.hpp"
 #include "fail.hpp"
 
 namespace cugfx::gl {
@@ -23,8 +22,7 @@ Api load(const Loader& loader) {
 }
 
 detail::GraphicsDevice device_of(const Api& gl) {
-  detail::GraphicsDevice device{
-      "OpenGL", reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)), {}, Route::registered};
+  detail::GraphicsDevice device{"OpenGL", reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)), {}};
   GLint count = 0;
   if (gl.EXT_memory_object != 0) gl.GetIntegerv(GL_NUM_DEVICE_UUIDS_EXT, &count);
   if (count > 0) gl.GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, device.uuid.emplace().data());
@@ -39,7 +37,27 @@ GlSession::GlSession(const Api& gl, const RunnerOptions& options) : Session(opti
 
 GlSession::~GlSession() {
   const DeviceScope scope(device());
-  take_all_storage();
+  std::vector<std::unique_ptr<detail::Storage>> all = take_all_storage();
+  GlSession::retire(all);
+  external_.reset();
+}
+
+const std::string& GlSession::external_obstacle() {
+  if (!zero_copy_obstacle().empty()) return zero_copy_obstacle();
+  if (external_ || !external_obstacle_.empty()) return external_obstacle_;
+  try {
+    const DeviceScope scope(device());
+    external_ = std::make_unique<ExternalRouter>(gl_, graphics().uuid.value_or(Uuid{}));
+  } catch (const Error& error) {
+    external_obstacle_ = error.what();
+  }
+  return external_obstacle_;
+}
+
+void GlSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
+  // OpenGL keeps what it still uses, but CUDA's imports end at once.
+  if (external_ && !dropped.empty()) detail::ignore(cudaDeviceSynchronize());
+  dropped.clear();
 }
 
 }  // namespace cugfx::gl

@@ -2,6 +2,7 @@
 
 #include <cugfx/gl.hpp>
 
+#include "external_route.hpp"
 #include "registered_route.hpp"
 #include "session.hpp"
 
@@ -14,15 +15,20 @@ class GlSession final : public detail::Session {
 
   [[nodiscard]] const Api& gl() const { return gl_; }
   RegisteredRouter& registered_router() { return registered_; }
+  /// Sets the external route up at first need. Returns why it is not to be had, or empty.
+  const std::string& external_obstacle();
+  ExternalRouter& external_router() { return *external_; }
 
  private:
   GlSession(const Api& gl, const RunnerOptions& options);
 
   [[nodiscard]] bool is_current() const override { return gl_.is_current(); }
-  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override { dropped.clear(); }
+  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override;
 
   Api gl_;
   RegisteredRouter registered_;
+  std::unique_ptr<ExternalRouter> external_;
+  std::string external_obstacle_;
 };
 
 }  // namespace cugfx::gl

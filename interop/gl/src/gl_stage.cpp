@@ -1,49 +1,98 @@
 #include "gl_stage.hpp"
 
-#include <cugfx/detail/cuda_owner.hpp>
-#include <cugfx/error.hpp>
+#include <deque>
 
+#include "fail.hpp"
+#include "gl_buffer.hpp"
 #include "local_storage.hpp"
+#include "staged_route.hpp"
 
 namespace cugfx::gl {
 
+using detail::Description;
+
 namespace {
 
-class GlStage final : public detail::Stage {
+class GlStage final : public detail::HostStage {
  public:
-  GlStage(const GlTexture& texture, const detail::Description& description, bool pinned)
-      : texture_(texture), extent_(description.extent), format_(description.texel_format()) {
-    if (pinned) {
-      check(cudaMallocHost(pinned_.put(), description.size_bytes()), "allocate staging memory", description.name);
+  /// In a buffer on the GPU.
+  GlStage(const Api& gl, const GlObject& object, const Description& description, std::shared_ptr<GlBuffer> buffer)
+      : gl_(gl), object_(object), description_(description), buffer_(std::move(buffer)) {}
+
+  /// In host memory: a buffer that stays mapped, which the GPU reads and writes by itself, or else client memory.
+  GlStage(const Api& gl, const GlObject& object, const Description& description)
+      : GlStage(gl, object, description, nullptr) {
+    if (gl.ARB_buffer_storage != 0) {
+      buffer_ = std::make_shared<GlBuffer>(gl, description.name);
+      memory_ = buffer_->allocate_mapped(size_for(description));
     } else {
-      pageable_ = detail::allocate_local(description, std::nullopt);
+      client_ = detail::allocate_local(detail::describe_bytes(description.name, size_for(description)), std::nullopt);
+      memory_ = client_->address(detail::Space::host);
     }
   }
 
-  const std::byte* read() override {
-    texture_.read(format_, texels());
-    return texels();
+  ~GlStage() override {
+    if (!gl_.is_current()) return;
+    for (GLsync fence : fences_) gl_.DeleteSync(fence);
   }
-  std::byte* begin_write() override { return texels(); }
-  void end_write() override { texture_.write(extent_, format_, texels()); }
+
+  void copy(std::span<const detail::Piece> pieces, detail::Toward toward) override {
+    // Shaders' stores are the one kind of write that OpenGL does not order by itself.
+    if (gl_.ARB_shader_image_load_store != 0) gl_.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    const Linear linear = buffer_ ? Linear{buffer_->id()} : Linear{0, memory_};
+    for (const detail::Piece& piece : pieces) object_.copy(description_, piece, linear, toward);
+  }
+
+  std::byte* memory() override { return memory_; }
+
+  std::uint64_t ticket() override {
+    if (!buffer_) return 0;
+    fences_.push_back(gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    gl_.Flush();
+    return passed_ + fences_.size();
+  }
+
+  void wait(std::uint64_t ticket) override {
+    for (; passed_ < ticket; ++passed_) {
+      if (gl_.ClientWaitSync(fences_.front(), 0, GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED)
+        detail::fail(ErrorCode::opengl, description_.name, "cannot wait for a staged copy");
+      gl_.DeleteSync(fences_.front());
+      fences_.pop_front();
+    }
+  }
 
  private:
-  std::byte* texels() {
-    return pageable_ ? pageable_->address(detail::Space::host) : static_cast<std::byte*>(pinned_.get());
-  }
-
-  const GlTexture& texture_;
-  Extent extent_;
-  Format format_;
-  detail::CudaOwner<void*, cudaFreeHost> pinned_;
-  std::unique_ptr<detail::Storage> pageable_;
+  const Api& gl_;
+  const GlObject& object_;
+  Description description_;
+  std::shared_ptr<GlBuffer> buffer_;
+  std::unique_ptr<detail::Storage> client_;
+  std::byte* memory_ = nullptr;
+  std::deque<GLsync> fences_;
+  std::uint64_t passed_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<detail::Stage> make_stage(const GlTexture& texture, const detail::Description& description,
-                                          bool pinned) {
-  return std::make_unique<GlStage>(texture, description, pinned);
+std::unique_ptr<detail::Link> stage(GlSession& session, const std::shared_ptr<GlObject>& object,
+                                    const Description& description, RouteInfo& route) {
+  const Api& gl = session.gl();
+  const std::optional<Device> device = session.device();
+  if (device && !route.through_host) {
+    const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
+    const auto buffer = std::make_shared<GlBuffer>(gl, description.name);
+    buffer->allocate(bytes, 0);
+    buffer->require_storage(bytes);
+    try {
+      return stage_on_gpu(description, *device, object, std::make_unique<GlStage>(gl, *object, description, buffer),
+                          session.registered_router().link(bytes, buffer, session.stream()));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::cuda) throw;
+      route.through_host = true;
+      session.log(detail::text("copying through host memory: ", error.what()));
+    }
+  }
+  return stage_through_host(description, device, object, std::make_unique<GlStage>(gl, *object, description));
 }
 
 }  // namespace cugfx::gl

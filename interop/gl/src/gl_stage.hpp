@@ -1,12 +1,12 @@
 #pragma once
 
-#include "gl_texture.hpp"
-#include "staged_route.hpp"
+#include "gl_session.hpp"
 
 namespace cugfx::gl {
 
-/// `pinned` is for a twin on a CUDA device.
-std::unique_ptr<detail::Stage> make_stage(const GlTexture& texture, const detail::Description& description,
-                                          bool pinned);
+/// Links an object by the staged route. If CUDA refuses the buffer that would keep the copies on the GPU, they go
+/// through the host, and `route` is changed to say so.
+std::unique_ptr<detail::Link> stage(GlSession& session, const std::shared_ptr<GlObject>& object,
+                                    const detail::Description& description, RouteInfo& route);
 
 }  // namespace cugfx::gl

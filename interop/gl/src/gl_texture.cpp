@@ -1,134 +1,225 @@
 #include "gl_texture.hpp"
 
-#include "current_context.hpp"
+#include <algorithm>
+#include <bit>
+
+#include "blitter.hpp"
 #include "fail.hpp"
-#include "local_storage.hpp"
 #include "pixel_store.hpp"
 
 namespace cugfx::gl {
 
-using detail::fail;
+using detail::Description;
+using detail::Piece;
 
-namespace {
+template <class Name>
+GlTexture::GlTexture(const Api& gl, const TextureTarget& kind, Name id, const std::string& name)
+    : Importable(gl, kind.target, std::move(id), name), kind_(kind) {}
 
-GLint integer(const Api& gl, GLenum name) {
+GlTexture::GlTexture(const Api& gl, GLuint id, const std::string& name)
+    : GlTexture(gl, target_of(gl, id, name), id, name) {}
+
+GlTexture::GlTexture(const Api& gl, const Description& description)
+    : GlTexture(gl, target_for(description), OwnedName(gl, gl.GenTextures, gl.DeleteTextures), description.name) {
+  if (!kind_.exists(gl)) detail::fail(ErrorCode::opengl, name(), "this OpenGL driver has no layered cubes");
+  const bool integers = format_info(description.texel_format()).integer();
+  const Binding binding = bind();
+  gl.TexParameteri(target(), GL_TEXTURE_MAG_FILTER, integers ? GL_NEAREST : GL_LINEAR);
+  gl.TexParameteri(target(), GL_TEXTURE_MIN_FILTER, integers ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+  gl.TexParameteri(target(), GL_TEXTURE_MAX_LEVEL, std::max(description.level_count() - 1, 0));
+  for (const GLint axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    gl.TexParameteri(target(), static_cast<GLenum>(axis), GL_CLAMP_TO_EDGE);
+}
+
+GlTexture::~GlTexture() = default;
+
+Binding GlTexture::bind() const { return {gl(), gl().BindTexture, target(), kind_.binding, id()}; }
+
+GLint GlTexture::parameter(GLenum name) const {
   GLint value = 0;
-  gl.GetIntegerv(name, &value);
+  gl().GetTexParameteriv(target(), name, &value);
   return value;
 }
 
-GLint level_parameter(const Api& gl, GLint level, GLenum name) {
+GLint GlTexture::level_parameter(int level, GLenum name) const {
   GLint value = 0;
-  gl.GetTexLevelParameteriv(GL_TEXTURE_2D, level, name, &value);
+  gl().GetTexLevelParameteriv(kind_.image_target(0), level, name, &value);
   return value;
+}
+
+Extent GlTexture::level_extent(int level) const {
+  const GLint width = level_parameter(level, GL_TEXTURE_WIDTH);
+  if (width == 0) return {0, 0};
+  const GLint height = level_parameter(level, GL_TEXTURE_HEIGHT);
+  if (kind_.kind == ArrayKind::line) return {width, 1, height};
+  if (kind_.dimensions() == 3) return {width, height, level_parameter(level, GL_TEXTURE_DEPTH)};
+  for (std::size_t face = 1; kind_.has_face_targets() && face < faces_of_a_cube; ++face) {
+    GLint side = 0;
+    gl().GetTexLevelParameteriv(kind_.image_target(face), level, GL_TEXTURE_WIDTH, &side);
+    if (side != width) return {0, 0};
+  }
+  return {width, height, kind_.has_face_targets() ? faces_of_a_cube : 1};
 }
 
 /// A driver may report an unsized format as it was asked for, whatever it chose.
-GLenum sized_format(const Api& gl) {
-  const auto reported = static_cast<GLenum>(level_parameter(gl, 0, GL_TEXTURE_INTERNAL_FORMAT));
+GLenum GlTexture::sized_format() const {
+  const auto reported = static_cast<GLenum>(level_parameter(0, GL_TEXTURE_INTERNAL_FORMAT));
   const bool unsized = reported == GL_RGBA || reported == GL_SRGB_ALPHA;
-  if (!unsized || level_parameter(gl, 0, GL_TEXTURE_RED_SIZE) != 8) return reported;
+  if (!unsized || level_parameter(0, GL_TEXTURE_RED_SIZE) != 8) return reported;
   return reported == GL_RGBA ? GL_RGBA8 : GL_SRGB8_ALPHA8;
 }
 
-}  // namespace
+GlStorage GlTexture::storage() const {
+  require_object(gl().IsTexture(id()), "texture");
+  const Binding binding = bind();
+  const Extent base = level_extent(0);
+  if (base.empty()) return {{0, 0}};
+  const bool volume = kind_.kind == ArrayKind::volume;
+  const auto slices = static_cast<int>(base.depth);
+  GlStorage found{{base.width, base.height, volume ? slices : 1}, sized_format()};
+  if (kind_.layered) found.layers = kind_.kind == ArrayKind::cube ? slices / faces_of_a_cube : slices;
+  if (target() == GL_TEXTURE_RECTANGLE) return found;
 
-bool Api::is_current() const { return current_context() == context; }
-
-class GlTexture::Binding {
- public:
-  explicit Binding(const GlTexture& texture) : gl_(texture.gl_), previous_(integer(gl_, GL_TEXTURE_BINDING_2D)) {
-    gl_.BindTexture(GL_TEXTURE_2D, texture.id_);
+  // The levels that OpenGL itself would sample.
+  const ImageShape shape{static_cast<int>(base.width), static_cast<int>(base.height), slices, {}, kind_.kind};
+  const auto full = static_cast<int>(std::bit_width(std::max({base.width, base.height, found.extent.depth})));
+  for (; found.levels < full; ++found.levels) {
+    const ImageShape next = detail::at_level(shape, found.levels);
+    if (level_extent(found.levels) != Extent(next.width, next.height, next.depth) ||
+        found.levels > parameter(GL_TEXTURE_MAX_LEVEL) ||
+        level_parameter(found.levels, GL_TEXTURE_INTERNAL_FORMAT) != level_parameter(0, GL_TEXTURE_INTERNAL_FORMAT))
+      break;
   }
-  ~Binding() { gl_.BindTexture(GL_TEXTURE_2D, static_cast<GLuint>(previous_)); }
-  Binding(const Binding&) = delete;
-  Binding& operator=(const Binding&) = delete;
-
- private:
-  const Api& gl_;
-  GLint previous_;
-};
-
-GlTexture::GlTexture(const Api& gl, GLuint id, std::string name)
-    : gl_(gl), name_(std::move(name)), id_(id), owned_(false) {}
-
-GlTexture::GlTexture(const Api& gl, std::string name) : gl_(gl), name_(std::move(name)), owned_(true) {
-  gl.GenTextures(1, &id_);
-  const Binding binding(*this);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  return found;
 }
 
-GlTexture::~GlTexture() {
-  // In another context the name would be somebody else's. The texture then goes when its own context does.
-  if (owned_ && gl_.is_current()) gl_.DeleteTextures(1, &id_);
+std::string_view GlTexture::registration_obstacle() const {
+  const Binding binding = bind();
+  return parameter(GL_TEXTURE_BASE_LEVEL) == 0 ? "" : "its base level is not 0";
 }
 
-Level GlTexture::level() const {
-  if (gl_.IsTexture(id_) == GL_FALSE) {
-    fail(ErrorCode::invalid_argument, name_,
-         "the current context has no such texture; was it deleted, or never bound?");
-  }
-  const Binding binding(*this);
-  if (std::cmp_not_equal(integer(gl_, GL_TEXTURE_BINDING_2D), id_)) {
-    gl_.GetError();
-    fail(ErrorCode::invalid_argument, name_, "it is not a GL_TEXTURE_2D");
-  }
-  return {{level_parameter(gl_, 0, GL_TEXTURE_WIDTH), level_parameter(gl_, 0, GL_TEXTURE_HEIGHT)}, sized_format(gl_)};
-}
-
-bool GlTexture::has_mip_levels() const {
-  const Binding binding(*this);
-  return level_parameter(gl_, 1, GL_TEXTURE_WIDTH) != 0;
-}
-
-void GlTexture::require_resizable(const detail::Description& description) const {
-  const GLint longest = integer(gl_, GL_MAX_TEXTURE_SIZE);
-  description.require_sides({longest, longest}, "OpenGL");
-  GLint immutable = GL_FALSE;
-  const Binding binding(*this);
-  if (gl_.ARB_texture_storage != 0) gl_.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
-  if (immutable != GL_FALSE) {
-    fail(ErrorCode::invalid_argument, name_,
-         "glTexStorage2D fixed its size; allocate it with glTexImage2D, or let create_image make it");
+void GlTexture::require_resizable(const Description& description) const {
+  description.require_sides(kind_.largest(gl()), "OpenGL");
+  const Binding binding = bind();
+  if (gl().ARB_texture_storage != 0 && parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != GL_FALSE) {
+    detail::fail(
+        ErrorCode::invalid_argument, name(),
+        "glTexStorage2D or the like fixed its size; allocate it with glTexImage2D, or let create_image make it");
   }
 }
 
-void GlTexture::set_storage(Extent extent, Format format) const {
-  const detail::Description description = detail::describe({extent, format, name_});
-  const auto zeros = detail::allocate_local(description, std::nullopt);
-  const GlFormat native = gl_format(format);
-  const Binding binding(*this);
-  const TightPixelStore store(gl_, TightPixelStore::unpack);
-  gl_.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(native.internal_format), static_cast<GLsizei>(extent.width),
-                 static_cast<GLsizei>(extent.height), 0, native.layout, native.type,
-                 zeros->address(detail::Space::host));
-  if (!extent.empty() && level().extent != extent) {
-    gl_.GetError();
-    fail(ErrorCode::out_of_memory, name_, "OpenGL could not allocate ", extent, " texels of ", format);
+void GlTexture::allocate(const Description& description, GLenum internal_format) const {
+  const NativeFormat native = native_format(description.texel_format());
+  const GLenum layout = native.layout != 0 ? native.layout : GL_RGBA;
+  const GLenum type = native.type != 0 ? native.type : GL_UNSIGNED_BYTE;
+  const auto internal = static_cast<GLint>(internal_format);
+  const Binding binding = bind();
+  const TightPixelStore store(gl(), TightPixelStore::unpack, 0);
+  for (int level = 0; level < std::max(description.level_count(), 1); ++level) {
+    const GlBox size(kind_, {{}, description.extent.empty() ? Extent{0, 0, 0} : description.level_extent(level)});
+    for (std::size_t face = 0; face < (kind_.has_face_targets() ? faces_of_a_cube : 1U); ++face) {
+      const GLenum image = kind_.image_target(face);
+      if (kind_.dimensions() == 1) gl().TexImage1D(image, level, internal, size.width, 0, layout, type, nullptr);
+      if (kind_.dimensions() == 2)
+        gl().TexImage2D(image, level, internal, size.width, size.height, 0, layout, type, nullptr);
+      if (kind_.dimensions() == 3)
+        gl().TexImage3D(image, level, internal, size.width, size.height, size.depth, 0, layout, type, nullptr);
+    }
   }
 }
 
-void GlTexture::read(Format format, void* texels) const {
-  const GlFormat native = gl_format(format);
-  const Binding binding(*this);
-  const TightPixelStore store(gl_, TightPixelStore::pack);
-  wait_for_image_stores();
-  gl_.GetTexImage(GL_TEXTURE_2D, 0, native.layout, native.type, texels);
+void GlTexture::use_memory(const Description& description, GLuint memory, std::uint64_t offset) const {
+  const GLenum internal = native_format(description.texel_format()).internal_format;
+  const GLsizei levels = description.level_count();
+  const GlBox size(kind_, {{}, description.level_extent(0)});
+  const Binding binding = bind();
+  if (kind_.dimensions() == 1) gl().TexStorageMem1DEXT(target(), levels, internal, size.width, memory, offset);
+  if (kind_.dimensions() == 2)
+    gl().TexStorageMem2DEXT(target(), levels, internal, size.width, size.height, memory, offset);
+  if (kind_.dimensions() == 3)
+    gl().TexStorageMem3DEXT(target(), levels, internal, size.width, size.height, size.depth, memory, offset);
 }
 
-void GlTexture::write(Extent extent, Format format, const void* texels) const {
-  const GlFormat native = gl_format(format);
-  const Binding binding(*this);
-  const TightPixelStore store(gl_, TightPixelStore::unpack);
-  wait_for_image_stores();
-  gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(extent.width), static_cast<GLsizei>(extent.height),
-                    native.layout, native.type, texels);
+void GlTexture::attach(GLenum framebuffer, GLenum attachment, int level, int slice) const {
+  if (kind_.layered) {
+    gl().FramebufferTextureLayer(framebuffer, attachment, id(), level, slice);
+  } else if (kind_.has_face_targets()) {
+    gl().FramebufferTexture2D(framebuffer, attachment, kind_.image_target(static_cast<std::size_t>(slice)), id(),
+                              level);
+  } else {
+    gl().FramebufferTexture(framebuffer, attachment, id(), level);
+  }
 }
 
-void GlTexture::wait_for_image_stores() const {
-  if (gl_.ARB_shader_image_load_store != 0) gl_.MemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+void GlTexture::copy(const Description& description, const Piece& piece, Linear linear, detail::Toward toward) const {
+  if (toward == detail::Toward::linear) {
+    read(description, piece, linear);
+  } else if (format_info(description.texel_format()).has_stencil()) {
+    Blitter::fit(blitter_, gl(), description, storage().internal_format);
+    blitter_->write(piece, linear, [&](GLenum framebuffer, GLenum attachment, int slice) {
+      attach(framebuffer, attachment, piece.level, slice);
+    });
+  } else {
+    write(description, piece, linear);
+  }
+}
+
+void GlTexture::read(const Description& description, const Piece& piece, Linear linear) const {
+  const auto [internal, layout, type] = native_format(description.texel_format());
+  const bool compressed = layout == 0;
+  const TightPixelStore store(gl(), TightPixelStore::pack, linear.buffer);
+  // NVIDIA's driver writes past the end when these calls read a cube.
+  if (gl().ARB_get_texture_sub_image != 0 && !kind_.has_face_targets()) {
+    const auto [x, y, z, width, height, depth] = GlBox(kind_, piece.box);
+    const auto bytes = static_cast<GLsizei>(piece.bytes);
+    if (compressed) {
+      gl().GetCompressedTextureSubImage(id(), piece.level, x, y, z, width, height, depth, bytes,
+                                        linear.pointer_to(piece));
+    } else {
+      gl().GetTextureSubImage(id(), piece.level, x, y, z, width, height, depth, layout, type, bytes,
+                              linear.pointer_to(piece));
+    }
+    return;
+  }
+  // A level or face comes only whole, so it is read with its first piece, and the others follow that in memory.
+  if (piece.box.offset.y != 0 || (piece.box.offset.z != 0 && !kind_.has_face_targets())) return;
+  const Binding binding = bind();
+  for (const Piece& image : kind_.has_face_targets() ? slices_of(piece) : std::vector{piece}) {
+    const GLenum from = kind_.image_target(image.box.offset.z);
+    if (compressed) {
+      gl().GetCompressedTexImage(from, piece.level, linear.pointer_to(image));
+    } else {
+      gl().GetTexImage(from, piece.level, layout, type, linear.pointer_to(image));
+    }
+  }
+}
+
+void GlTexture::write(const Description& description, const Piece& piece, Linear linear) const {
+  const NativeFormat native = native_format(description.texel_format());
+  const Binding binding = bind();
+  const TightPixelStore store(gl(), TightPixelStore::unpack, linear.buffer);
+  const auto write_image = [&](const Piece& image) {
+    const auto [x, y, z, width, height, depth] = GlBox(kind_, image.box);
+    const auto [internal, layout, type] = native;
+    const GLenum to = kind_.image_target(image.box.offset.z);
+    const void* data = linear.pointer_to(image);
+    const auto bytes = static_cast<GLsizei>(image.bytes);
+    if (kind_.dimensions() == 1) {
+      gl().TexSubImage1D(to, image.level, x, width, layout, type, data);
+    } else if (kind_.dimensions() == 2) {
+      if (layout == 0) gl().CompressedTexSubImage2D(to, image.level, x, y, width, height, internal, bytes, data);
+      if (layout != 0) gl().TexSubImage2D(to, image.level, x, y, width, height, layout, type, data);
+    } else {
+      if (layout == 0)
+        gl().CompressedTexSubImage3D(to, image.level, x, y, z, width, height, depth, internal, bytes, data);
+      if (layout != 0) gl().TexSubImage3D(to, image.level, x, y, z, width, height, depth, layout, type, data);
+    }
+  };
+  if (kind_.has_face_targets()) {
+    std::ranges::for_each(slices_of(piece), write_image);
+  } else {
+    write_image(piece);
+  }
 }
 
 }  // namespace cugfx::gl

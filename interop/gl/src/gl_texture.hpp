@@ -1,67 +1,49 @@
 #pragma once
 
-#include <glad/gl.h>
-
-#include "route.hpp"
+#include "gl_object.hpp"
+#include "texture_target.hpp"
 
 namespace cugfx::gl {
 
-/// The borrowed OpenGL context.
-struct Api : GladGLContext {
-  const void* context = nullptr;
+class Blitter;
 
-  [[nodiscard]] bool is_current() const;
-};
-
-/// Level 0 of a texture, as OpenGL has it now.
-struct Level {
-  Extent extent{};
-  GLenum internal_format = 0;
-
-  friend bool operator==(const Level&, const Level&) = default;
-};
-
-struct GlFormat {
-  GLenum internal_format;
-  GLenum layout;
-  GLenum type;
-};
-
-GlFormat gl_format(Format format);
-/// The format that stores the same bytes. Throws, naming the internal format, if there is none.
-Format format_of(GLenum internal_format, std::string_view name);
-
-/// A 2D texture. Every call restores the state that it changes, and leaves no GL error of its own.
-class GlTexture final : public detail::GraphicsObject {
+class GlTexture final : public Importable {
  public:
-  /// Borrows the application's texture.
-  GlTexture(const Api& gl, GLuint id, std::string name);
-  /// Makes a texture with no storage, and owns it.
-  GlTexture(const Api& gl, std::string name);
+  /// Borrows the application's. Throws unless it exists and has a target that can be shared.
+  GlTexture(const Api& gl, GLuint id, const std::string& name);
+  /// Makes one with no storage.
+  GlTexture(const Api& gl, const detail::Description& description);
   ~GlTexture() override;
 
-  [[nodiscard]] GLuint id() const { return id_; }
-  /// Throws if the texture has been deleted or is not 2D.
-  [[nodiscard]] Level level() const;
-  [[nodiscard]] bool has_mip_levels() const;
-  /// Throws unless `set_storage` can give it this description.
-  void require_resizable(const detail::Description& description) const;
-  /// Gives it new, zeroed storage.
-  void set_storage(Extent extent, Format format) const;
+  [[nodiscard]] ArrayKind kind() const { return kind_.kind; }
 
-  void read(Format format, void* texels) const;
-  void write(Extent extent, Format format, const void* texels) const;
+  [[nodiscard]] GlStorage storage() const override;
+  void require_resizable(const detail::Description& description) const override;
+  void allocate(const detail::Description& description, GLenum internal_format) const override;
+  void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
+            detail::Toward toward) const override;
+  [[nodiscard]] std::string_view registration_obstacle() const override;
+
+  /// `copy` towards the texture, except that a stencil aspect is left undefined.
+  void write(const detail::Description& description, const detail::Piece& piece, Linear linear) const;
+  /// Attaches one slice to a bound framebuffer.
+  void attach(GLenum framebuffer, GLenum attachment, int level, int slice) const;
 
  private:
-  class Binding;
+  template <class Name>
+  GlTexture(const Api& gl, const TextureTarget& kind, Name id, const std::string& name);
 
-  /// Shaders' image stores are the one kind of write that OpenGL does not order by itself.
-  void wait_for_image_stores() const;
+  void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) const override;
+  [[nodiscard]] Binding bind() const;
+  [[nodiscard]] GLint parameter(GLenum name) const;
+  [[nodiscard]] GLint level_parameter(int level, GLenum name) const;
+  /// With layers and faces as depth.
+  [[nodiscard]] Extent level_extent(int level) const;
+  [[nodiscard]] GLenum sized_format() const;
+  void read(const detail::Description& description, const detail::Piece& piece, Linear linear) const;
 
-  const Api& gl_;
-  std::string name_;
-  GLuint id_ = 0;
-  bool owned_;
+  const TextureTarget& kind_;
+  mutable std::unique_ptr<Blitter> blitter_;
 };
 
 }  // namespace cugfx::gl

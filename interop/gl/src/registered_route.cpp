@@ -2,12 +2,13 @@
 
 #include <cuda_gl_interop.h>
 
-#include <cugfx/error.hpp>
-
 #include "array_storage.hpp"
+#include "fail.hpp"
+#include "first_failure.hpp"
 
 namespace cugfx::gl {
 
+using detail::Description;
 using detail::Loan;
 using detail::Space;
 
@@ -19,65 +20,108 @@ unsigned map_flags(Access access) {
 }
 
 /// Access goes into the map flags instead, where it can change from one hand-over to the next.
-unsigned register_flags(const detail::Description& description) {
+unsigned register_flags(const Description& description) {
   return (description.surface ? unsigned{cudaGraphicsRegisterFlagsSurfaceLoadStore} : 0U) |
-         (description.gather ? unsigned{cudaGraphicsRegisterFlagsTextureGather} : 0U);
+         (description.gather && description.shape().flat() ? unsigned{cudaGraphicsRegisterFlagsTextureGather} : 0U);
 }
 
 class RegisteredLink final : public detail::Link {
  public:
-  RegisteredLink(detail::Router& router, const detail::Description& description,
-                 const std::shared_ptr<GlTexture>& texture)
-      : Link(router, texture) {
-    check(cudaGraphicsGLRegisterImage(registration_.put(), texture->id(), GL_TEXTURE_2D, register_flags(description)),
+  RegisteredLink(detail::Router& router, const Description& description, const std::shared_ptr<GlObject>& object)
+      : Link(router, object), description_(description) {
+    check(description.format
+              ? cudaGraphicsGLRegisterImage(registration_.put(), object->id(), object->target(),
+                                            register_flags(description))
+              : cudaGraphicsGLRegisterBuffer(registration_.put(), object->id(), cudaGraphicsRegisterFlagsNone),
           "register it with CUDA", description.name);
   }
   ~RegisteredLink() override { drop_views(); }
 
-  cudaSurfaceObject_t surface(Space space) override { return views_->surface(space); }
-  cudaTextureObject_t texture(Space space, const Sampler& sampler) override { return views_->texture(space, sampler); }
-  cudaArray_t array() override { return views_->array(); }
+  std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(address_); }
+  cudaSurfaceObject_t surface(Space space, int level) override { return views_->surface(space, level); }
+  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
+    return views_->texture(space, sampler, level);
+  }
+  cudaArray_t array(int level) override { return views_->array(level); }
 
   [[nodiscard]] cudaGraphicsResource_t registration() const { return registration_.get(); }
 
-  void set_access(Access access, std::string_view name) {
-    // CUDA's flag would discard the other levels too.
-    if (access == Access::write_discard && static_cast<const GlTexture&>(object()).has_mip_levels())
-      access = Access::read_write;
+  void set_access(Access access) {
     if (access == access_) return;
-    check(cudaGraphicsResourceSetMapFlags(registration(), map_flags(access)), "set its map flags", name);
+    check(cudaGraphicsResourceSetMapFlags(registration(), map_flags(access)), "set its map flags", description_.name);
     access_ = access;
   }
 
-  /// CUDA may give another array at every map.
-  void follow_array(detail::Resource& image) {
-    cudaArray_t mapped = nullptr;
-    check(cudaGraphicsSubResourceGetMappedArray(&mapped, registration(), 0, 0), "get its mapped array", image.name());
-    if (views_ && views_->array() == mapped) return;
-    drop_views();
-    const detail::Description& description = image.description();
-    views_ = std::make_unique<detail::ArrayStorage>(Array::borrow(mapped, description.texel_format()));
-    image.mark_changed();
+  /// CUDA may give another address or array at every map. True if it has.
+  bool follow_mapping() {
+    if (description_.format) return follow_chain();
+    void* const before = address_;
+    std::size_t size = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&address_, &size, registration()), "get its mapped address",
+          description_.name);
+    return address_ != before;
   }
 
  private:
+  bool follow_chain() {
+    cudaMipmappedArray_t mapped = nullptr;
+    cudaArray_t first = nullptr;
+    check(cudaGraphicsResourceGetMappedMipmappedArray(&mapped, registration()), "get its mapped array",
+          description_.name);
+    check(cudaGetMipmappedArrayLevel(&first, mapped, 0), "get its mapped array", description_.name);
+    if (views_ && views_->chain().native() == mapped && views_->array(0) == first) return false;
+    drop_views();
+    const MipmappedArray seen = MipmappedArray::borrow(mapped);
+    const ArrayDesc base = seen.level(0).desc();
+    if (std::cmp_less(seen.level_count(), description_.level_count()) || base.extent != description_.extent ||
+        base.kind != description_.kind || std::cmp_not_equal(base.layers, description_.layers) ||
+        base.texel.size() != description_.element_size) {
+      detail::fail(ErrorCode::cuda, description_.name, "CUDA sees ", seen.level_count(), " levels from ", base.extent,
+                   " with ", base.layers, " layers and ", base.texel.size(),
+                   " bytes a texel, which is not what OpenGL has");
+    }
+    views_ = std::make_unique<detail::ArrayStorage>(MipmappedArray::borrow(mapped, description_.format),
+                                                    description_.level_count());
+    return true;
+  }
+
   void drop_views() {
     if (views_) detail::ignore(cudaDeviceSynchronize());
     views_.reset();
   }
 
+  Description description_;
   detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration_;
   std::unique_ptr<detail::ArrayStorage> views_;
+  void* address_ = nullptr;
   Access access_ = Access::read_write;
 };
 
-RegisteredLink& link_of(const Loan& loan) { return static_cast<RegisteredLink&>(*loan.link); }
+RegisteredLink& link_of(const Loan& loan) { return static_cast<RegisteredLink&>(loan.link->carrier()); }
 
 }  // namespace
 
-std::unique_ptr<detail::Link> RegisteredRouter::link(const detail::Description& description,
-                                                     const std::shared_ptr<GlTexture>& texture) {
-  return std::make_unique<RegisteredLink>(*this, description, texture);
+std::string_view registration_obstacle(const Description& description) {
+  const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
+  if (info.has_depth()) return "CUDA registers no depth formats";
+  if (info.compressed() || info.packed() || info.encoding == Encoding::snorm8 || info.encoding == Encoding::snorm16)
+    return "CUDA registers no compressed, packed or signed normalised formats";
+  // It accepts a single cube, but then stores to it do nothing and textures of it are refused.
+  if (description.kind == ArrayKind::cube) return "CUDA shows a registered cube only face by face";
+  return description.kind == ArrayKind::line ? "CUDA registers no 1D textures" : "";
+}
+
+std::unique_ptr<detail::Link> RegisteredRouter::link(const Description& description,
+                                                     const std::shared_ptr<GlObject>& object, cudaStream_t stream) {
+  auto link = std::make_unique<RegisteredLink>(*this, description, object);
+  // What CUDA makes of it shows only while it is mapped.
+  cudaGraphicsResource_t registration = link->registration();
+  check(cudaGraphicsMapResources(1, &registration, stream), "map it", description.name);
+  detail::FirstFailure failure;
+  failure.attempt([&] { link->follow_mapping(); });
+  check(cudaGraphicsUnmapResources(1, &registration, stream), "unmap it", description.name);
+  failure.rethrow();
+  return link;
 }
 
 void RegisteredRouter::list_batch(std::span<const Loan> loans) {
@@ -86,12 +130,14 @@ void RegisteredRouter::list_batch(std::span<const Loan> loans) {
 }
 
 void RegisteredRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
-  for (const Loan& loan : loans) link_of(loan).set_access(loan.access, loan.resource->name());
+  for (const Loan& loan : loans) link_of(loan).set_access(loan.access);
   list_batch(loans);
   const auto count = static_cast<int>(batch_.size());
   check(cudaGraphicsMapResources(count, batch_.data(), stream), "map it", loans.front().resource->name());
   try {
-    for (const Loan& loan : loans) link_of(loan).follow_array(*loan.resource);
+    for (const Loan& loan : loans) {
+      if (link_of(loan).follow_mapping()) loan.resource->mark_changed();
+    }
   } catch (...) {
     detail::ignore(cudaGraphicsUnmapResources(count, batch_.data(), stream));
     throw;

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "gl_texture.hpp"
+#include "gl_object.hpp"
 
 namespace cugfx::gl {
 
-/// Maps and unmaps all of a frame's textures in one call each.
+/// What is known to keep CUDA from registering such an object, or empty.
+std::string_view registration_obstacle(const detail::Description& description);
+
+/// Maps and unmaps all of a frame's objects in one call each.
 class RegisteredRouter final : public detail::Router {
  public:
-  /// Throws if CUDA refuses the texture.
-  std::unique_ptr<detail::Link> link(const detail::Description& description, const std::shared_ptr<GlTexture>& texture);
+  /// Throws a `cuda` error if CUDA refuses the object, or sees an image otherwise than described.
+  std::unique_ptr<detail::Link> link(const detail::Description& description, const std::shared_ptr<GlObject>& object,
+                                     cudaStream_t stream);
 
   void acquire(std::span<const detail::Loan> loans, cudaStream_t stream) override;
   void release(std::span<const detail::Loan> loans, cudaStream_t stream) override;

@@ -1,22 +1,14 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <GL/glcorearb.h>
 
 #include <algorithm>
 #include <array>
 
-#include <cugfx/testing/gl_device.hpp>
+#include "gl_functions.hpp"
 
 namespace cugfx::testing {
 
 namespace {
-
-template <class Function>
-Function load(const char* name) {
-  const auto function = reinterpret_cast<Function>(eglGetProcAddress(name));
-  if (function == nullptr) throw Error(ErrorCode::opengl, {}, std::string("no installed EGL driver has ") + name);
-  return function;
-}
 
 /// Those that CUDA also has come first.
 std::vector<EGLDeviceEXT> egl_devices() {
@@ -58,8 +50,10 @@ GlDevice::GlDevice(const GlDeviceOptions& options) {
     throw Error(ErrorCode::opengl, {}, "EGL has no device with OpenGL 3.3; is a driver installed?");
   make_current();
   if (!options.debug) return;
-  load<PFNGLENABLEPROC>("glEnable")(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-  load<PFNGLDEBUGMESSAGECALLBACKPROC>("glDebugMessageCallback")(collect, &messages_);
+  const gl::Api api = current_gl();
+  if (api.KHR_debug == 0) return;
+  api.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+  api.DebugMessageCallback(collect, &messages_);
 }
 
 GlDevice::~GlDevice() {

@@ -15,6 +15,16 @@ VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUti
   return VK_FALSE;
 }
 
+/// When the last instance ends, NVIDIA's driver shuts down: that takes long, and ends every EGL context too.
+void keep_drivers_loaded() {
+  [[maybe_unused]] static auto* const anchor = [] {
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    VkInstance instance{};
+    check(vkCreateInstance(&info, nullptr, &instance), "create a Vulkan instance; is a Vulkan driver installed?");
+    return instance;
+  }();
+}
+
 /// Higher is better, and 0 is unusable.
 int rank_of(VkPhysicalDevice physical) {
   VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
@@ -40,6 +50,7 @@ std::optional<std::uint32_t> graphics_family(VkPhysicalDevice physical, VkSurfac
 }  // namespace
 
 VulkanDevice::VulkanDevice(const VulkanDeviceOptions& options) {
+  keep_drivers_loaded();
   make_instance(options);
   if (options.make_surface) {
     surface_ = {options.make_surface(instance_.get()),
@@ -107,14 +118,19 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
   VkPhysicalDeviceVulkan12Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   needs.enable(features);
   const float priority = 1;
-  const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = family_,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &priority};
+  std::vector<VkDeviceQueueCreateInfo> queues{
+      {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority}};
+  const auto families = vk::enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical_);
+  for (std::uint32_t family = 0; options.second_family && !second_family_ && family < families.size(); ++family) {
+    if (family == family_ || (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
+    second_family_ = family;
+    queues.push_back(queues.front());
+    queues.back().queueFamilyIndex = family;
+  }
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue_info,
+                                .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                                .pQueueCreateInfos = queues.data(),
                                 .enabledExtensionCount = static_cast<std::uint32_t>(needs.extensions.size()),
                                 .ppEnabledExtensionNames = needs.extensions.data()};
   VkDevice device{};

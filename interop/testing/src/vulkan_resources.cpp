@@ -1,8 +1,41 @@
+#include <algorithm>
+
 #include <cugfx/testing/vulkan_resources.hpp>
+
+#include "level_size.hpp"
 
 namespace cugfx::testing {
 
 using vk::check;
+
+namespace {
+
+/// Leaves the image in the layout that it was in.
+void record_copy(VkCommandBuffer commands, const vk::NativeImage& image, const VkBufferImageCopy& region,
+                 VkBuffer buffer, bool to_image) {
+  const VkImageLayout layout = to_image ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  record_barrier(commands, vk::transition(image.image, image.layout, layout, image.aspects));
+  if (to_image) {
+    vkCmdCopyBufferToImage(commands, buffer, image.image, layout, 1, &region);
+  } else {
+    vkCmdCopyImageToBuffer(commands, image.image, layout, buffer, 1, &region);
+  }
+  record_barrier(commands, vk::transition(image.image, layout, image.layout, image.aspects));
+}
+
+void copy_level(VulkanDevice& device, const vk::Image& image, int level, const HostBuffer& buffer, bool to_image) {
+  const Image part = image.level(level);
+  const VkBufferImageCopy region{
+      .imageSubresource = {image.native().aspects & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
+                           static_cast<std::uint32_t>(level), 0,
+                           image.desc().kind == ArrayKind::volume ? 1 : static_cast<std::uint32_t>(part.slice_count())},
+      .imageExtent = vk::native_extent(part.extent())};
+  device.submit(
+      [&](VkCommandBuffer commands) { record_copy(commands, image.native(), region, buffer.native(), to_image); });
+  device.wait_idle();
+}
+
+}  // namespace
 
 HostBuffer::HostBuffer(const VulkanDevice& device, std::size_t size) {
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -30,9 +63,9 @@ VkImageCreateInfo image_info(Extent extent, VkFormat format) {
       .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
 }
 
-void make_general(VulkanDevice& device, VkImage image) {
+void make_general(VulkanDevice& device, VkImage image, VkImageAspectFlags aspects) {
   device.submit([&](VkCommandBuffer commands) {
-    record_barrier(commands, vk::transition(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL));
+    record_barrier(commands, vk::transition(image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL, aspects));
   });
   device.wait_idle();
 }
@@ -52,7 +85,7 @@ vk::Owned<VkImageView> make_view(const VulkanDevice& device, VkImage image, VkFo
                                    .image = image,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = format,
-                                   .subresourceRange = vk::color_range};
+                                   .subresourceRange = vk::whole_range()};
   return {device.native(), vkCreateImageView, vkDestroyImageView, info, "create an image view"};
 }
 
@@ -116,15 +149,12 @@ void record_barrier(VkCommandBuffer commands, std::optional<VkImageMemoryBarrier
 
 void record_read(VkCommandBuffer commands, const vk::NativeImage& image, const Box& box, const HostBuffer& destination,
                  std::size_t offset) {
-  constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   const VkBufferImageCopy region{
       .bufferOffset = offset,
       .imageSubresource = vk::color_layer,
       .imageOffset = {static_cast<std::int32_t>(box.offset.x), static_cast<std::int32_t>(box.offset.y), 0},
       .imageExtent = vk::native_extent(box.extent)};
-  record_barrier(commands, vk::transition(image.image, image.layout, readable));
-  vkCmdCopyImageToBuffer(commands, image.image, readable, destination.native(), 1, &region);
-  record_barrier(commands, vk::transition(image.image, readable, image.layout));
+  record_copy(commands, image, region, destination.native(), false);
 }
 
 std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent,
@@ -133,6 +163,19 @@ std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& im
   device.submit([&](VkCommandBuffer commands) { record_read(commands, image, {{}, extent}, texels); });
   device.wait_idle();
   return {texels.bytes().begin(), texels.bytes().end()};
+}
+
+std::vector<std::byte> read_back(VulkanDevice& device, const vk::Image& image, int level) {
+  const HostBuffer texels(device, LevelSize(image, level).bytes);
+  copy_level(device, image, level, texels, false);
+  return {texels.bytes().begin(), texels.bytes().end()};
+}
+
+void upload(VulkanDevice& device, const vk::Image& image, std::span<const std::byte> texels, int level) {
+  LevelSize(image, level).require(texels, image);
+  const HostBuffer staged(device, texels.size());
+  std::ranges::copy(texels, staged.bytes().begin());
+  copy_level(device, image, level, staged, true);
 }
 
 }  // namespace cugfx::testing

@@ -4,50 +4,49 @@ namespace cugfx::vk {
 
 namespace {
 
-VkImageMemoryBarrier from_rest(const NativeImage& image) {
-  return transition(image.image, image.layout, VK_IMAGE_LAYOUT_GENERAL);
-}
-
-VkImageMemoryBarrier to_rest(const NativeImage& image) {
-  return transition(image.image, VK_IMAGE_LAYOUT_GENERAL, image.layout);
-}
-
-bool changes_layout(const Object& object) {
-  return object.image().image != VK_NULL_HANDLE && object.image().layout != VK_IMAGE_LAYOUT_GENERAL;
+ResourceState at_rest(const Object& object, std::uint32_t family) {
+  return {.layout = object.image().layout, .queue_family = family};
 }
 
 }  // namespace
 
-void Barrier::enter(const Object& object) {
-  if (changes_layout(object)) add(from_rest(object.image()));
+void add_barrier(Barriers& barriers, const Object& object, const ResourceState& from, const ResourceState& to) {
+  const auto family = [&](const ResourceState& side) {
+    return object.concurrent() && side.queue_family != VK_QUEUE_FAMILY_EXTERNAL ? VK_QUEUE_FAMILY_IGNORED
+                                                                                : side.queue_family;
+  };
+  barriers.source_stages |= from.stages;
+  barriers.destination_stages |= to.stages;
+  if (object.buffer() != VK_NULL_HANDLE) {
+    barriers.buffers.push_back({VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, nullptr, from.access, to.access, family(from),
+                                family(to), object.buffer(), 0, VK_WHOLE_SIZE});
+    return;
+  }
+  barriers.images.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, nullptr, from.access, to.access, from.layout,
+                             to.layout, family(from), family(to), object.image().image,
+                             whole_range(object.image().aspects)});
 }
 
-void Barrier::leave(const Object& object) {
-  if (changes_layout(object)) add(to_rest(object.image()));
+void Barrier::change_layout(const Object& object, VkImageLayout from, VkImageLayout to) {
+  const NativeImage& image = object.image();
+  if (image.image != VK_NULL_HANDLE && from != to)
+    collected_.images.push_back(transition(image.image, from, to, image.aspects));
 }
+
+void Barrier::discard(const Object& object) {
+  change_layout(object, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void Barrier::enter(const Object& object) { change_layout(object, object.image().layout, VK_IMAGE_LAYOUT_GENERAL); }
+
+void Barrier::leave(const Object& object) { change_layout(object, VK_IMAGE_LAYOUT_GENERAL, object.image().layout); }
 
 void Barrier::release(const Object& object, std::uint32_t family) {
-  transfer(object, from_rest(object.image()), family, VK_QUEUE_FAMILY_EXTERNAL);
+  add_barrier(collected_, object, at_rest(object, family), with_cuda);
 }
 
 void Barrier::acquire(const Object& object, std::uint32_t family) {
-  transfer(object, to_rest(object.image()), VK_QUEUE_FAMILY_EXTERNAL, family);
-}
-
-void Barrier::transfer(const Object& object, VkImageMemoryBarrier barrier, std::uint32_t from, std::uint32_t to) {
-  barrier.srcQueueFamilyIndex = from;
-  barrier.dstQueueFamilyIndex = to;
-  if (barrier.image != VK_NULL_HANDLE) {
-    add(barrier);
-    return;
-  }
-  buffers_.push_back({.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-                      .srcAccessMask = barrier.srcAccessMask,
-                      .dstAccessMask = barrier.dstAccessMask,
-                      .srcQueueFamilyIndex = from,
-                      .dstQueueFamilyIndex = to,
-                      .buffer = object.buffer(),
-                      .size = VK_WHOLE_SIZE});
+  add_barrier(collected_, object, with_cuda, at_rest(object, family));
 }
 
 void Barrier::record(VkCommandBuffer commands, bool host_reads_next) {
@@ -57,10 +56,10 @@ void Barrier::record(VkCommandBuffer commands, bool host_reads_next) {
   const VkPipelineStageFlags later =
       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | (host_reads_next ? VkFlags{VK_PIPELINE_STAGE_HOST_BIT} : 0U);
   api_.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, later, 0, 1, &memory,
-                          static_cast<std::uint32_t>(buffers_.size()), buffers_.data(),
-                          static_cast<std::uint32_t>(images_.size()), images_.data());
-  images_.clear();
-  buffers_.clear();
+                          static_cast<std::uint32_t>(collected_.buffers.size()), collected_.buffers.data(),
+                          static_cast<std::uint32_t>(collected_.images.size()), collected_.images.data());
+  collected_.images.clear();
+  collected_.buffers.clear();
 }
 
 }  // namespace cugfx::vk

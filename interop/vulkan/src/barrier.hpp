@@ -1,8 +1,15 @@
 #pragma once
 
+#include <cugfx/vulkan_engine.hpp>
+
 #include "objects.hpp"
 
 namespace cugfx::vk {
+
+/// How CUDA has a resource.
+inline constexpr ResourceState with_cuda{VK_IMAGE_LAYOUT_GENERAL, 0, 0, VK_QUEUE_FAMILY_EXTERNAL};
+
+void add_barrier(Barriers& barriers, const Object& object, const ResourceState& from, const ResourceState& to);
 
 /// Collects one pipeline barrier between all earlier and all later commands. cugfx works on images in the
 /// general layout. Keep one for reuse: it allocates only when it grows.
@@ -10,8 +17,8 @@ class Barrier {
  public:
   explicit Barrier(const Api& api) : api_(api) {}
 
-  void add(const VkImageMemoryBarrier& image) { images_.push_back(image); }
-  /// From and to the layout that an image rests in.
+  /// From and to the layout that an image rests in. `discard` starts from no layout.
+  void discard(const Object& object);
   void enter(const Object& object);
   void leave(const Object& object);
   /// The same, with a transfer of ownership to CUDA and back.
@@ -22,11 +29,10 @@ class Barrier {
   void record(VkCommandBuffer commands, bool host_reads_next = false);
 
  private:
-  void transfer(const Object& object, VkImageMemoryBarrier barrier, std::uint32_t from, std::uint32_t to);
+  void change_layout(const Object& object, VkImageLayout from, VkImageLayout to);
 
   const Api& api_;
-  std::vector<VkImageMemoryBarrier> images_;
-  std::vector<VkBufferMemoryBarrier> buffers_;
+  Barriers collected_;
 };
 
 }  // namespace cugfx::vk

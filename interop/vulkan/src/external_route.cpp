@@ -1,44 +1,29 @@
 #include "external_route.hpp"
 
+#include "platform.hpp"
+
 namespace cugfx::vk {
 
-using detail::Loan;
-
 ExternalRouter::ExternalRouter(const Api& api, Queue& queue)
-    : queue_(queue),
-      barrier_(api),
-      cuda_timeline_(make_timeline(api, true)),
-      queue_progress_(import_timeline(api, queue.timeline())),
-      cuda_progress_(import_timeline(api, cuda_timeline_)) {}
-
-void ExternalRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
-  VkCommandBuffer commands = queue_.begin();
-  for (const Loan& loan : loans) barrier_.release(object_of(*loan.link), queue_.family());
-  barrier_.record(commands);
-  cudaExternalSemaphoreWaitParams params{};
-  params.params.fence.value = queue_.submit();
-
-  cudaExternalSemaphore_t semaphore = queue_progress_.get();
-  const cudaError_t status = cudaWaitExternalSemaphoresAsync(&semaphore, &params, 1, stream);
-  if (status != cudaSuccess) return_to_queue(loans, std::nullopt);
-  cugfx::check(status, "make CUDA wait for Vulkan", loans.front().resource->name());
+    : queue_(queue), barrier_(api), cuda_timeline_(make_timeline(api, true)) {
+  import_timelines(export_timeline(api, queue.timeline()), export_timeline(api, cuda_timeline_));
 }
 
-void ExternalRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
-  cudaExternalSemaphoreSignalParams params{};
-  params.params.fence.value = ++signalled_;
-  cudaExternalSemaphore_t semaphore = cuda_progress_.get();
-  const cudaError_t status = cudaSignalExternalSemaphoresAsync(&semaphore, &params, 1, stream);
-  // The queue must never wait for a signal that was not queued.
-  return_to_queue(loans, status == cudaSuccess ? std::optional(Queue::Wait{cuda_timeline_, signalled_}) : std::nullopt);
-  cugfx::check(status, "make Vulkan wait for CUDA", loans.front().resource->name());
+void ExternalRouter::record(Objects objects, void (Barrier::*transfer)(const Object&, std::uint32_t)) {
+  VkCommandBuffer commands = queue_.begin();
+  for (const detail::GraphicsObject* object : objects)
+    (barrier_.*transfer)(*static_cast<const Object*>(object), queue_.family());
+  barrier_.record(commands);
 }
 
-void ExternalRouter::return_to_queue(std::span<const Loan> loans, std::optional<Queue::Wait> after) {
-  VkCommandBuffer commands = queue_.begin();
-  for (const Loan& loan : loans) barrier_.acquire(object_of(*loan.link), queue_.family());
-  barrier_.record(commands);
-  queue_.submit(after);
+std::uint64_t ExternalRouter::leave_graphics(Objects objects) {
+  record(objects, &Barrier::release);
+  return queue_.submit();
+}
+
+void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
+  record(objects, &Barrier::acquire);
+  queue_.submit(Queue::Wait{cuda_timeline_, after});
 }
 
 }  // namespace cugfx::vk

@@ -1,28 +1,27 @@
 #pragma once
 
 #include "barrier.hpp"
-#include "platform.hpp"
 #include "queue.hpp"
+#include "timeline_router.hpp"
 
 namespace cugfx::vk {
 
-/// Hands exported memory over with two timelines: the queue's, and one that only CUDA signals.
-class ExternalRouter final : public detail::Router {
+/// The external route on the borrowed queue, whose timeline is graphics'.
+class ExternalRouter final : public detail::TimelineRouter {
  public:
   ExternalRouter(const Api& api, Queue& queue);
 
-  void acquire(std::span<const detail::Loan> loans, cudaStream_t stream) override;
-  void release(std::span<const detail::Loan> loans, cudaStream_t stream) override;
+  /// For all that CUDA has been given so far.
+  [[nodiscard]] Queue::Wait cuda_so_far() const { return {cuda_timeline_, signalled()}; }
 
  private:
-  void return_to_queue(std::span<const detail::Loan> loans, std::optional<Queue::Wait> after);
+  std::uint64_t leave_graphics(Objects objects) override;
+  void return_to_graphics(Objects objects, std::uint64_t after) override;
+  void record(Objects objects, void (Barrier::*transfer)(const Object&, std::uint32_t));
 
   Queue& queue_;
   Barrier barrier_;
   Owned<VkSemaphore> cuda_timeline_;
-  CudaSemaphore queue_progress_;
-  CudaSemaphore cuda_progress_;
-  std::uint64_t signalled_ = 0;
 };
 
 }  // namespace cugfx::vk

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "barrier.hpp"
 #include "bound_graph.hpp"
 #include "in_queue_rules.hpp"
 #include "timestamps.hpp"
@@ -21,7 +20,7 @@ namespace {
 class InQueueProgram final : public detail::Program {
  public:
   InQueueProgram(const QueueTools& tools, const detail::Passes& passes, bool timed)
-      : api_(tools.api), queue_(tools.queue), bound_(passes, Space::vulkan), barrier_(api_) {
+      : api_(tools.api), target_(tools.target), bound_(passes, Space::vulkan) {
     std::vector<detail::Footprint> footprints;
     for (const auto& pass : passes) {
       require_portable(*pass);
@@ -36,14 +35,14 @@ class InQueueProgram final : public detail::Program {
       steps_.push_back({&pass, tools.kernels.function(pass.data()), wave});
     }
     std::ranges::sort(steps_, {}, &Step::wave);
+    // Only binding shows a use of a resource that Vulkan does not allow.
+    bound_.refresh();
     if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.session, passes.size());
   }
 
   void run(cudaStream_t /*stream*/, std::span<const detail::Claim> claims) override {
     refresh(claims);
-    VkCommandBuffer commands = queue_.begin();
-    // The extension names no pipeline stage for its launches, so the graph is fenced against all commands.
-    fence(commands, claims, &Barrier::enter);
+    VkCommandBuffer commands = target_.begin(claims);
     if (timestamps_) timestamps_->start(commands);
     std::optional<std::size_t> wave;
     for (const Step& step : steps_) {
@@ -54,8 +53,7 @@ class InQueueProgram final : public detail::Program {
       }
       if (timestamps_) timestamps_->mark_end(commands, step.wave);
     }
-    fence(commands, claims, &Barrier::leave);
-    queue_.submit();
+    target_.end(commands, claims);
   }
 
   [[nodiscard]] detail::PassDurations durations() const override { return timestamps_->durations(); }
@@ -80,14 +78,6 @@ class InQueueProgram final : public detail::Program {
       if (error.code() == ErrorCode::unsupported_pass) throw detail::Outgrown(error.what());
       throw;
     }
-  }
-
-  void fence(VkCommandBuffer commands, std::span<const detail::Claim> claims,
-             void (Barrier::*change_layout)(const Object&)) {
-    for (const detail::Claim& claim : claims) {
-      if (!claim.resource->empty()) (barrier_.*change_layout)(object_of(link_of(*claim.resource)));
-    }
-    barrier_.record(commands);
   }
 
   void separate_waves(VkCommandBuffer commands) const {
@@ -119,11 +109,10 @@ class InQueueProgram final : public detail::Program {
   }
 
   const Api& api_;
-  Queue& queue_;
+  CommandTarget& target_;
   detail::BoundGraph bound_;
   std::vector<LaunchLimits> limits_;
   std::vector<Step> steps_;
-  Barrier barrier_;
   std::unique_ptr<Timestamps> timestamps_;
 };
 

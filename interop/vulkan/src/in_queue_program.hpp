@@ -1,15 +1,25 @@
 #pragma once
 
 #include "kernel_cache.hpp"
-#include "queue.hpp"
 #include "session.hpp"
 
 namespace cugfx::vk {
 
+/// Where a run's launches are recorded.
+class CommandTarget {
+ public:
+  /// These fence the graph against all commands, since the extension names no pipeline stage for its launches.
+  virtual VkCommandBuffer begin(std::span<const detail::Claim> claims) = 0;
+  virtual void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) = 0;
+
+ protected:
+  ~CommandTarget() = default;
+};
+
 /// A program is not run after these have ended.
 struct QueueTools {
   const Api& api;
-  Queue& queue;
+  CommandTarget& target;
   KernelCache& kernels;
   detail::Session& session;
 };

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <cugfx/detail/pass_data.hpp>
+
 #include "api.hpp"
 
 namespace cugfx::vk {

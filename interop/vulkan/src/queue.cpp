@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fail.hpp"
-#include "platform.hpp"
 
 namespace cugfx::vk {
 
@@ -11,7 +10,7 @@ using detail::fail;
 
 namespace {
 
-void validate(const Api& api, const ContextDesc& desc) {
+VkQueueFlags checked_abilities(const Api& api, const ContextDesc& desc) {
   if (desc.queue == nullptr) fail(ErrorCode::invalid_argument, {}, "the Vulkan queue must not be null");
   if (!desc.lock_queue != !desc.unlock_queue) {
     fail(ErrorCode::invalid_argument, {}, "give both lock_queue and unlock_queue, or neither");
@@ -21,28 +20,19 @@ void validate(const Api& api, const ContextDesc& desc) {
       (families[desc.queue_family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == 0) {
     fail(ErrorCode::invalid_argument, {}, "queue family ", desc.queue_family, " is not a graphics or compute family");
   }
+  return families[desc.queue_family].queueFlags;
 }
 
 }  // namespace
-
-Owned<VkSemaphore> make_timeline(const Api& api, bool exportable) {
-  const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-                                             .handleTypes = semaphore_handle_type};
-  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                       .pNext = exportable ? &exported : nullptr,
-                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-  const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
-  return {api.device, api.CreateSemaphore, api.DestroySemaphore, info, "create a timeline semaphore"};
-}
 
 Queue::Queue(const Api& api, const ContextDesc& desc, bool exportable)
     : api_(api),
       queue_(desc.queue),
       family_(desc.queue_family),
+      has_graphics_((checked_abilities(api, desc) & VK_QUEUE_GRAPHICS_BIT) != 0),
       lock_(desc.lock_queue),
       unlock_(desc.unlock_queue),
       timeout_(std::clamp<std::chrono::milliseconds>(desc.timeout, {}, std::chrono::years(1))) {
-  validate(api, desc);
   timeline_ = make_timeline(api, exportable);
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
@@ -70,7 +60,7 @@ std::uint64_t Queue::submit(std::optional<Wait> wait) {
   return send(next_recorder().commands, wait);
 }
 
-std::uint64_t Queue::mark() { return send(VK_NULL_HANDLE, std::nullopt); }
+std::uint64_t Queue::mark(std::optional<Wait> wait) { return send(VK_NULL_HANDLE, wait); }
 
 std::uint64_t Queue::send(VkCommandBuffer commands, std::optional<Wait> wait) {
   const std::uint64_t value = submitted_ + 1;

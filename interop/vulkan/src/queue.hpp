@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include <cugfx/vulkan.hpp>
+
 #include "api.hpp"
 
 namespace cugfx::vk {
-
-Owned<VkSemaphore> make_timeline(const Api& api, bool exportable);
 
 /// cugfx's use of the borrowed queue. Each submit signals the next value of one timeline, which is therefore
 /// reached when all work submitted before it, the application's too, is done.
@@ -24,13 +24,15 @@ class Queue {
   /// Submits what `begin` gave, and returns the value that it signals.
   std::uint64_t submit(std::optional<Wait> wait = {});
   /// A submit with no commands.
-  std::uint64_t mark();
+  std::uint64_t mark(std::optional<Wait> wait = {});
 
   void wait(std::uint64_t value);
   [[nodiscard]] bool reached(std::uint64_t value);
 
   [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t family() const { return family_; }
+  /// Only such a queue can write depth.
+  [[nodiscard]] bool has_graphics() const { return has_graphics_; }
 
  private:
   struct Recorder {
@@ -44,6 +46,7 @@ class Queue {
   const Api& api_;
   VkQueue queue_;
   std::uint32_t family_;
+  bool has_graphics_;
   std::function<void()> lock_;
   std::function<void()> unlock_;
   std::chrono::nanoseconds timeout_;

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <cugfx/vulkan.hpp>
+
 #include "api.hpp"
 #include "platform.hpp"
 
@@ -28,8 +30,9 @@ Requirements requirements(VkInstance instance, VkPhysicalDevice physical_device,
   VkPhysicalDeviceFeatures2 query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features};
   api.GetPhysicalDeviceFeatures2(physical_device, &query);
 
+  const bool exports = add_if_all_present({memory_extension}) && add_if_all_present({semaphore_extension});
   result.buffer_device_address =
-      add_if_all_present({memory_extension, semaphore_extension}) && features.bufferDeviceAddress == VK_TRUE &&
+      exports && features.bufferDeviceAddress == VK_TRUE &&
       add_if_all_present({VK_NVX_BINARY_IMPORT_EXTENSION_NAME, VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME});
   return result;
 }

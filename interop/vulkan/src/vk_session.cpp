@@ -1,76 +1,41 @@
 #include "vk_session.hpp"
 
-#include "external_link.hpp"
-#include "in_queue_program.hpp"
-#include "local_storage.hpp"
-#include "vk_stage.hpp"
+#include "platform.hpp"
+#include "queue_link.hpp"
+#include "vk_origins.hpp"
 
 namespace cugfx::vk {
 
-using detail::Description;
-using detail::Space;
-
-namespace {
-
-class VkOrigin final : public detail::SharedOrigin {
- public:
-  VkOrigin(VkSession& session, const Recipe& recipe, RouteInfo route)
-      : SharedOrigin(session.device(), session.weak_from_this()), recipe_(recipe) {
-    set_route(std::move(route));
-  }
-
-  [[nodiscard]] bool reaches(Space space) const override {
-    return space == home() || (space == Space::vulkan && recipe_.in_queue);
-  }
-
-  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
-    return std::static_pointer_cast<VkSession>(enter_session(*this, description.name))->allocate(description, recipe_);
-  }
-
- private:
-  Recipe recipe_;
-};
-
-}  // namespace
-
-VkSession::VkSession(const ContextDesc& desc) : VkSession(desc, Api(desc)) {}
+Api load_api(const ContextDesc& desc) {
+  return {{desc.instance, desc.physical_device, desc.get_instance_proc_addr}, desc.device};
+}
 
 VkSession::VkSession(const ContextDesc& desc, const Api& api)
-    : Session({desc.executor, desc.cuda_device, desc.stream, desc.log},
-              {"Vulkan", api.device_name, api.uuid, Route::external}),
+    : Session({desc.executor, desc.cuda_device, desc.stream, desc.log}, {"Vulkan", api.device_name, api.uuid}),
       vulkan_(std::make_unique<Vulkan>(api)) {
   if (zero_copy_obstacle().empty()) rule_out_zero_copy(export_obstacle(api));
-  const bool zero_copy = zero_copy_obstacle().empty();
-  const DeviceScope scope(device());
-  vulkan_->queue = std::make_unique<Queue>(vulkan_->api, desc, zero_copy);
-  if (zero_copy) vulkan_->external = std::make_unique<ExternalRouter>(vulkan_->api, *vulkan_->queue);
-
   in_queue_obstacle_ = zero_copy_obstacle();
-  if (zero_copy && (api.CmdCuLaunchKernelNVX == nullptr || api.GetImageViewHandleNVX == nullptr)) {
+  if (in_queue_obstacle_.empty() && (api.CmdCuLaunchKernelNVX == nullptr || api.GetImageViewHandleNVX == nullptr)) {
     in_queue_obstacle_ = "the device lacks VK_NVX_binary_import and VK_NVX_image_view_handle, or they are not enabled";
   }
 }
 
-VkSession::~VkSession() {
+bool VkSession::shut_down(const std::function<void()>& wait_for_gpu) {
   const DeviceScope scope(device());
   for (auto& storage : take_all_storage()) vulkan_->retired.push_back({{}, std::move(storage)});
   try {
-    vulkan_->queue->wait(vulkan_->queue->mark());
+    wait_for_gpu();
   } catch (const Error& error) {
     log(error.what());
-    // A lost device may be cleaned up. One that is merely stuck may yet run what it was given.
+    // A lost device may be cleaned up.
     if (error.code() == ErrorCode::timeout) {
       abandon();
       std::ignore = vulkan_.release();
+      return false;
     }
   }
-  vulkan_.reset();
-}
-
-void VkSession::wait() {
-  // The queue first, because its wait has a time-out and CUDA may be waiting for it.
-  vulkan_->queue->wait(vulkan_->queue->mark());
-  Session::wait();
+  vulkan_->retired.clear();
+  return true;
 }
 
 Executor VkSession::executor() const {
@@ -79,60 +44,32 @@ Executor VkSession::executor() const {
 }
 
 std::shared_ptr<detail::Origin> VkSession::working_origin() {
-  if (executor() != Executor::in_queue) return Session::working_origin();
-  return std::make_shared<VkOrigin>(*this, Recipe{.exportable = true, .in_queue = true}, RouteInfo{Route::external});
+  return executor() == Executor::in_queue ? make_working_origin(*this) : Session::working_origin();
 }
 
-std::shared_ptr<detail::Origin> VkSession::shared_origin(const Description& description, Recipe recipe,
-                                                         std::optional<Route> requested) {
-  const auto set_zero_copy = [&](bool zero_copy) {
-    recipe.exportable = zero_copy;
-    recipe.in_queue = zero_copy && executor() == Executor::in_queue;
-  };
-  set_zero_copy(zero_copy_obstacle().empty());
-  RouteInfo route = choose_route(requested, description.name, export_obstacle(vulkan_->api, description, recipe));
-  set_zero_copy(route.route == Route::external);
-  return std::make_shared<VkOrigin>(*this, recipe, std::move(route));
+std::unique_ptr<detail::Link> VkSession::link(const std::shared_ptr<Object>& object,
+                                              const detail::Description& description) {
+  return make_external_link(
+      api(), router(), object, description,
+      std::make_shared<detail::ImportedMemory>(export_memory(api(), object->memory(), description.name),
+                                               object->requirements().size, true, description.name));
 }
 
-std::shared_ptr<detail::Allocation> VkSession::allocate(const Description& description, const Recipe& recipe) {
-  const DeviceScope scope(device());
-  if (const auto cuda = device(); cuda && description.format) require_cuda_image_limits(description, *cuda);
-  const Api& api = vulkan_->api;
-  Queue& queue = *vulkan_->queue;
-  const auto object = std::make_shared<Object>(api, description, recipe);
-  std::unique_ptr<detail::Link> link =
-      recipe.exportable ? make_external_link(api, *vulkan_->external, object, description)
-                        : make_staged_link(description, device(), object, make_stage(api, queue, *object, description));
-  object->record_clear(queue.begin());
-  queue.submit();
-  return adopt(std::move(link));
-}
-
-void VkSession::build(detail::GraphData& graph, detail::Plan& plan) {
-  if (executor() != Executor::in_queue) {
-    Session::build(graph, plan);
-    return;
-  }
-  try {
-    plan.program =
-        make_in_queue_program({vulkan_->api, *vulkan_->queue, vulkan_->kernels, *this}, graph.passes, graph.timed);
-    plan.executor = Executor::in_queue;
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::unsupported_pass && error.code() != ErrorCode::vulkan) throw;
-    Session::build(graph, plan);
-    plan.fallback_reason = error.what();
-  }
+void VkSession::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
+  plan.program = make_in_queue_program({api(), target, vulkan_->kernels, *this}, graph.passes, graph.timed);
+  plan.executor = Executor::in_queue;
 }
 
 void VkSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
   std::deque<Retired>& retired = vulkan_->retired;
   for (auto& storage : dropped) retired.push_back({{}, std::move(storage)});
-  if (!retired.empty() && !retired.back().after) {
-    const std::uint64_t value = vulkan_->queue->mark();
-    for (Retired& entry : retired) entry.after = entry.after.value_or(value);
+  if (!retired.empty() && !retired.back().done) {
+    const Milestone now = mark();
+    for (Retired& entry : retired) {
+      if (!entry.done) entry.done = now;
+    }
   }
-  while (!retired.empty() && vulkan_->queue->reached(retired.front().after.value_or(0))) retired.pop_front();
+  while (!retired.empty() && retired.front().done()) retired.pop_front();
 }
 
 }  // namespace cugfx::vk

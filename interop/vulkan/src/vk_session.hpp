@@ -2,53 +2,74 @@
 
 #include <deque>
 
-#include "external_route.hpp"
-#include "kernel_cache.hpp"
-#include "session.hpp"
+#include "block_cache.hpp"
+#include "in_queue_program.hpp"
+#include "objects.hpp"
 
 namespace cugfx::vk {
 
-class VkSession final : public detail::Session {
+/// What the two levels of the Vulkan API have in common.
+class VkSession : public detail::Session {
  public:
-  explicit VkSession(const ContextDesc& desc);
-  ~VkSession() override;
+  std::shared_ptr<detail::Origin> working_origin() final;
+  [[nodiscard]] Executor executor() const final;
 
-  void wait() override;
-  std::shared_ptr<detail::Origin> working_origin() override;
-  [[nodiscard]] Executor executor() const override;
+  [[nodiscard]] const Api& api() const { return vulkan_->api; }
+  BlockCache& blocks() { return blocks_; }
 
-  /// Chooses the route for one image or buffer.
-  std::shared_ptr<detail::Origin> shared_origin(const detail::Description& description, Recipe recipe,
-                                                std::optional<Route> requested);
-  /// Makes a zeroed object, linked to CUDA by the external route if the recipe is exportable.
-  std::shared_ptr<detail::Allocation> allocate(const detail::Description& description, const Recipe& recipe);
+  /// As `choose_route`, for the routes that this level has.
+  virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) = 0;
+  virtual detail::Router& router() = 0;
+  virtual std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object,
+                                              const detail::Description& description, bool through_host) = 0;
+  /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
+  /// whoever exported its memory.
+  virtual void clear(detail::Link& link, const detail::Description& description) = 0;
+  virtual void take_from_exporter(const Object& object) = 0;
+  /// The layout that the application asked for, at the level where images have one to rest in.
+  [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
+
+  /// Links an exportable object that cugfx has allocated.
+  std::unique_ptr<detail::Link> link(const std::shared_ptr<Object>& object, const detail::Description& description);
+
+ protected:
+  /// Tells whether the GPU has got past some point.
+  using Milestone = std::function<bool()>;
+
+  VkSession(const ContextDesc& desc, const Api& api);
+
+  virtual Milestone mark() = 0;
+  /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
+  /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
+  /// likewise.
+  bool shut_down(const std::function<void()>& wait_for_gpu);
+
+  /// Throws, with the reason, if the graph does not qualify.
+  void build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
+  [[nodiscard]] std::string in_queue_obstacle() const final { return in_queue_obstacle_; }
 
  private:
   struct Retired {
-    /// The queue's value at which the GPU is done with it, once that is known.
-    std::optional<std::uint64_t> after;
+    Milestone done;
     std::unique_ptr<detail::Storage> storage;
   };
 
-  /// Everything that the queue may still be using, so that it can be left alive if the queue hangs.
+  /// Everything that the GPU may still be using.
   struct Vulkan {
     explicit Vulkan(const Api& loaded) : api(loaded), kernels(api) {}
 
     Api api;
-    std::unique_ptr<Queue> queue;
-    std::unique_ptr<ExternalRouter> external;
     KernelCache kernels;
     std::deque<Retired> retired;
   };
 
-  VkSession(const ContextDesc& desc, const Api& api);
-
-  void build(detail::GraphData& graph, detail::Plan& plan) override;
-  [[nodiscard]] std::string in_queue_obstacle() const override { return in_queue_obstacle_; }
-  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override;
+  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) final;
 
   std::unique_ptr<Vulkan> vulkan_;
+  BlockCache blocks_;
   std::string in_queue_obstacle_;
 };
+
+Api load_api(const ContextDesc& desc);
 
 }  // namespace cugfx::vk

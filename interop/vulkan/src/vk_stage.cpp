@@ -4,65 +4,112 @@
 
 namespace cugfx::vk {
 
+using detail::Piece;
+using detail::Toward;
+
 namespace {
 
-class VkStage final : public detail::Stage {
+/// The image is in the general layout.
+void record_copy(const Api& api, VkCommandBuffer commands, const Object& object, bool volume, const Piece& piece,
+                 VkBuffer linear, Toward toward) {
+  const bool to_object = toward == Toward::image;
+  const auto& [at, size] = piece.box;
+  if (object.buffer() != VK_NULL_HANDLE) {
+    const VkBufferCopy bytes{to_object ? piece.offset : at.x, to_object ? at.x : piece.offset, piece.bytes};
+    api.CmdCopyBuffer(commands, to_object ? linear : object.buffer(), to_object ? object.buffer() : linear, 1, &bytes);
+    return;
+  }
+  const auto count = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
+  const NativeImage& image = object.image();
+  const VkBufferImageCopy texels{
+      .bufferOffset = piece.offset,
+      .imageSubresource = {image.aspects & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
+                           static_cast<std::uint32_t>(piece.level), volume ? 0 : count(at.z),
+                           volume ? 1 : count(size.depth)},
+      .imageOffset = {0, static_cast<std::int32_t>(at.y), volume ? static_cast<std::int32_t>(at.z) : 0},
+      .imageExtent = {count(size.width), count(size.height), volume ? count(size.depth) : 1}};
+  if (to_object) {
+    api.CmdCopyBufferToImage(commands, linear, image.image, VK_IMAGE_LAYOUT_GENERAL, 1, &texels);
+  } else {
+    api.CmdCopyImageToBuffer(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, linear, 1, &texels);
+  }
+}
+
+class VkStage final : public detail::HostStage {
  public:
-  VkStage(const Api& api, Queue& queue, const Object& object, const detail::Description& description)
-      : api_(api),
-        queue_(queue),
-        object_(object),
-        staging_(api, description.size_bytes(), description.name),
-        bytes_{.size = description.size_bytes()},
-        texels_{.imageSubresource = color_layer, .imageExtent = native_extent(description.extent)},
-        barrier_(api) {}
+  VkStage(const Api& api, Queue& queue, const Object& object, bool volume, std::shared_ptr<const Object> buffer)
+      : api_(api), queue_(queue), object_(object), volume_(volume), buffer_(std::move(buffer)), barrier_(api) {}
 
-  const std::byte* read() override {
-    queue_.wait(submit_copy(true));
-    return staging_.mapped();
-  }
-
-  std::byte* begin_write() override {
-    queue_.wait(last_write_);
-    return staging_.mapped();
-  }
-
-  void end_write() override { last_write_ = submit_copy(false); }
-
- private:
-  std::uint64_t submit_copy(bool to_host) {
+  void copy(std::span<const Piece> pieces, Toward toward) override {
+    static_assert(VkFlags{VK_IMAGE_USAGE_TRANSFER_SRC_BIT} == VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    // Only what is shared write_discard may lack this, and nobody was promised its contents.
+    if (toward == Toward::linear && !object_.has_usage(VK_IMAGE_USAGE_TRANSFER_SRC_BIT)) return;
     VkCommandBuffer commands = queue_.begin();
     barrier_.enter(object_);
     barrier_.record(commands);
-    VkImage image = object_.image().image;
-    if (image == VK_NULL_HANDLE) {
-      api_.CmdCopyBuffer(commands, (to_host ? object_ : staging_).buffer(), (to_host ? staging_ : object_).buffer(), 1,
-                         &bytes_);
-    } else if (to_host) {
-      api_.CmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, staging_.buffer(), 1, &texels_);
-    } else {
-      api_.CmdCopyBufferToImage(commands, staging_.buffer(), image, VK_IMAGE_LAYOUT_GENERAL, 1, &texels_);
-    }
+    for (const Piece& piece : pieces) record_copy(api_, commands, object_, volume_, piece, buffer_->buffer(), toward);
     barrier_.leave(object_);
-    barrier_.record(commands, to_host);
-    return queue_.submit();
+    barrier_.record(commands, memory() != nullptr && toward == Toward::linear);
+    submitted_ = queue_.submit();
   }
 
+  std::byte* memory() override { return buffer_->mapped(); }
+  std::uint64_t ticket() override { return submitted_; }
+  void wait(std::uint64_t ticket) override { queue_.wait(ticket); }
+
+ private:
   const Api& api_;
   Queue& queue_;
   const Object& object_;
-  Object staging_;
-  VkBufferCopy bytes_;
-  VkBufferImageCopy texels_;
+  bool volume_;
+  std::shared_ptr<const Object> buffer_;
   Barrier barrier_;
-  std::uint64_t last_write_ = 0;
+  std::uint64_t submitted_ = 0;
+};
+
+struct Zeros final : detail::Storage {
+  Zeros(const Api& api, const detail::Description& image)
+      : buffer(api, detail::describe_bytes(image.name, detail::packed_bytes(image.shape()).count()), {}) {}
+
+  Object buffer;
 };
 
 }  // namespace
 
-std::unique_ptr<detail::Stage> make_stage(const Api& api, Queue& queue, const Object& object,
-                                          const detail::Description& description) {
-  return std::make_unique<VkStage>(api, queue, object, description);
+std::unique_ptr<detail::HostStage> make_stage(const Api& api, Queue& queue, const Object& object,
+                                              const detail::Description& description,
+                                              std::shared_ptr<const Object> buffer) {
+  return std::make_unique<VkStage>(api, queue, object, description.kind == ArrayKind::volume, std::move(buffer));
+}
+
+std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
+                                       const detail::Description& description) {
+  const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
+  // Vulkan has no clear for compressed images.
+  auto zeros = info.compressed() ? std::make_unique<Zeros>(api, description) : nullptr;
+  VkCommandBuffer commands = queue.begin();
+  if (VkBuffer filled = zeros ? zeros->buffer.buffer() : object.buffer())
+    api.CmdFillBuffer(commands, filled, 0, VK_WHOLE_SIZE, 0);
+  Barrier barrier(api);
+  barrier.discard(object);
+  barrier.record(commands);
+  const NativeImage& image = object.image();
+  const VkImageSubresourceRange all = whole_range(image.aspects);
+  const VkClearValue zero{};
+  if (zeros) {
+    for (Piece level : cut_into_pieces(description)) {
+      level.offset = 0;
+      record_copy(api, commands, object, false, level, zeros->buffer.buffer(), Toward::image);
+    }
+  } else if (info.has_depth()) {
+    api.CmdClearDepthStencilImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
+  } else if (description.format) {
+    api.CmdClearColorImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
+  }
+  barrier.leave(object);
+  barrier.record(commands);
+  queue.submit();
+  return zeros;
 }
 
 }  // namespace cugfx::vk

@@ -95,6 +95,10 @@ enum class Filter : std::uint8_t {
 /// Stretches one image over another, of any size and format. It filters linear colour.
 Pass<> scale(Commands& commands, const Image& destination, const Image& source, Filter filter = Filter::smooth);
 
+/// Fills each level after the first from the one before, for an image of any kind. A texel is the mean, in linear
+/// colour, of the area that it covers, so odd sizes keep their brightness. Each layer and face is done by itself.
+void generate_mips(Commands& commands, const Image& image);
+
 enum class ToneCurve : std::uint8_t {
   clamp,
   reinhard,

@@ -1,6 +1,6 @@
 #pragma once
 
-// `Graph::for_each_pixel`, on the device and on the host.
+// `Graph::for_each_pixel` and `for_each_texel`, on the device and on the host.
 //
 // Image memory is tiled in blocks of 64 bytes by 8 rows, and reaches full speed when a warp writes one whole
 // block with each store. So four threads stand side by side and each stores 16 bytes at a time. A thread
@@ -16,8 +16,8 @@ inline constexpr int pixel_tile_width = pixel_lanes * pixels_per_thread;
 inline constexpr int pixel_tile_height = threads_per_block / pixel_lanes;
 inline constexpr int wide_store_bytes = 16;
 
-/// A pass with the image's surface as its first argument.
-std::shared_ptr<PassData> make_pixel_pass(const Image& image);
+/// A pass with the image's surface as its first argument. With a rank of 2 the image must have one slice.
+std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank);
 
 template <class Result>
 __host__ __device__ float4 to_color(const Result& result) {
@@ -36,31 +36,52 @@ __host__ __device__ constexpr int pixel_offset(int index, int texels_per_store) 
   return (index / texels_per_store * texels_per_store * pixel_lanes) + (index % texels_per_store);
 }
 
+__host__ __device__ constexpr int texels_per_store(Format format) {
+  return texel_size(format) > 4 ? wide_store_bytes / static_cast<int>(texel_size(format)) : pixels_per_thread;
+}
+
+/// Stores one thread's pixels.
 struct WideStores {
-  cudaSurfaceObject_t surface;
   int first_x;
   int y;
+  int z;
   float4 colors[pixels_per_thread];
 
-  template <Format Stored>
-  __device__ __forceinline__ void operator()() const {
-    constexpr int size = format_info(Stored).texel_size();
-    constexpr int texels_per_store = wide_store_bytes / size;
+  /// `write(x, words, bytes)` stores the texels that start at x.
+  template <class Write>
+  __device__ __forceinline__ void store(Format format, const Write& write) const {
+    Texel t[pixels_per_thread];
 #pragma unroll
-    for (int first = 0; first < pixels_per_thread; first += texels_per_store) {
-      const auto texel = [&](int index) { return encode(Stored, colors[first + index]); };
-      const uint4 words = [&]() -> uint4 {
-        if constexpr (texels_per_store == 4)
-          return {texel(0).x, texel(1).x, texel(2).x, texel(3).x};
-        else if constexpr (texels_per_store == 2)
-          return {texel(0).x, texel(0).y, texel(1).x, texel(1).y};
-        else
-          return texel(0);
-      }();
-      surf2Dwrite(words, surface, (first_x + pixel_offset(first, texels_per_store)) * size, y, cudaBoundaryModeZero);
+    for (int index = 0; index < pixels_per_thread; ++index) t[index] = encode(format, colors[index]);
+    const std::size_t size = texel_size(format);
+    if (size == 16) {
+#pragma unroll
+      for (int index = 0; index < pixels_per_thread; ++index) write(first_x + pixel_offset(index, 1), t[index], 16);
+    } else if (size == 8) {
+      write(first_x, {t[0].x, t[0].y, t[1].x, t[1].y}, 16);
+      write(first_x + pixel_offset(2, 2), {t[2].x, t[2].y, t[3].x, t[3].y}, 16);
+    } else if (size == 4) {
+      write(first_x, {t[0].x, t[1].x, t[2].x, t[3].x}, 16);
+    } else if (size == 2) {
+      write(first_x, {__byte_perm(t[0].x, t[1].x, 0x5410), __byte_perm(t[2].x, t[3].x, 0x5410), 0, 0}, 8);
+    } else {
+      write(first_x,
+            {__byte_perm(__byte_perm(t[0].x, t[1].x, 0x40), __byte_perm(t[2].x, t[3].x, 0x40), 0x5410), 0, 0, 0}, 4);
     }
   }
+
+  /// For a common format, whose stores all have 16 bytes.
+  __device__ __forceinline__ void operator()(const SurfaceView& surface) const {
+    store(surface.format, [&](int x, uint4 words, int /*bytes*/) {
+      surf2Dwrite(words, surface.handle, x * static_cast<int>(texel_size(surface.format)), y, cudaBoundaryModeZero);
+    });
+  }
 };
+
+__device__ __noinline__ inline void store_any(SurfaceView surface, WideStores pixels) {
+  pixels.store(surface.format,
+               [&](int x, uint4 words, int bytes) { write_any(surface, x, pixels.y, pixels.z, words, bytes); });
+}
 
 struct PixelTarget {
   SurfaceView surface;
@@ -69,54 +90,67 @@ struct PixelTarget {
   int offsets[pixels_per_thread];
 };
 
-template <class F, class... Targets>
+template <int Rank, class F, class... Values>
+__host__ __device__ __forceinline__ float4 color_at(int x, int y, int z, const F& functor, const Values&... values) {
+  if constexpr (Rank == 2) {
+    return to_color(functor(x, y, values...));
+  } else {
+    return to_color(functor(x, y, z, values...));
+  }
+}
+
+template <int Rank, class F, class... Targets>
 __global__ void __launch_bounds__(threads_per_block)
     pixel_kernel(PixelTarget target, const F functor, Targets... targets) {
   await_predecessors();
   const SurfaceView& surface = target.surface;
   const auto tile_x = static_cast<int>(blockIdx.x * pixel_tile_width);
   const auto y = static_cast<int>((blockIdx.y * pixel_tile_height) + threadIdx.y);
+  const int z = Rank == 2 ? 0 : static_cast<int>(blockIdx.z);
   if (y >= surface.height) return;
 
   if (tile_x + pixel_tile_width <= surface.width) {
-    const int first_x = tile_x + (static_cast<int>(threadIdx.x) * target.texels_per_store);
-    WideStores stores{surface.handle, first_x, y, {}};
+    WideStores stores{tile_x + (static_cast<int>(threadIdx.x) * target.texels_per_store), y, z, {}};
 #pragma unroll
     for (int index = 0; index < pixels_per_thread; ++index) {
-      const int x = first_x + (index == 0 ? 0 : target.offsets[index]);
-      stores.colors[index] = to_color(functor(x, y, current_value(targets)...));
+      const int x = stores.first_x + (index == 0 ? 0 : target.offsets[index]);
+      stores.colors[index] = color_at<Rank>(x, y, z, functor, current_value(targets)...);
     }
-    with_format(surface.format, stores);
+    if (!with_common_format(surface, stores)) store_any(surface, stores);
     return;
   }
 #pragma unroll 1
   for (int x = tile_x + static_cast<int>(threadIdx.x); x < surface.width; x += pixel_lanes) {
-    surface.store(x, y, to_color(functor(x, y, current_value(targets)...)));
+    surface.store(x, y, z, color_at<Rank>(x, y, z, functor, current_value(targets)...));
   }
 }
 
 /// Encodes and stores a run of pixels in one row of a host image.
-void store_on_host(const SurfaceView& surface, int x, int y, std::span<const float4> colors);
+void store_on_host(const SurfaceView& surface, int3 first, std::span<const float4> colors);
 
+template <int Rank>
 struct PixelShape {
   using First = PixelTarget;
-  static constexpr std::size_t coordinates = 2;
+  static constexpr std::size_t coordinates = Rank;
 
   template <class F, class... Targets>
   static const void* kernel() {
-    return reinterpret_cast<const void*>(pixel_kernel<F, Targets...>);
+    return reinterpret_cast<const void*>(pixel_kernel<Rank, F, Targets...>);
   }
 
   template <class F, class... Values>
   static void run_on_host(const PixelTarget& target, const F& functor, const Values&... values) {
-    const Extent extent{target.surface.width, target.surface.height};
-    parallel_for(extent.height, extent.width, [&](std::size_t begin, std::size_t end) {
+    const Extent extent{target.surface.width, target.surface.height, target.surface.depth};
+    parallel_for(extent.height * extent.depth, extent.width, [&](std::size_t begin, std::size_t end) {
       std::array<float4, 256> colors{};
-      for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+      for (std::size_t row = begin; row < end; ++row) {
+        const auto y = static_cast<int>(row % extent.height);
+        const auto z = static_cast<int>(row / extent.height);
         for (std::size_t x = 0; x < extent.width; x += colors.size()) {
           const std::size_t count = std::min(colors.size(), extent.width - x);
-          for (std::size_t i = 0; i < count; ++i) colors[i] = to_color(functor(static_cast<int>(x + i), y, values...));
-          store_on_host(target.surface, static_cast<int>(x), y, {colors.data(), count});
+          for (std::size_t i = 0; i < count; ++i)
+            colors[i] = color_at<Rank>(static_cast<int>(x + i), y, z, functor, values...);
+          store_on_host(target.surface, {static_cast<int>(x), y, z}, {colors.data(), count});
         }
       }
     });

@@ -4,6 +4,7 @@
 
 #include <cugfx/core.hpp>
 #include <cugfx/mapping.hpp>
+#include <cugfx/ring.hpp>
 #include <cugfx/sharing.hpp>
 
 namespace cugfx {

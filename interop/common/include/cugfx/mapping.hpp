@@ -22,10 +22,23 @@ class MapEntry {
   std::optional<Access> access_;
 };
 
+/// One level of an image as rows of stored texels, or of blocks, with no padding.
+struct LinearImage {
+  void* data = nullptr;
+  /// Bytes from one row to the next, and from one slice to the next.
+  std::size_t pitch = 0;
+  std::size_t slice_pitch = 0;
+  /// Layers and faces count as depth.
+  Extent extent{};
+  Format format{};
+};
+
 /// Holds resources for CUDA, and gives them back to graphics when it ends. Its views are for work queued on
 /// the mapping's stream until then. On the `host` executor they are host views.
 class Mapping {
  public:
+  /// For cugfx's own layers.
+  explicit Mapping(std::unique_ptr<detail::MappingState> state);
   Mapping(Mapping&& other) noexcept;
   Mapping& operator=(Mapping&& other) noexcept;
   /// Logs a failure to hand back. Call `unmap` to get it as an exception.
@@ -38,6 +51,9 @@ class Mapping {
   [[nodiscard]] TextureView texture(const Image& image, const Sampler& sampler = {}) const;
   /// The `host` executor has no arrays.
   [[nodiscard]] cudaArray_t array(const Image& image) const;
+  /// For libraries that take a pointer. The level is copied there unless it is mapped `write_discard`. Unless it is
+  /// mapped `read_only` it is copied back at the end, over whatever was written through a surface meanwhile.
+  [[nodiscard]] LinearImage linear(const Image& image) const;
 
   /// A read-only mapping needs `buffer.as_const()`.
   template <class T, int Rank>
@@ -46,9 +62,6 @@ class Mapping {
   }
 
  private:
-  friend class Context;
-  explicit Mapping(std::unique_ptr<detail::MappingState> state);
-
   /// Refuses a resource that this does not hold, or holds read-only when it is to be written.
   [[nodiscard]] detail::Space space_of(const Handle& handle, bool writes) const;
 

@@ -9,17 +9,19 @@ namespace cugfx {
 
 /// How a resource's contents get between CUDA and the graphics API.
 enum class Route : std::uint8_t {
-  external,    ///< Vulkan memory that CUDA imports; no copy
+  external,    ///< exported Vulkan memory that CUDA imports; no copy
   registered,  ///< a GL object that CUDA maps; no copy
-  staged,      ///< a twin on the CUDA side, copied through host memory at each hand-over
+  staged,      ///< a twin on the CUDA side, copied at each hand-over
 };
 
 std::string_view to_string(Route route);
 
 struct RouteInfo {
   Route route{};
-  /// Why the route is `staged`, or empty.
+  /// Why a faster route was not taken, or empty.
   std::string reason{};
+  /// The staged route's copies go through host memory, and not from one part of the GPU's to another.
+  bool through_host = false;
 };
 
 /// CUDA's register flags, with one meaning on every API, and the choice of route.
@@ -31,6 +33,22 @@ struct Sharing {
   bool gather = true;
   /// By default the fastest that works. A route named here is used, or refused with the reason.
   std::optional<Route> route{};
+  /// Refuses, with the reason, a resource that would be staged.
+  bool zero_copy = false;
+  /// Stages through host memory, even where both sides share a GPU.
+  bool through_host = false;
+};
+
+/// Memory that Vulkan exported as an opaque file descriptor, perhaps in another process, on the same GPU.
+struct ExternalMemory {
+  /// It stays the caller's, and may be closed once it has been imported.
+  int fd = -1;
+  /// Of the whole allocation.
+  std::uint64_t size = 0;
+  /// Of the resource in it.
+  std::uint64_t offset = 0;
+  /// It was allocated with `VkMemoryDedicatedAllocateInfo`.
+  bool dedicated = false;
 };
 
 }  // namespace cugfx

@@ -22,17 +22,56 @@ class Loader {
   std::function<Function(const char*)> get_;
 };
 
-/// Level 0 of a `GL_TEXTURE_2D`.
+/// All 0 for a format that OpenGL lacks. A compressed one has no layout or type.
+struct NativeFormat {
+  unsigned internal_format;
+  unsigned layout;
+  unsigned type;
+};
+
+NativeFormat native_format(Format format);
+
+/// The untyped part of `native`.
+class NativeName {
+  friend class Image;
+  template <class T>
+  friend class Buffer;
+  static unsigned of(const Handle& shared);
+};
+
+/// A texture or a renderbuffer.
 class Image : public cugfx::Image {
  public:
   Image() = default;
 
-  /// The texture's name, which a resize keeps.
-  [[nodiscard]] unsigned native() const;
+  /// The application's own object keeps its name. One that cugfx made gets another when a resize gives it new
+  /// memory, and has 0 while it has none.
+  [[nodiscard]] unsigned native() const { return NativeName::of(*this); }
+  /// `GL_TEXTURE_2D`, `GL_RENDERBUFFER` and so on.
+  [[nodiscard]] unsigned target() const;
 
  private:
   friend class Context;
   explicit Image(std::shared_ptr<detail::Resource> resource) : cugfx::Image(std::move(resource)) {}
+};
+
+/// A buffer object, for any target.
+template <class T>
+class Buffer : public cugfx::Buffer<T> {
+ public:
+  Buffer() = default;
+
+  /// Changes as an image's does.
+  [[nodiscard]] unsigned native() const { return NativeName::of(*this); }
+
+ private:
+  friend class Context;
+  explicit Buffer(std::shared_ptr<detail::Resource> resource) : cugfx::Buffer<T>(std::move(resource)) {}
+};
+
+struct BufferDesc {
+  std::size_t count = 0;
+  std::string name = "buffer";
 };
 
 /// Borrows the OpenGL context (3.3 or later, through GLX or EGL) that is current, which must be current again
@@ -41,13 +80,45 @@ class Context : public cugfx::Context {
  public:
   explicit Context(const Loader& loader, const RunnerOptions& options = {});
 
-  /// Shares a texture that the application keeps. Resize it with `Image::resize`: while CUDA has it registered, the
-  /// driver may refuse `glTexImage2D`. Where that succeeds, the new size is noticed at the next use.
-  /// With `expected` set, a texture of any other format is refused.
+  /// Shares a texture that the application keeps, with its mip levels. Resize it with `Image::resize`: while CUDA has
+  /// it registered, the driver may refuse `glTexImage2D`. Where new storage or new levels are allowed, they are
+  /// noticed at the next use. With `expected` set, a texture of any other format is refused.
   [[nodiscard]] Image register_texture(unsigned texture, const Sharing& sharing = {},
                                        std::optional<Format> expected = {});
-  /// Makes a texture with linear filtering and clamped edges, and deletes it after its last use.
+  [[nodiscard]] Image register_renderbuffer(unsigned renderbuffer, const Sharing& sharing = {},
+                                            std::optional<Format> expected = {});
+  /// It has as many elements as fit. Resize it with `glBufferData`, which is noticed at the next use.
+  template <class T>
+  [[nodiscard]] Buffer<T> register_buffer(unsigned buffer, const Sharing& sharing = {}) {
+    return Buffer<T>(register_elements(buffer, sizeof(T), sharing));
+  }
+
+  /// Makes a texture with clamped edges and, unless it holds integers, linear filtering. It is deleted after its last
+  /// use.
   [[nodiscard]] Image create_image(const ImageDesc& desc, const Sharing& sharing = {});
+  template <class T>
+  [[nodiscard]] Buffer<T> create_buffer(const BufferDesc& desc, const Sharing& sharing = {}) {
+    Buffer<T> buffer(make_empty_buffer(desc, sizeof(T), sharing));
+    buffer.resize(desc.count);
+    return buffer;
+  }
+
+  /// These make an object in memory that Vulkan exported and has released. An image is as described, with optimal
+  /// tiling, in the general layout; `attachment` says whether its usage includes colour attachment.
+  [[nodiscard]] Image import_image(const ExternalMemory& memory, const ImageDesc& desc, const Sharing& sharing = {},
+                                   bool attachment = true);
+  template <class T>
+  [[nodiscard]] Buffer<T> import_buffer(const ExternalMemory& memory, const BufferDesc& desc,
+                                        const Sharing& sharing = {}) {
+    return Buffer<T>(import_elements(memory, desc, sizeof(T), sharing));
+  }
+
+ private:
+  using Elements = std::shared_ptr<detail::Resource>;
+  Elements register_elements(unsigned buffer, std::size_t element_size, const Sharing& sharing);
+  Elements make_empty_buffer(const BufferDesc& desc, std::size_t element_size, const Sharing& sharing);
+  Elements import_elements(const ExternalMemory& memory, const BufferDesc& desc, std::size_t element_size,
+                           const Sharing& sharing);
 };
 
 }  // namespace cugfx::gl

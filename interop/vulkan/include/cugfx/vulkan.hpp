@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include <cugfx/context.hpp>
+#include <cugfx/vulkan_support.hpp>
 
 namespace cugfx::vk {
 
@@ -21,16 +22,13 @@ struct Requirements {
 Requirements requirements(VkInstance instance, VkPhysicalDevice physical_device,
                           PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr);
 
-VkFormat native_format(Format format);
-VkExtent3D native_extent(Extent extent);
-
 struct ContextDesc {
   /// Made with an `apiVersion` of 1.2 or later.
   VkInstance instance{};
   VkPhysicalDevice physical_device{};
   /// Made with `requirements`. It must outlive the context.
   VkDevice device{};
-  /// A graphics or compute queue. cugfx submits small command buffers of its own to it.
+  /// A graphics or compute queue. cugfx submits small command buffers of its own to it. `EngineContext` takes none.
   VkQueue queue{};
   std::uint32_t queue_family = 0;
   Executor executor = Executor::cuda_graph;
@@ -47,18 +45,44 @@ struct ContextDesc {
 };
 
 struct ImageUse {
-  /// Sampling and transfers are always added.
-  VkImageUsageFlags usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  /// By default that of an attachment, if the format has it. Sampling and transfers are always added.
+  std::optional<VkImageUsageFlags> usage{};
   /// The layout that the image is made in, and must be in at each `run` and `map`, which leave it so.
   VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 };
 
-struct NativeImage {
+/// Where the application bound an image or buffer, in memory that it allocated as exportable.
+struct MemoryPlace {
+  VkDeviceMemory memory{};
+  /// Of the whole allocation.
+  VkDeviceSize size = 0;
+  VkDeviceSize offset = 0;
+  /// It was allocated with `VkMemoryDedicatedAllocateInfo`.
+  bool dedicated = false;
+};
+
+/// An image of the application's, which must outlive the shared one and the work queued on it.
+struct ImageImport {
+  /// Null if `external` is given.
   VkImage image{};
-  /// For sampling and, with that usage, as an attachment.
-  VkImageView view{};
-  VkFormat format{};
-  VkImageLayout layout{};
+  /// As it was created, with its chain.
+  VkImageCreateInfo info{};
+  /// As in `ImageUse`. The image is in it already.
+  VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+  /// With neither of these, it is staged.
+  MemoryPlace memory{};
+  /// From another device or process, which has released it. cugfx makes the `VkImage`.
+  std::optional<ExternalMemory> external{};
+  std::string name = "imported image";
+};
+
+/// The same for a buffer.
+struct BufferImport {
+  VkBuffer buffer{};
+  VkBufferCreateInfo info{};
+  MemoryPlace memory{};
+  std::optional<ExternalMemory> external{};
+  std::string name = "imported buffer";
 };
 
 class Image : public cugfx::Image {
@@ -116,7 +140,20 @@ class Context : public cugfx::Context {
     return buffer;
   }
 
+  [[nodiscard]] Image import_image(const ImageImport& theirs, const Sharing& sharing = {});
+
+  /// It has as many elements as fit.
+  template <class T>
+  [[nodiscard]] Buffer<T> import_buffer(const BufferImport& theirs, const Sharing& sharing = {}) {
+    return Buffer<T>(import_elements(theirs, sizeof(T), sharing));
+  }
+
+ protected:
+  explicit Context(std::shared_ptr<detail::Session> session) : cugfx::Context(std::move(session)) {}
+
  private:
+  std::shared_ptr<detail::Resource> import_elements(const BufferImport& theirs, std::size_t element_size,
+                                                    const Sharing& sharing);
   std::shared_ptr<detail::Resource> make_empty_buffer(const BufferDesc& desc, std::size_t element_size,
                                                       const Sharing& sharing);
 };

@@ -14,6 +14,8 @@ struct VulkanDeviceOptions {
   bool validation = true;
   /// Whether to enable what `vk::requirements` lists.
   bool interop_extensions = true;
+  /// One queue of another family too, which can compute, if the device has such a family.
+  bool second_family = false;
   std::vector<const char*> instance_extensions{};
   /// For a window: the device is then one that can present to the surface.
   std::function<VkSurfaceKHR(VkInstance)> make_surface{};
@@ -40,6 +42,7 @@ class VulkanDevice {
   [[nodiscard]] VkDevice native() const { return device_.get(); }
   [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
   [[nodiscard]] VkQueue queue() const { return queue_; }
+  [[nodiscard]] std::optional<std::uint32_t> second_family() const { return second_family_; }
   [[nodiscard]] VkSurfaceKHR surface() const { return surface_.get(); }
 
   /// Waits until fewer than `frames_in_flight` submits are pending. Returns the slot that the next one takes.
@@ -75,6 +78,7 @@ class VulkanDevice {
   Unique<VkSurfaceKHR> surface_;
   VkPhysicalDevice physical_{};
   std::uint32_t family_ = 0;
+  std::optional<std::uint32_t> second_family_;
   Unique<VkDevice> device_;
   VkQueue queue_{};
   std::array<Slot, frames_in_flight> slots_;

@@ -37,7 +37,7 @@ class PlainImage {
 /// As `PlainImage` is made.
 VkImageCreateInfo image_info(Extent extent, VkFormat format);
 /// Puts a new image in the general layout, and waits.
-void make_general(VulkanDevice& device, VkImage image);
+void make_general(VulkanDevice& device, VkImage image, VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT);
 
 vk::Owned<VkImageView> make_view(const VulkanDevice& device, VkImage image, VkFormat format);
 /// One colour attachment, ordered with all commands before and after.
@@ -54,8 +54,12 @@ void record_barrier(VkCommandBuffer commands, std::optional<VkImageMemoryBarrier
 void record_read(VkCommandBuffer commands, const vk::NativeImage& image, const Box& box, const HostBuffer& destination,
                  std::size_t offset = 0);
 
-/// The whole image, through Vulkan, after the work submitted so far.
+/// The whole of a 2D colour image, through Vulkan, after the work submitted so far.
 std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent,
                                  std::size_t texel_size);
+
+/// One level's tightly packed rows and slices. The image is in the layout that it rests in.
+std::vector<std::byte> read_back(VulkanDevice& device, const vk::Image& image, int level = 0);
+void upload(VulkanDevice& device, const vk::Image& image, std::span<const std::byte> texels, int level = 0);
 
 }  // namespace cugfx::testing

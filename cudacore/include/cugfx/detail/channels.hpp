@@ -1,0 +1,209 @@
+#pragma once
+
+// Conversions between floats and each way of storing channels.
+
+#include <cuda_fp16.h>
+
+#include <cmath>
+#include <cstring>
+
+#include <cugfx/format.hpp>
+
+// Keeps what few kernels need out of line, where it costs the others no code.
+#ifdef __CUDA_ARCH__
+#define CUGFX_OUT_OF_LINE __host__ __device__ __noinline__ inline
+#else
+#define CUGFX_OUT_OF_LINE __host__ __device__ inline
+#endif
+
+namespace cugfx::detail {
+
+template <class To, class From>
+__host__ __device__ To bits_as(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// NaN gives 0.
+__host__ __device__ inline float clamp_unit(float value) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  if (value >= 1.0f) return 1.0f;
+  return value > 0.0f ? value : 0.0f;
+#endif
+}
+
+__host__ __device__ inline float power(float base, float exponent) {
+#ifdef __CUDA_ARCH__
+  // As `__powf`, without its handling of denormals, which doubles the cost of encoding sRGB.
+  float result = 0;
+  asm("lg2.approx.ftz.f32 %0, %1; mul.ftz.f32 %0, %0, %2; ex2.approx.ftz.f32 %0, %0;"
+      : "=&f"(result)
+      : "f"(base), "f"(exponent));
+  return result;
+#else
+  return std::pow(base, exponent);
+#endif
+}
+
+__host__ __device__ inline unsigned pack_unorm8(float4 color) {
+  // Adding 2^23 leaves the rounded value in the low byte, at eight times the rate of a GPU's conversions.
+  const auto round = [](float value) { return bits_as<unsigned>((clamp_unit(value) * 255.0f) + 0x1p23f); };
+  const uint4 bytes{round(color.x), round(color.y), round(color.z), round(color.w)};
+#ifdef __CUDA_ARCH__
+  return __byte_perm(__byte_perm(bytes.x, bytes.y, 0x40), __byte_perm(bytes.z, bytes.w, 0x40), 0x5410);
+#else
+  return (bytes.x & 0xffU) | ((bytes.y & 0xffU) << 8U) | ((bytes.z & 0xffU) << 16U) | (bytes.w << 24U);
+#endif
+}
+
+__host__ __device__ inline float4 unpack_unorm8(unsigned word) {
+  const auto channel = [word](unsigned shift) { return static_cast<float>((word >> shift) & 0xffU) * (1.0f / 255.0f); };
+  return {channel(0), channel(8), channel(16), channel(24)};
+}
+
+__host__ __device__ inline unsigned pack_halves(float low, float high) {
+  const __half2_raw pair = __floats2half2_rn(low, high);
+  return pair.x | (static_cast<unsigned>(pair.y) << 16U);
+}
+
+__host__ __device__ inline float unpack_half(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __half2float(__half_raw{static_cast<unsigned short>(bits)});
+#else
+  // The toolkit's host conversion is full of branches, and would be most of the cost of sampling.
+  const unsigned shifted = (bits & 0x7fffU) << 13U;
+  const float finite =
+      shifted < (1U << 23U) ? static_cast<float>(bits & 0x3ffU) * 0x1p-24f : bits_as<float>(shifted + (112U << 23U));
+  const unsigned magnitude = shifted < (31U << 23U) ? bits_as<unsigned>(finite) : shifted | (255U << 23U);
+  return bits_as<float>(magnitude | ((bits & 0x8000U) << 16U));
+#endif
+}
+
+/// NaN gives 0.
+__host__ __device__ inline float clamp_to(float value, float lowest, float highest) {
+  if (value > 0) return fminf(value, highest);
+  return value < 0 ? fmaxf(value, lowest) : 0;
+}
+
+/// Channels of 8 or 16 bits that hold whole numbers: `scale` times the value.
+struct NarrowChannels {
+  unsigned bits;
+  float scale;
+  float lowest;
+  float highest;
+
+  __host__ __device__ static NarrowChannels of(Encoding encoding) {
+    using enum Encoding;
+    const unsigned bits = encoding >= unorm16 ? 16 : 8;
+    const bool normalized = encoding == snorm8 || encoding == unorm16 || encoding == snorm16;
+    const bool is_signed = encoding == snorm8 || encoding == sint8 || encoding == snorm16 || encoding == sint16;
+    const auto highest = static_cast<float>((1U << (is_signed ? bits - 1 : bits)) - 1);
+    const float most_negative = normalized ? -highest : -highest - 1;
+    return {bits, normalized ? highest : 1, is_signed ? most_negative : 0, highest};
+  }
+
+  [[nodiscard]] __host__ __device__ uint4 pack(float4 c) const {
+    const auto channel = [this](float value) {
+      return static_cast<unsigned>(static_cast<int>(rintf(clamp_to(value * scale, lowest, highest)))) &
+             ((1U << bits) - 1);
+    };
+    const unsigned low = channel(c.x) | (channel(c.y) << bits);
+    const unsigned high = channel(c.z) | (channel(c.w) << bits);
+    return bits == 8 ? uint4{low | (high << 16U), 0, 0, 0} : uint4{low, high, 0, 0};
+  }
+
+  [[nodiscard]] __host__ __device__ float4 unpack(uint4 words) const {
+    const auto channel = [this](unsigned word) {
+      const unsigned top = word << (32 - bits);
+      const int whole = lowest < 0 ? static_cast<int>(top) >> (32 - bits) : static_cast<int>(top >> (32 - bits));
+      return fmaxf(static_cast<float>(whole), lowest) / scale;
+    };
+    const unsigned high = bits == 8 ? words.x >> 16U : words.y;
+    return {channel(words.x), channel(words.x >> bits), channel(high), channel(high >> bits)};
+  }
+};
+
+__host__ __device__ inline unsigned round_unsigned(float value, float highest) {
+  return static_cast<unsigned>(rintf(clamp_to(value, 0, highest)));
+}
+
+/// An unsigned float with five bits of exponent and `bits` of fraction.
+__host__ __device__ inline unsigned pack_small_float(float value, unsigned bits) {
+  const auto steps = static_cast<float>(1U << bits);
+  const float held = clamp_to(value, 0, 65536 - (32768 / steps));
+  if (held < 0x1p-14f) return round_unsigned(held * 0x1p14f * steps, steps);
+  return (bits_as<unsigned>(held) - (112U << 23U) + (1U << (22 - bits))) >> (23 - bits);
+}
+
+/// Three 9-bit fractions with the smallest exponent that the largest fits.
+__host__ __device__ inline unsigned pack_shared_exponent(float4 c) {
+  const float largest = fmaxf(clamp_to(fmaxf(c.x, fmaxf(c.y, c.z)), 0, 65408), 0x1p-16f);
+  const unsigned exponent = ((bits_as<unsigned>(largest) + (1U << 14U)) >> 23U) - 111;
+  const auto per_step = bits_as<float>((151 - exponent) << 23U);
+  const auto fraction = [per_step](float value) { return round_unsigned(value * per_step, 511); };
+  return fraction(c.x) | (fraction(c.y) << 9U) | (fraction(c.z) << 18U) | (exponent << 27U);
+}
+
+/// For the encodings that `encode` does not do in line.
+CUGFX_OUT_OF_LINE uint4 pack_channels(Encoding encoding, float4 c) {
+  const auto whole = [encoding](float value) {
+    const bool is_signed = encoding == Encoding::sint32;
+    if (value >= (is_signed ? 0x1p31f : 0x1p32f)) return is_signed ? ~0U >> 1U : ~0U;
+    return static_cast<unsigned>(llrintf(clamp_to(value, is_signed ? -0x1p31f : 0, 0x1p32f)));
+  };
+  const auto ten_bits = [c](float color_scale, float alpha_scale) {
+    const auto color = [color_scale](float value) { return round_unsigned(value * color_scale, 1023); };
+    return color(c.x) | (color(c.y) << 10U) | (color(c.z) << 20U) | (round_unsigned(c.w * alpha_scale, 3) << 30U);
+  };
+  switch (encoding) {
+    case Encoding::uint32:
+    case Encoding::sint32:
+      return {whole(c.x), whole(c.y), whole(c.z), whole(c.w)};
+    case Encoding::unorm10:
+      return {ten_bits(1023, 3), 0, 0, 0};
+    case Encoding::uint10:
+      return {ten_bits(1, 1), 0, 0, 0};
+    case Encoding::float11:
+      return {pack_small_float(c.x, 6) | (pack_small_float(c.y, 6) << 11U) | (pack_small_float(c.z, 5) << 22U), 0, 0,
+              0};
+    case Encoding::float9e5:
+      return {pack_shared_exponent(c), 0, 0, 0};
+    case Encoding::unorm24:
+      return {round_unsigned(c.x * 16777215.0f, 16777215.0f), 0, 0, 0};
+    default:
+      return NarrowChannels::of(encoding).pack(c);
+  }
+}
+
+CUGFX_OUT_OF_LINE float4 unpack_channels(Encoding encoding, uint4 words) {
+  const auto field = [word = words.x](unsigned first, unsigned bits) { return (word >> first) & ((1U << bits) - 1); };
+  const auto number = [&](unsigned first, unsigned bits) { return static_cast<float>(field(first, bits)); };
+  const auto whole = [encoding](unsigned word) {
+    return encoding == Encoding::sint32 ? static_cast<float>(static_cast<int>(word)) : static_cast<float>(word);
+  };
+  switch (encoding) {
+    case Encoding::uint32:
+    case Encoding::sint32:
+      return {whole(words.x), whole(words.y), whole(words.z), whole(words.w)};
+    case Encoding::unorm10:
+      return {number(0, 10) / 1023, number(10, 10) / 1023, number(20, 10) / 1023, number(30, 2) / 3};
+    case Encoding::uint10:
+      return {number(0, 10), number(10, 10), number(20, 10), number(30, 2)};
+    case Encoding::float11:
+      return {unpack_half(field(0, 11) << 4U), unpack_half(field(11, 11) << 4U), unpack_half(field(22, 10) << 5U), 1};
+    case Encoding::float9e5: {
+      const auto step = bits_as<float>((field(27, 5) + 103) << 23U);
+      return {number(0, 9) * step, number(9, 9) * step, number(18, 9) * step, 1};
+    }
+    case Encoding::unorm24:
+      return {number(0, 24) / 16777215.0f, 0, 0, 1};
+    default:
+      return NarrowChannels::of(encoding).unpack(words);
+  }
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cugfx/ping_pong.hpp>
+
+namespace cugfx {
+
+inline constexpr std::size_t max_ring_slots = 16;
+
+namespace detail {
+
+void require_slot_count(std::size_t count);
+/// Refuses slots that differ in size or format, or are one and the same.
+void require_alike(const Handle& first, const Handle& other);
+/// Lets CUDA keep a slot between runs, or gives it back to graphics. Both do nothing where it would gain nothing.
+void park(const Handle& slot);
+void unpark(const Handle& slot);
+void require_unmapped(const Handle& slot);
+
+}  // namespace detail
+
+/// Shared images or buffers that take turns, so that CUDA works on one while graphics still has another.
+///
+/// Graphics may use `current()` and no other slot. Graphs that produce write `next()`, and graphs that consume read
+/// `previous()`; both follow `advance` with no new instantiation.
+template <class Shared>
+class Ring {
+ public:
+  using Slot = decltype(detail::param_for(std::declval<Shared>()));
+
+  /// Calls `make()` once for each slot: `Ring ring(3, [&] { return gfx.create_image(desc); });`
+  template <class Make>
+  Ring(std::size_t count, const Make& make) : slots_(make_slots(count, make)), next_(slots_[0]), previous_(slots_[0]) {
+    follow();
+    park_others();
+  }
+
+  [[nodiscard]] const Shared& current() const { return slots_[index_]; }
+  [[nodiscard]] Slot& next() { return next_; }
+  [[nodiscard]] Slot& previous() { return previous_; }
+
+  [[nodiscard]] std::size_t size() const { return slots_.size(); }
+  /// Of `current()`, to pick what was made for each slot, such as a descriptor set.
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] const Shared& operator[](std::size_t index) const { return slots_.at(index); }
+
+  /// Makes `next()` current. It takes effect after the graphics work already submitted, and graphics work that is
+  /// submitted next sees what CUDA has queued for that slot.
+  void advance() {
+    if (size() == 1) return;
+    const std::size_t following = (index_ + 1) % size();
+    detail::require_unmapped(slots_[following]);
+    detail::park(current());
+    detail::unpark(slots_[following]);
+    index_ = following;
+    follow();
+  }
+
+  /// Resizes every slot, with frames in flight. If it throws, all keep their old size.
+  void resize(Extent extent) {
+    detail::resize_all<Shared>(slots_, extent);
+    park_others();
+  }
+
+ private:
+  template <class Make>
+  static std::vector<Shared> make_slots(std::size_t count, const Make& make) {
+    detail::require_slot_count(count);
+    std::vector<Shared> slots;
+    slots.reserve(count);
+    while (slots.size() < count) {
+      Shared slot = make();
+      for (const Shared& earlier : slots) detail::require_alike(earlier, slot);
+      slots.push_back(std::move(slot));
+    }
+    return slots;
+  }
+
+  void follow() {
+    next_.set(slots_[(index_ + 1) % size()]);
+    previous_.set(slots_[(index_ + size() - 1) % size()]);
+  }
+
+  void park_others() {
+    for (std::size_t step = 1; step < size(); ++step) detail::park(slots_[(index_ + step) % size()]);
+  }
+
+  std::vector<Shared> slots_;
+  std::size_t index_ = 0;
+  Slot next_;
+  Slot previous_;
+};
+
+template <class Make>
+Ring(std::size_t, const Make&) -> Ring<std::invoke_result_t<const Make&>>;
+
+}  // namespace cugfx

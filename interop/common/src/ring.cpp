@@ -1,0 +1,43 @@
+#include <cugfx/ring.hpp>
+
+#include "fail.hpp"
+#include "session.hpp"
+
+namespace cugfx::detail {
+
+namespace {
+
+void tell_router(const Handle& slot, void (Router::*step)(Link&)) {
+  const Resource& resource = *slot.resource();
+  resource.require_unmapped();
+  const Origin& origin = resource.origin();
+  if (resource.empty() || !origin.shared() || !static_cast<const SharedOrigin&>(origin).parks()) return;
+  enter_session(origin, resource.name());
+  Link& link = link_of(resource);
+  (link.router().*step)(link);
+}
+
+}  // namespace
+
+void require_slot_count(std::size_t count) {
+  if (count == 0 || count > max_ring_slots)
+    fail(ErrorCode::invalid_argument, "ring", "it has 1 to ", max_ring_slots, " slots, not ", count);
+}
+
+void require_alike(const Handle& first, const Handle& other) {
+  const auto kind_of = [](const Handle& slot) {
+    const Description& description = slot.resource()->description();
+    return std::tuple(description.extent, description.format, description.kind, description.layers,
+                      description.most_levels);
+  };
+  if (first.resource() == other.resource() || kind_of(first) != kind_of(other))
+    fail(ErrorCode::invalid_argument, other.name(), "a ring's slots are separate resources of one size and format");
+}
+
+void park(const Handle& slot) { tell_router(slot, &Router::park); }
+
+void unpark(const Handle& slot) { tell_router(slot, &Router::unpark); }
+
+void require_unmapped(const Handle& slot) { slot.resource()->require_unmapped(); }
+
+}  // namespace cugfx::detail

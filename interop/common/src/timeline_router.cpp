@@ -1,0 +1,83 @@
+#include "timeline_router.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "first_failure.hpp"
+
+namespace cugfx::detail {
+
+namespace {
+
+std::optional<ExternalLink::Parking>& parking_of(Link& link) {
+  return static_cast<ExternalLink&>(link.carrier()).parking();
+}
+
+}  // namespace
+
+void await_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream) {
+  cudaExternalSemaphoreWaitParams params{};
+  params.params.fence.value = value;
+  check(cudaWaitExternalSemaphoresAsync(&timeline, &params, 1, stream), "make CUDA wait for graphics");
+}
+
+void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream) {
+  cudaExternalSemaphoreSignalParams params{};
+  params.params.fence.value = value;
+  check(cudaSignalExternalSemaphoresAsync(&timeline, &params, 1, stream), "make graphics wait for CUDA");
+}
+
+void TimelineRouter::import_timelines(OsHandle of_graphics, OsHandle of_cuda) {
+  graphics_progress_ = import_timeline(std::move(of_graphics));
+  cuda_progress_ = import_timeline(std::move(of_cuda));
+}
+
+TimelineRouter::Objects TimelineRouter::moving(std::span<const Loan> loans) {
+  moving_.clear();
+  for (const Loan& loan : loans) {
+    if (!parking_of(*loan.link)) moving_.push_back(&loan.link->carrier().object());
+  }
+  return moving_;
+}
+
+void TimelineRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
+  const Objects objects = moving(loans);
+  std::uint64_t value = objects.empty() ? 0 : leave_graphics(objects);
+  for (const Loan& loan : loans) {
+    if (const auto& parking = parking_of(*loan.link)) value = std::max(value, parking->graphics_done);
+  }
+  try {
+    await_timeline(graphics_progress_.get(), value, stream);
+  } catch (...) {
+    if (!objects.empty()) return_to_graphics(objects, signalled_);
+    throw;
+  }
+}
+
+void TimelineRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
+  FirstFailure failure;
+  // Graphics must never wait for a signal that was not queued.
+  failure.attempt([&] {
+    signal_timeline(cuda_progress_.get(), signalled_ + 1, stream);
+    ++signalled_;
+  });
+  for (const Loan& loan : loans) {
+    if (auto& parking = parking_of(*loan.link)) parking->cuda_done = signalled_;
+  }
+  if (const Objects objects = moving(loans); !objects.empty()) return_to_graphics(objects, signalled_);
+  failure.rethrow();
+}
+
+void TimelineRouter::park(Link& link) {
+  if (parking_of(link)) return;
+  parking_of(link) = {leave_graphics(std::array<const GraphicsObject*, 1>{&link.object()})};
+}
+
+void TimelineRouter::unpark(Link& link) {
+  auto& parking = parking_of(link);
+  if (!parking) return;
+  return_to_graphics(std::array<const GraphicsObject*, 1>{&link.object()}, parking->cuda_done);
+  parking.reset();
+}
+
+}  // namespace cugfx::detail

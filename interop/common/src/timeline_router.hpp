@@ -1,0 +1,40 @@
+#pragma once
+
+#include "external_link.hpp"
+
+namespace cugfx::detail {
+
+void await_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
+void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
+
+/// The external route: hands over with two timelines, one that only graphics signals and one that only CUDA does.
+class TimelineRouter : public Router {
+ public:
+  void acquire(std::span<const Loan> loans, cudaStream_t stream) final;
+  void release(std::span<const Loan> loans, cudaStream_t stream) final;
+  void park(Link& link) final;
+  void unpark(Link& link) final;
+
+ protected:
+  using Objects = std::span<const GraphicsObject* const>;
+
+  void import_timelines(OsHandle of_graphics, OsHandle of_cuda);
+  /// The last value that CUDA has been told to signal.
+  [[nodiscard]] std::uint64_t signalled() const { return signalled_; }
+
+  /// Submits graphics' release of the objects, and returns the value that it signals.
+  virtual std::uint64_t leave_graphics(Objects objects) = 0;
+  /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
+  virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
+
+ private:
+  /// Those that are not parked.
+  Objects moving(std::span<const Loan> loans);
+
+  CudaSemaphore graphics_progress_;
+  CudaSemaphore cuda_progress_;
+  std::uint64_t signalled_ = 0;
+  std::vector<const GraphicsObject*> moving_;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,67 @@
+#include "gl_buffer.hpp"
+
+#include "fail.hpp"
+
+namespace cugfx::gl {
+
+using detail::Description;
+
+GlBuffer::GlBuffer(const Api& gl, std::string name)
+    : Importable(gl, GL_COPY_WRITE_BUFFER, {gl, gl.GenBuffers, gl.DeleteBuffers}, std::move(name)) {}
+
+/// The two copy targets are also the names of their bindings.
+Binding GlBuffer::bind(GLenum target, GLuint buffer) const { return {gl(), gl().BindBuffer, target, target, buffer}; }
+
+GlStorage GlBuffer::storage() const {
+  require_object(gl().IsBuffer(id()), "buffer");
+  const Binding binding = bind(target(), id());
+  GLint64 bytes = 0;
+  gl().GetBufferParameteri64v(target(), GL_BUFFER_SIZE, &bytes);
+  return {bytes};
+}
+
+void GlBuffer::allocate(const Description& description, GLenum /*internal_format*/) const {
+  const Binding binding = bind(target(), id());
+  gl().BufferData(target(), static_cast<GLsizeiptr>(detail::whole_words(description.size_bytes())), nullptr,
+                  GL_DYNAMIC_COPY);
+}
+
+void GlBuffer::use_memory(const Description& description, GLuint memory, std::uint64_t offset) const {
+  const Binding binding = bind(target(), id());
+  gl().BufferStorageMemEXT(target(), static_cast<GLsizeiptr>(description.size_bytes()), memory, offset);
+}
+
+std::byte* GlBuffer::allocate_mapped(std::size_t bytes) const {
+  constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const Binding binding = bind(target(), id());
+  gl().BufferStorage(target(), static_cast<GLsizeiptr>(bytes), nullptr, access | GL_CLIENT_STORAGE_BIT);
+  void* mapped = gl().MapBufferRange(target(), 0, static_cast<GLsizeiptr>(bytes), access);
+  if (mapped != nullptr) return static_cast<std::byte*>(mapped);
+  while (gl().GetError() == GL_OUT_OF_MEMORY) {
+  }
+  detail::fail(ErrorCode::out_of_memory, name(), "OpenGL could not allocate ", bytes, " bytes to stage it in");
+}
+
+void GlBuffer::copy(const Description& /*description*/, const detail::Piece& piece, Linear linear,
+                    detail::Toward toward) const {
+  const bool to_object = toward == detail::Toward::image;
+  const auto inside = static_cast<GLintptr>(piece.box.offset.x);
+  const auto outside = static_cast<GLintptr>(piece.offset);
+  const auto bytes = static_cast<GLsizeiptr>(piece.bytes);
+  const Binding own = bind(target(), id());
+  if (linear.buffer == 0 && !to_object) {
+    gl().GetBufferSubData(target(), inside, bytes, linear.pointer_to(piece));
+    return;
+  }
+  // Imported and immutable storage takes data only from another buffer.
+  const OwnedName loaded = linear.buffer == 0 ? OwnedName(gl(), gl().GenBuffers, gl().DeleteBuffers) : OwnedName();
+  const Binding other = bind(GL_COPY_READ_BUFFER, linear.buffer == 0 ? GLuint{loaded} : linear.buffer);
+  if (linear.buffer == 0) gl().BufferData(GL_COPY_READ_BUFFER, bytes, linear.pointer_to(piece), GL_STREAM_COPY);
+  if (to_object) {
+    gl().CopyBufferSubData(GL_COPY_READ_BUFFER, target(), linear.buffer == 0 ? 0 : outside, inside, bytes);
+  } else {
+    gl().CopyBufferSubData(target(), GL_COPY_READ_BUFFER, inside, outside, bytes);
+  }
+}
+
+}  // namespace cugfx::gl

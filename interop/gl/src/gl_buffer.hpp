@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gl_object.hpp"
+
+namespace cugfx::gl {
+
+class GlBuffer final : public Importable {
+ public:
+  /// Borrows the application's.
+  GlBuffer(const Api& gl, GLuint id, std::string name) : Importable(gl, GL_COPY_WRITE_BUFFER, id, std::move(name)) {}
+  /// Makes one with no storage.
+  GlBuffer(const Api& gl, std::string name);
+
+  [[nodiscard]] GlStorage storage() const override;
+  void require_resizable(const detail::Description& /*description*/) const override {}
+  void allocate(const detail::Description& description, GLenum internal_format) const override;
+  void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
+            detail::Toward toward) const override;
+
+  /// Gives it storage in host memory that stays mapped. It needs `GL_ARB_buffer_storage`.
+  [[nodiscard]] std::byte* allocate_mapped(std::size_t bytes) const;
+
+ private:
+  void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) const override;
+  [[nodiscard]] Binding bind(GLenum target, GLuint buffer) const;
+};
+
+}  // namespace cugfx::gl

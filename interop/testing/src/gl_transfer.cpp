@@ -1,0 +1,105 @@
+#include <cugfx/testing/gl_transfer.hpp>
+
+#include "gl_functions.hpp"
+#include "level_size.hpp"
+#include "pixel_store.hpp"
+
+namespace cugfx::testing {
+
+namespace {
+
+/// The image's texture or, for a renderbuffer, a copy of it that is copied back at the end if it was written.
+class AsTexture {
+ public:
+  AsTexture(const gl::Api& api, const gl::Image& image, bool written)
+      : api_(api),
+        width_(static_cast<GLsizei>(image.extent().width)),
+        height_(static_cast<GLsizei>(image.extent().height)),
+        name_(image.native()),
+        written_(written) {
+    if (image.target() != GL_RENDERBUFFER) return;
+    GLint internal_format = 0;
+    api.GetNamedRenderbufferParameteriv(name_, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal_format);
+    api.CreateTextures(GL_TEXTURE_2D, 1, &name_);
+    api.TextureStorage2D(name_, 1, static_cast<GLenum>(internal_format), width_, height_);
+    api.CopyImageSubData(image.native(), GL_RENDERBUFFER, 0, 0, 0, 0, name_, GL_TEXTURE_2D, 0, 0, 0, 0, width_, height_,
+                         1);
+    renderbuffer_ = image.native();
+  }
+  ~AsTexture() {
+    if (renderbuffer_ == 0) return;
+    if (written_)
+      api_.CopyImageSubData(name_, GL_TEXTURE_2D, 0, 0, 0, 0, renderbuffer_, GL_RENDERBUFFER, 0, 0, 0, 0, width_,
+                            height_, 1);
+    api_.DeleteTextures(1, &name_);
+  }
+  AsTexture(const AsTexture&) = delete;
+  AsTexture& operator=(const AsTexture&) = delete;
+
+  operator GLuint() const { return name_; }
+
+ private:
+  const gl::Api& api_;
+  GLsizei width_;
+  GLsizei height_;
+  GLuint name_;
+  GLuint renderbuffer_ = 0;
+  bool written_;
+};
+
+gl::Api transfer_calls() {
+  const gl::Api api = current_gl();
+  if (api.ARB_direct_state_access == 0 || api.ARB_copy_image == 0)
+    throw Error(ErrorCode::opengl, {}, "upload and read_back need OpenGL 4.5");
+  return api;
+}
+
+}  // namespace
+
+std::vector<std::byte> read_back(const gl::Image& image, int level) {
+  std::vector<std::byte> texels(LevelSize(image, level).bytes);
+  const auto bytes = static_cast<GLsizei>(texels.size());
+  const auto [internal, layout, type] = gl::native_format(image.format());
+  const gl::Api api = transfer_calls();
+  const AsTexture texture(api, image, false);
+  const gl::TightPixelStore store(api, gl::TightPixelStore::pack, 0);
+  if (image.target() == GL_TEXTURE_CUBE_MAP) {
+    // NVIDIA's driver writes past the end when it reads a cube in one call.
+    const gl::Binding binding(api, api.BindTexture, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, texture);
+    for (GLenum face = 0; face < faces_of_a_cube; ++face) {
+      std::byte* first = &texels[texels.size() / faces_of_a_cube * face];
+      if (layout == 0) api.GetCompressedTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, first);
+      if (layout != 0) api.GetTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, layout, type, first);
+    }
+  } else if (layout == 0) {
+    api.GetCompressedTextureImage(texture, level, bytes, texels.data());
+  } else {
+    api.GetTextureImage(texture, level, layout, type, bytes, texels.data());
+  }
+  return texels;
+}
+
+void upload(const gl::Image& image, std::span<const std::byte> texels, int level) {
+  const LevelSize size(image, level);
+  size.require(texels, image);
+  const auto [width, rows, depth, format, kind, layered] = size.shape;
+  const int height = kind == ArrayKind::line ? depth : rows;
+  const auto bytes = static_cast<GLsizei>(texels.size());
+  const auto [internal, layout, type] = gl::native_format(format);
+  const gl::Api api = transfer_calls();
+  const AsTexture texture(api, image, true);
+  const gl::TightPixelStore store(api, gl::TightPixelStore::unpack, 0);
+  if (kind == ArrayKind::line && !layered) {
+    api.TextureSubImage1D(texture, level, 0, width, layout, type, texels.data());
+  } else if (kind == ArrayKind::line || size.shape.flat()) {
+    if (layout == 0)
+      api.CompressedTextureSubImage2D(texture, level, 0, 0, width, height, internal, bytes, texels.data());
+    if (layout != 0) api.TextureSubImage2D(texture, level, 0, 0, width, height, layout, type, texels.data());
+  } else {
+    if (layout == 0)
+      api.CompressedTextureSubImage3D(texture, level, 0, 0, 0, width, height, depth, internal, bytes, texels.data());
+    if (layout != 0) api.TextureSubImage3D(texture, level, 0, 0, 0, width, height, depth, layout, type, texels.data());
+  }
+}
+
+}  // namespace cugfx::testing

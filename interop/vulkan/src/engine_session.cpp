@@ -1,0 +1,115 @@
+#include "engine_session.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "vk_origins.hpp"
+
+namespace cugfx::vk {
+
+using detail::Claim;
+using detail::Description;
+using detail::fail;
+
+namespace {
+
+[[noreturn]] void refuse_staging(std::string_view name) {
+  fail(ErrorCode::unsupported_route, name, "an EngineContext submits nothing, so it cannot stage");
+}
+
+}  // namespace
+
+EngineSession::EngineSession(const ContextDesc& desc)
+    : VkSession(desc, load_api(desc)), default_family_(desc.queue_family), barrier_(api()) {
+  if (desc.queue != nullptr)
+    fail(ErrorCode::invalid_argument, {}, "an EngineContext submits nothing, so it takes no queue");
+  if (!zero_copy_obstacle().empty())
+    fail(ErrorCode::unsupported_route, {}, "an EngineContext needs the external route, but ", zero_copy_obstacle(),
+         "; a vk::Context can stage");
+}
+
+EngineSession::~EngineSession() {
+  shut_down([this] { wait(); });
+}
+
+RouteInfo EngineSession::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
+  if (sharing.route == Route::staged || sharing.through_host) refuse_staging(name);
+  Sharing demanded = sharing;
+  demanded.zero_copy = true;
+  return choose_route(demanded, name, Route::external, obstacle);
+}
+
+std::unique_ptr<detail::Link> EngineSession::stage(const std::shared_ptr<Object>& /*object*/,
+                                                   const Description& description, bool /*through_host*/) {
+  refuse_staging(description.name);
+}
+
+void EngineSession::clear(detail::Link& link, const Description& description) {
+  const Stream stream(cudaStreamNonBlocking);
+  if (description.format) {
+    for (int level = 0; level < description.level_count(); ++level)
+      detail::clear_level({link, description, level}, stream);
+  } else {
+    cugfx::check(cudaMemsetAsync(link.address(detail::Space::cuda), 0, description.size_bytes(), stream), "clear it",
+                 description.name);
+  }
+  stream.synchronize();
+}
+
+bool EngineSession::needs_loan(const detail::Resource& resource) const {
+  const auto is_it = [&](const Crossing& crossing) { return crossing.resource.resource().get() == &resource; };
+  if (is_working(resource.origin()) || std::ranges::any_of(released_, is_it)) return false;
+  fail(ErrorCode::not_mapped, resource.name(), "Vulkan has it; list it in the Handover that runs or maps this work");
+}
+
+VkSession::Milestone EngineSession::mark() {
+  const auto reached = std::make_shared<Event>();
+  begin_on(stream());
+  reached->record(stream());
+  end_on(stream());
+  return [reached] { return reached->done(); };
+}
+
+void EngineSession::record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family) {
+  const std::string& name = graph.data().name;
+  if (commands == nullptr) fail(ErrorCode::invalid_argument, name, "the command buffer is null");
+  if (executor() != Executor::in_queue) {
+    fail(ErrorCode::unsupported_pass, name, "it cannot be recorded: ",
+         requested_executor() == Executor::in_queue ? in_queue_obstacle()
+                                                    : "the context was not made with Executor::in_queue");
+  }
+  if (graph.data().timed)
+    fail(ErrorCode::unsupported_pass, name, "recorded passes are not timed; use the engine's own timestamps");
+  commands_ = commands;
+  family_ = family.value_or(default_family_);
+  run(graph.data(), true);
+}
+
+void EngineSession::build(detail::GraphData& graph, detail::Plan& plan) {
+  if (plan.recorded) {
+    build_in_queue(graph, plan, *this);
+    return;
+  }
+  Session::build(graph, plan);
+  plan.fallback_reason.clear();
+}
+
+void EngineSession::move_working_memory(std::span<const Claim> claims,
+                                        void (Barrier::*transfer)(const Object&, std::uint32_t)) {
+  for (const Claim& claim : claims) {
+    if (!claim.resource->empty() && is_working(claim.resource->origin()))
+      (barrier_.*transfer)(object_of(link_of(*claim.resource)), family_);
+  }
+  barrier_.record(commands_);
+}
+
+VkCommandBuffer EngineSession::begin(std::span<const Claim> claims) {
+  move_working_memory(claims, &Barrier::acquire);
+  return commands_;
+}
+
+void EngineSession::end(VkCommandBuffer /*commands*/, std::span<const Claim> claims) {
+  move_working_memory(claims, &Barrier::release);
+}
+
+}  // namespace cugfx::vk

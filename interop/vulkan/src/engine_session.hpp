@@ -1,0 +1,46 @@
+#pragma once
+
+#include "barrier.hpp"
+#include "vk_session.hpp"
+
+namespace cugfx::vk {
+
+/// Behind `EngineContext`. The application moves shared resources; working memory rests with CUDA.
+class EngineSession final : public VkSession, private CommandTarget {
+ public:
+  explicit EngineSession(const ContextDesc& desc);
+  ~EngineSession() override;
+
+  /// The shared resources that the application has released to CUDA, for the call in progress.
+  void set_released(std::span<const Crossing> crossings) { released_ = crossings; }
+  void record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family);
+
+  RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override;
+  detail::Router& router() override { return detail::no_router(); }
+  std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
+                                      bool through_host) override;
+  void clear(detail::Link& link, const detail::Description& description) override;
+  void take_from_exporter(const Object& /*object*/) override {}
+  [[nodiscard]] VkImageLayout resting_layout(VkImageLayout /*asked*/) const override { return VK_IMAGE_LAYOUT_GENERAL; }
+
+  using Session::begin_on;
+  using Session::end_on;
+
+ private:
+  void build(detail::GraphData& graph, detail::Plan& plan) override;
+  [[nodiscard]] bool needs_loan(const detail::Resource& resource) const override;
+  Milestone mark() override;
+
+  VkCommandBuffer begin(std::span<const detail::Claim> claims) override;
+  void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) override;
+  void move_working_memory(std::span<const detail::Claim> claims,
+                           void (Barrier::*transfer)(const Object&, std::uint32_t));
+
+  std::uint32_t default_family_;
+  std::uint32_t family_ = 0;
+  VkCommandBuffer commands_{};
+  std::span<const Crossing> released_;
+  Barrier barrier_;
+};
+
+}  // namespace cugfx::vk

@@ -1,0 +1,102 @@
+#include "queue_session.hpp"
+
+#include "fail.hpp"
+#include "vk_stage.hpp"
+
+namespace cugfx::vk {
+
+using detail::Claim;
+using detail::Description;
+
+QueueSession::QueueSession(const ContextDesc& desc)
+    : VkSession(desc, load_api(desc)),
+      queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty())),
+      barrier_(api()) {
+  const DeviceScope scope(device());
+  if (zero_copy_obstacle().empty()) external_ = std::make_unique<ExternalRouter>(api(), *queue_);
+}
+
+QueueSession::~QueueSession() {
+  if (shut_down([this] { queue_->wait(mark_queue()); })) return;
+  std::ignore = external_.release();
+  std::ignore = queue_.release();
+}
+
+std::uint64_t QueueSession::mark_queue() {
+  return queue_->mark(external_ ? std::optional(external_->cuda_so_far()) : std::nullopt);
+}
+
+VkSession::Milestone QueueSession::mark() {
+  return [this, value = mark_queue()] { return queue_->reached(value); };
+}
+
+void QueueSession::wait() {
+  // The queue first, because its wait has a time-out and CUDA may be waiting for it.
+  queue_->wait(mark_queue());
+  Session::wait();
+}
+
+void QueueSession::require_depth_writes(const Description& description) const {
+  if (queue_->has_graphics() || !description.format || !format_info(*description.format).has_depth()) return;
+  detail::fail(ErrorCode::unsupported_format, description.name,
+               "a compute queue cannot clear or copy into depth; give cugfx a graphics queue");
+}
+
+std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>& object, const Description& description,
+                                                  bool through_host) {
+  if (description.access != Access::read_only) require_depth_writes(description);
+  const std::optional<Device> cuda = device();
+  if (through_host || !cuda) {
+    const auto buffer = std::make_shared<Object>(api(), detail::HostStage::size_for(description), description.name);
+    return stage_through_host(description, cuda, object, make_stage(api(), *queue_, *object, description, buffer));
+  }
+  const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
+  const auto buffer = std::make_shared<Object>(api(), bytes, Recipe{.exportable = true});
+  return stage_on_gpu(description, *cuda, object, make_stage(api(), *queue_, *object, description, buffer),
+                      link(buffer, bytes));
+}
+
+void QueueSession::clear(detail::Link& link, const Description& description) {
+  require_depth_writes(description);
+  if (auto needed = vk::clear(api(), *queue_, object_of(link), description)) adopt(std::move(needed))->dropped = true;
+}
+
+void QueueSession::take_from_exporter(const Object& object) {
+  VkCommandBuffer commands = queue_->begin();
+  barrier_.acquire(object, queue_->family());
+  barrier_.record(commands);
+  queue_->submit();
+}
+
+void QueueSession::build(detail::GraphData& graph, detail::Plan& plan) {
+  if (executor() != Executor::in_queue) {
+    Session::build(graph, plan);
+    return;
+  }
+  try {
+    build_in_queue(graph, plan, *this);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unsupported_pass && error.code() != ErrorCode::vulkan) throw;
+    Session::build(graph, plan);
+    plan.fallback_reason = error.what();
+  }
+}
+
+VkCommandBuffer QueueSession::begin(std::span<const Claim> claims) {
+  VkCommandBuffer commands = queue_->begin();
+  for (const Claim& claim : claims) {
+    if (!claim.resource->empty()) barrier_.enter(object_of(link_of(*claim.resource)));
+  }
+  barrier_.record(commands);
+  return commands;
+}
+
+void QueueSession::end(VkCommandBuffer commands, std::span<const Claim> claims) {
+  for (const Claim& claim : claims) {
+    if (!claim.resource->empty()) barrier_.leave(object_of(link_of(*claim.resource)));
+  }
+  barrier_.record(commands);
+  queue_->submit();
+}
+
+}  // namespace cugfx::vk

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "external_route.hpp"
+#include "vk_session.hpp"
+
+namespace cugfx::vk {
+
+/// Behind `Context`: it submits its own barriers, copies and kernels to the borrowed queue.
+class QueueSession final : public VkSession, private CommandTarget {
+ public:
+  explicit QueueSession(const ContextDesc& desc);
+  ~QueueSession() override;
+
+  void wait() override;
+
+  RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override {
+    return choose_route(sharing, name, Route::external, obstacle);
+  }
+  detail::Router& router() override { return *external_; }
+  std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
+                                      bool through_host) override;
+  void clear(detail::Link& link, const detail::Description& description) override;
+  void take_from_exporter(const Object& object) override;
+  [[nodiscard]] VkImageLayout resting_layout(VkImageLayout asked) const override { return asked; }
+
+ private:
+  void build(detail::GraphData& graph, detail::Plan& plan) override;
+  Milestone mark() override;
+  /// A submit that follows all work so far, CUDA's on parked slots too.
+  std::uint64_t mark_queue();
+  void require_depth_writes(const detail::Description& description) const;
+
+  VkCommandBuffer begin(std::span<const detail::Claim> claims) override;
+  void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) override;
+
+  std::unique_ptr<Queue> queue_;
+  std::unique_ptr<ExternalRouter> external_;
+  Barrier barrier_;
+};
+
+}  // namespace cugfx::vk

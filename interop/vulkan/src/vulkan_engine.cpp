@@ -1,0 +1,188 @@
+#include <cugfx/vulkan_engine.hpp>
+
+#include "engine_session.hpp"
+#include "fail.hpp"
+#include "first_failure.hpp"
+#include "mapping_state.hpp"
+#include "platform.hpp"
+#include "timeline_router.hpp"
+
+namespace cugfx::vk {
+
+using detail::fail;
+
+namespace {
+
+struct SharedSemaphore final : detail::Storage {
+  SharedSemaphore(const Api& device, VkSemaphore borrowed)
+      : api(device),
+        owned(borrowed == VK_NULL_HANDLE ? make_timeline(api, true) : Owned<VkSemaphore>()),
+        native(borrowed == VK_NULL_HANDLE ? owned.get() : borrowed),
+        imported(detail::import_timeline(export_timeline(api, native))) {}
+
+  [[nodiscard]] std::uint64_t counter() const {
+    std::uint64_t value = 0;
+    check(api.GetSemaphoreCounterValue(api.device, native, &value), "query a semaphore");
+    return value;
+  }
+
+  const Api& api;
+  Owned<VkSemaphore> owned;
+  VkSemaphore native;
+  detail::CudaSemaphore imported;
+  /// The last value that CUDA was told to signal.
+  std::uint64_t promised = 0;
+};
+
+std::shared_ptr<EngineSession> lock(const std::weak_ptr<detail::Engine>& engine) {
+  auto session = std::static_pointer_cast<EngineSession>(engine.lock());
+  if (!session) fail(ErrorCode::no_context, {}, "the context that made this hand-over has been destroyed");
+  return session;
+}
+
+const Barriers& collect(Barriers& barriers, std::span<const Crossing> crossings, bool to_cuda) {
+  barriers.images.clear();
+  barriers.buffers.clear();
+  // CUDA's side has no stages, but a barrier must name one. Acquiring from all of them chains with any wait mask.
+  barriers.source_stages = to_cuda ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  barriers.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
+  for (const auto& [handle, before, after] : crossings) {
+    const detail::Resource& resource = *handle.resource();
+    if (!resource.empty())
+      add_barrier(barriers, object_of(link_of(resource)), to_cuda ? before : with_cuda, to_cuda ? with_cuda : after);
+  }
+  return barriers;
+}
+
+}  // namespace
+
+/// The session destroys the semaphore once CUDA is done with it.
+struct TimelineState {
+  TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed) : owner(&session) {
+    const DeviceScope scope(session.device());
+    keeper = session.adopt(std::make_unique<SharedSemaphore>(api, borrowed));
+  }
+  ~TimelineState() { keeper->dropped = true; }
+  TimelineState(const TimelineState&) = delete;
+  TimelineState& operator=(const TimelineState&) = delete;
+
+  [[nodiscard]] SharedSemaphore& get() const {
+    if (!keeper->storage) fail(ErrorCode::no_context, "timeline", "the context that made it has been destroyed");
+    return static_cast<SharedSemaphore&>(*keeper->storage);
+  }
+
+  const detail::Session* owner;
+  std::shared_ptr<detail::Allocation> keeper;
+};
+
+VkSemaphore Timeline::native() const { return state_->get().native; }
+
+void Timeline::reach(std::uint64_t value) const {
+  const SharedSemaphore& semaphore = state_->get();
+  if (semaphore.counter() >= value) return;
+  const VkSemaphoreSignalInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, semaphore.native, value};
+  check(semaphore.api.SignalSemaphore(semaphore.api.device, &info), "signal a semaphore");
+}
+
+/// CUDA's part of one hand-over: from the wait for its start, to the signal of its end.
+class Handover::Turn {
+ public:
+  Turn(const Handover& handover, const TimelinePoint& start, const TimelinePoint& end,
+       std::optional<cudaStream_t> stream = {})
+      : session_(lock(handover.engine_)), scope_(session_->device()), stream_(stream.value_or(session_->stream())) {
+    SharedSemaphore& ends = semaphore_of(end);
+    const SharedSemaphore& starts = semaphore_of(start);
+    const std::uint64_t last = std::max({ends.promised, ends.counter(), &ends == &starts ? start.value : 0});
+    if (end.value <= last)
+      fail(ErrorCode::invalid_argument, "timeline", "it must rise, but the end is ", end.value,
+           " and it will have been at ", last);
+    session_->begin_on(stream_);
+    detail::await_timeline(starts.imported.get(), start.value, stream_);
+    session_->end_on(stream_);
+    ends.promised = end.value;
+    end_ = {ends.imported.get(), end.value};
+    session_->set_released(handover.crossings_);
+  }
+  ~Turn() { session_->set_released({}); }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+  [[nodiscard]] EngineSession& session() const { return *session_; }
+  [[nodiscard]] detail::Signal end() const { return end_; }
+  void finish() const {
+    detail::signal_timeline(end_.timeline, end_.value, stream_);
+    session_->end_on(stream_);
+  }
+
+ private:
+  [[nodiscard]] SharedSemaphore& semaphore_of(const TimelinePoint& point) const {
+    const TimelineState& state = *point.timeline.state_;
+    if (state.owner != session_.get()) fail(ErrorCode::wrong_context, "timeline", "it belongs to another context");
+    return state.get();
+  }
+
+  std::shared_ptr<EngineSession> session_;
+  DeviceScope scope_;
+  cudaStream_t stream_;
+  detail::Signal end_{};
+};
+
+Handover::Handover(const std::shared_ptr<detail::Engine>& engine, std::vector<Crossing> crossings)
+    : engine_(engine), crossings_(std::move(crossings)) {
+  for (const auto& [handle, before, after] : crossings_) {
+    if (handle.resource()->description().format &&
+        (after.layout == VK_IMAGE_LAYOUT_UNDEFINED || after.layout == VK_IMAGE_LAYOUT_PREINITIALIZED))
+      fail(ErrorCode::invalid_argument, handle.name(), "it needs a layout to come back in");
+    entries_.emplace_back(handle);
+  }
+}
+
+const Barriers& Handover::release() { return collect(release_, crossings_, true); }
+
+const Barriers& Handover::acquire() { return collect(acquire_, crossings_, false); }
+
+RunInfo Handover::run(const Graph& graph, const TimelinePoint& start, const TimelinePoint& end) {
+  const Turn turn(*this, start, end);
+  RunInfo info;
+  detail::FirstFailure failure;
+  failure.attempt([&] { info = turn.session().run(graph.data()); });
+  failure.attempt([&] { turn.finish(); });
+  failure.rethrow();
+  return info;
+}
+
+Mapping Handover::map(const TimelinePoint& start, const TimelinePoint& end, cudaStream_t stream) {
+  const Turn turn(*this, start, end, stream);
+  try {
+    auto state = detail::MappingState::begin(turn.session(), entries_, stream);
+    state->signal_at_end(turn.end());
+    return Mapping(std::move(state));
+  } catch (...) {
+    turn.finish();
+    throw;
+  }
+}
+
+void Handover::cancel(const TimelinePoint& start, const TimelinePoint& end) { Turn(*this, start, end).finish(); }
+
+EngineContext::EngineContext(const ContextDesc& desc) : Context(std::make_shared<EngineSession>(desc)) {}
+
+Timeline EngineContext::create_timeline() {
+  return Timeline(std::make_shared<TimelineState>(session(), static_cast<VkSession&>(session()).api(), VK_NULL_HANDLE));
+}
+
+Timeline EngineContext::import_timeline(VkSemaphore semaphore) {
+  if (semaphore == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "timeline", "the semaphore is null");
+  return Timeline(std::make_shared<TimelineState>(session(), static_cast<VkSession&>(session()).api(), semaphore));
+}
+
+Handover EngineContext::hand_over(std::vector<Crossing> crossings) {
+  for (const Crossing& crossing : crossings) std::ignore = route(crossing.resource);
+  return {engine(), std::move(crossings)};
+}
+
+void EngineContext::record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> queue_family) {
+  static_cast<EngineSession&>(session()).record(graph, commands, queue_family);
+}
+
+}  // namespace cugfx::vk

@@ -1,0 +1,85 @@
+#include "platform.hpp"
+
+#include <dlfcn.h>
+
+#include "fail.hpp"
+
+namespace cugfx::vk {
+
+const VkExternalMemoryImageCreateInfo* exportable_image() {
+  static constexpr VkExternalMemoryImageCreateInfo info{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
+                                                        memory_handle_type};
+  return &info;
+}
+
+const VkExternalMemoryBufferCreateInfo* exportable_buffer() {
+  static constexpr VkExternalMemoryBufferCreateInfo info{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
+                                                         memory_handle_type};
+  return &info;
+}
+
+const VkExportMemoryAllocateInfo* exportable_memory() {
+  static constexpr VkExportMemoryAllocateInfo info{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr,
+                                                   memory_handle_type};
+  return &info;
+}
+
+PFN_vkGetInstanceProcAddr system_loader() {
+  static void* const library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) detail::fail(ErrorCode::vulkan, {}, "the Vulkan loader, libvulkan.so.1, is not installed");
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+}
+
+std::string export_obstacle(const Api& api) {
+  if (api.GetMemoryFdKHR == nullptr || api.GetSemaphoreFdKHR == nullptr) {
+    return detail::text("the device was created without ",
+                        api.GetMemoryFdKHR == nullptr ? memory_extension : semaphore_extension,
+                        "; enable what cugfx::vk::requirements lists");
+  }
+  const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                           .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  const VkPhysicalDeviceExternalSemaphoreInfo query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+                                                    .pNext = &timeline,
+                                                    .handleType = semaphore_handle_type};
+  VkExternalSemaphoreProperties properties{.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+  api.GetPhysicalDeviceExternalSemaphoreProperties(api.physical, &query, &properties);
+  const bool exportable = (properties.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;
+  return exportable ? "" : "the driver cannot export timeline semaphores";
+}
+
+detail::OsHandle export_memory(const Api& api, VkDeviceMemory memory, std::string_view name) {
+  const VkMemoryGetFdInfoKHR info{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = memory, .handleType = memory_handle_type};
+  int fd = -1;
+  check(api.GetMemoryFdKHR(api.device, &info, &fd), "export its memory", name);
+  return detail::OsHandle(fd);
+}
+
+detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore) {
+  const VkSemaphoreGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+                                     .semaphore = semaphore,
+                                     .handleType = semaphore_handle_type};
+  int fd = -1;
+  check(api.GetSemaphoreFdKHR(api.device, &info, &fd), "export a semaphore");
+  return detail::OsHandle(fd);
+}
+
+Owned<VkDeviceMemory> import_memory(const Api& api, int fd, VkMemoryAllocateInfo info, std::string_view name) {
+  if (api.GetMemoryFdKHR == nullptr)
+    detail::fail(ErrorCode::vulkan, name, "it cannot be imported, as the device was created without ",
+                 memory_extension);
+  // The validation layer remembers the number of each export, even once CUDA has closed it, and would take a new
+  // descriptor with that number for the same memory.
+  constexpr int above_exports = 512;
+  detail::OsHandle handle = detail::OsHandle::duplicate(fd, name, above_exports);
+  const VkImportMemoryFdInfoKHR imported{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                         .pNext = info.pNext,
+                                         .handleType = memory_handle_type,
+                                         .fd = handle.get()};
+  info.pNext = &imported;
+  Owned<VkDeviceMemory> memory(api.device, api.AllocateMemory, api.FreeMemory, info, "import its memory", name);
+  handle.release();
+  return memory;
+}
+
+}  // namespace cugfx::vk

@@ -1,0 +1,72 @@
+#include <cugfx/vulkan_support.hpp>
+
+#include "fail.hpp"
+
+namespace cugfx::vk {
+
+namespace {
+
+std::string name_of(VkResult result) {
+  switch (result) {
+#define CUGFX_NAME(value) \
+  case value:             \
+    return #value;
+    CUGFX_NAME(VK_ERROR_OUT_OF_HOST_MEMORY)
+    CUGFX_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    CUGFX_NAME(VK_ERROR_INITIALIZATION_FAILED)
+    CUGFX_NAME(VK_ERROR_DEVICE_LOST)
+    CUGFX_NAME(VK_ERROR_LAYER_NOT_PRESENT)
+    CUGFX_NAME(VK_ERROR_EXTENSION_NOT_PRESENT)
+    CUGFX_NAME(VK_ERROR_FEATURE_NOT_PRESENT)
+    CUGFX_NAME(VK_ERROR_INCOMPATIBLE_DRIVER)
+    CUGFX_NAME(VK_ERROR_TOO_MANY_OBJECTS)
+    CUGFX_NAME(VK_ERROR_FORMAT_NOT_SUPPORTED)
+    CUGFX_NAME(VK_ERROR_INVALID_EXTERNAL_HANDLE)
+    CUGFX_NAME(VK_ERROR_SURFACE_LOST_KHR)
+#undef CUGFX_NAME
+    default:
+      return detail::text("VkResult ", static_cast<int>(result));
+  }
+}
+
+}  // namespace
+
+void check(VkResult result, std::string_view action, std::string_view object) {
+  if (result >= VK_SUCCESS) return;
+  const bool memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  detail::fail(memory ? ErrorCode::out_of_memory : ErrorCode::vulkan, object, "cannot ", action, ": ", name_of(result));
+}
+
+std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
+                          VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred) {
+  for (const VkMemoryPropertyFlags wanted : {required | preferred, required}) {
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if (((allowed >> type) & 1U) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
+    }
+  }
+  detail::fail(ErrorCode::vulkan, {}, "the device has no memory type with the properties ", required);
+}
+
+VkFormat native_format(Format format) {
+  switch (format) {
+#define CUGFX_ROW(name, channels, encoding, packing, vulkan, ...) \
+  case Format::name:                                              \
+    return vulkan;
+    CUGFX_FORMATS(CUGFX_ROW)
+#undef CUGFX_ROW
+  }
+  return VK_FORMAT_UNDEFINED;
+}
+
+VkImageAspectFlags native_aspects(Format format) {
+  const FormatInfo info = format_info(format);
+  if (info.has_stencil()) return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+  return info.has_depth() ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+VkExtent3D native_extent(Extent extent) {
+  return {static_cast<std::uint32_t>(extent.width), static_cast<std::uint32_t>(extent.height),
+          static_cast<std::uint32_t>(extent.depth)};
+}
+
+}  // namespace cugfx::vk
