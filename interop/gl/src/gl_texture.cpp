@@ -168,8 +168,7 @@ void GlTexture::read(const Description& description, const Piece& piece, Linear 
   const auto [internal, layout, type] = native_format(description.texel_format());
   const bool compressed = layout == 0;
   const TightPixelStore store(gl(), TightPixelStore::pack, linear.buffer);
-  // NVIDIA's driver writes past the end when these calls read a cube.
-  if (gl().ARB_get_texture_sub_image != 0 && !kind_.has_face_targets()) {
+  if (gl().ARB_get_texture_sub_image != 0) {
     const auto [x, y, z, width, height, depth] = GlBox(kind_, piece.box);
     const auto bytes = static_cast<GLsizei>(piece.bytes);
     if (compressed) {

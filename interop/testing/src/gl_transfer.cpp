@@ -63,15 +63,7 @@ std::vector<std::byte> read_back(const gl::Image& image, int level) {
   const gl::Api api = transfer_calls();
   const AsTexture texture(api, image, false);
   const gl::TightPixelStore store(api, gl::TightPixelStore::pack, 0);
-  if (image.target() == GL_TEXTURE_CUBE_MAP) {
-    // NVIDIA's driver writes past the end when it reads a cube in one call.
-    const gl::Binding binding(api, api.BindTexture, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, texture);
-    for (GLenum face = 0; face < faces_of_a_cube; ++face) {
-      std::byte* first = &texels[texels.size() / faces_of_a_cube * face];
-      if (layout == 0) api.GetCompressedTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, first);
-      if (layout != 0) api.GetTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, layout, type, first);
-    }
-  } else if (layout == 0) {
+  if (layout == 0) {
     api.GetCompressedTextureImage(texture, level, bytes, texels.data());
   } else {
     api.GetTextureImage(texture, level, layout, type, bytes, texels.data());
@@ -89,7 +81,17 @@ void upload(const gl::Image& image, std::span<const std::byte> texels, int level
   const gl::Api api = transfer_calls();
   const AsTexture texture(api, image, true);
   const gl::TightPixelStore store(api, gl::TightPixelStore::unpack, 0);
-  if (kind == ArrayKind::line && !layered) {
+  if (kind == ArrayKind::cube && !layered) {
+    // Given all six faces in one call, NVIDIA's driver can overrun its own copy of the first.
+    const gl::Binding binding(api, api.BindTexture, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, texture);
+    for (GLenum face = 0; face < faces_of_a_cube; ++face) {
+      const GLenum target = GL_TEXTURE_CUBE_MAP_POSITIVE_X + face;
+      const std::byte* first = &texels[texels.size() / faces_of_a_cube * face];
+      if (layout == 0)
+        api.CompressedTexSubImage2D(target, level, 0, 0, width, height, internal, bytes / faces_of_a_cube, first);
+      if (layout != 0) api.TexSubImage2D(target, level, 0, 0, width, height, layout, type, first);
+    }
+  } else if (kind == ArrayKind::line && !layered) {
     api.TextureSubImage1D(texture, level, 0, width, layout, type, texels.data());
   } else if (kind == ArrayKind::line || size.shape.flat()) {
     if (layout == 0)
