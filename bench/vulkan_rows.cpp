@@ -15,7 +15,8 @@ class VulkanContest final : public StampContest {
         context_(device_.context_desc(executor)),
         ring_(slots,
               [this] {
-                return context_.create_image({{stamp_width, stamp_height}}, {}, {.layout = VK_IMAGE_LAYOUT_GENERAL});
+                return context_.create_image({{stamp_width, stamp_height}}, {},
+                                             {VK_IMAGE_USAGE_SAMPLED_BIT, VK_IMAGE_LAYOUT_GENERAL});
               }),
         stamper_(context_, {slots == 1 ? static_cast<const Image*>(&ring_[0]) : &ring_.next()}, interface,
                  Route::external),

@@ -76,7 +76,7 @@ void TimelineRouter::park(Link& link) {
 void TimelineRouter::unpark(Link& link) {
   auto& parking = parking_of(link);
   if (!parking) return;
-  return_to_graphics(std::array<const GraphicsObject*, 1>{&link.object()}, parking->cuda_done);
+  return_parked(std::array<const GraphicsObject*, 1>{&link.object()}, parking->cuda_done);
   parking.reset();
 }
 

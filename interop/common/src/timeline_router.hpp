@@ -26,6 +26,7 @@ class TimelineRouter : public Router {
   virtual std::uint64_t leave_graphics(Objects objects) = 0;
   /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
   virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
+  virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
 
  private:
   /// Those that are not parked.

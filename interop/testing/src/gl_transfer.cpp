@@ -49,7 +49,7 @@ class AsTexture {
 
 gl::Api transfer_calls() {
   const gl::Api api = current_gl();
-  if (api.ARB_direct_state_access == 0 || api.ARB_copy_image == 0)
+  if (api.ARB_direct_state_access == 0 || api.ARB_copy_image == 0 || api.ARB_get_texture_sub_image == 0)
     throw Error(ErrorCode::opengl, {}, "upload and read_back need OpenGL 4.5");
   return api;
 }
@@ -57,14 +57,17 @@ gl::Api transfer_calls() {
 }  // namespace
 
 std::vector<std::byte> read_back(const gl::Image& image, int level) {
-  std::vector<std::byte> texels(LevelSize(image, level).bytes);
+  const LevelSize size(image, level);
+  std::vector<std::byte> texels(size.bytes);
   const auto bytes = static_cast<GLsizei>(texels.size());
   const auto [internal, layout, type] = gl::native_format(image.format());
   const gl::Api api = transfer_calls();
   const AsTexture texture(api, image, false);
   const gl::TightPixelStore store(api, gl::TightPixelStore::pack, 0);
   if (layout == 0) {
-    api.GetCompressedTextureImage(texture, level, bytes, texels.data());
+    // NVIDIA's driver gives a cube's faces wrongly by the plain call.
+    api.GetCompressedTextureSubImage(texture, level, 0, 0, 0, size.shape.width, size.shape.height, size.shape.depth,
+                                     bytes, texels.data());
   } else {
     api.GetTextureImage(texture, level, layout, type, bytes, texels.data());
   }

@@ -26,4 +26,11 @@ void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
   queue_.submit(Queue::Wait{cuda_timeline_, after});
 }
 
+/// With frames overlapping, the wait is faster in a submit of its own. It still holds back all later ones.
+void ExternalRouter::return_parked(Objects objects, std::uint64_t after) {
+  queue_.mark(Queue::Wait{cuda_timeline_, after});
+  record(objects, &Barrier::acquire);
+  queue_.submit();
+}
+
 }  // namespace cugfx::vk

@@ -17,6 +17,7 @@ class ExternalRouter final : public detail::TimelineRouter {
  private:
   std::uint64_t leave_graphics(Objects objects) override;
   void return_to_graphics(Objects objects, std::uint64_t after) override;
+  void return_parked(Objects objects, std::uint64_t after) override;
   void record(Objects objects, void (Barrier::*transfer)(const Object&, std::uint32_t));
 
   Queue& queue_;

@@ -51,7 +51,7 @@ class Queue {
   std::function<void()> unlock_;
   std::chrono::nanoseconds timeout_;
   Owned<VkSemaphore> timeline_;
-  std::array<Recorder, 32> recorders_;
+  std::array<Recorder, 48> recorders_;
   std::uint64_t submitted_ = 0;
   std::uint64_t reached_ = 0;
 };
