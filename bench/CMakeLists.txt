@@ -7,8 +7,18 @@ cugfx_add_program(cugfx-bench
   main.cpp
   pixel_rows.cu
   raw_vulkan.cpp
+  scene_rows.cu
   stamp_frame.cu
-  vulkan_rows.cpp)
+  vulkan_rows.cpp
+  ../demo/scenes/stirring.cpp)
 
+target_include_directories(cugfx-bench PRIVATE ../demo)
 target_link_libraries(cugfx-bench PRIVATE
-  cugfx::kernels cugfx::testing cugfx_program_glad CLI11::CLI11 nlohmann_json::nlohmann_json)
+  cugfx::kernels cugfx::testing cugfx_program_glad Vulkan::Vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(CUGFX_PLUGIN)
+  target_sources(cugfx-bench PRIVATE plugin_stamper.cpp)
+  target_link_libraries(cugfx-bench PRIVATE cugfx::plugin)
+  target_compile_definitions(cugfx-bench PRIVATE CUGFX_HAS_PLUGIN)
+  cugfx_embed_kernels(cugfx-bench plugin_stamp.cu)
+endif()

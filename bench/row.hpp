@@ -55,6 +55,7 @@ std::vector<Row> pixel_rows();
 std::vector<Row> copy_rows();
 std::vector<Row> buffer_rows();
 std::vector<Row> kernel_rows();
+std::vector<Row> scene_rows();
 
 class Stopwatch {
  public:

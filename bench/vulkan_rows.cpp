@@ -1,16 +1,18 @@
 #include <cstring>
 
-#include "raw_vulkan.hpp"
-#include "stamp_frame.hpp"
+#include "vulkan_contest.hpp"
+
+#ifdef CUGFX_HAS_PLUGIN
+#include "plugin_stamper.hpp"
+#endif
 
 namespace cugfx::bench {
 
 namespace {
 
-/// The baseline is bare timeline semaphores on a stream, with no ownership transfer and no submit of its own.
-class VulkanContest final : public StampContest {
+class VulkanContest : public StampContest {
  public:
-  VulkanContest(Executor executor, Interface interface, std::size_t frames_in_flight, std::size_t slots)
+  VulkanContest(Executor executor, const MakeWork& work, std::size_t frames_in_flight, std::size_t slots)
       : frames_in_flight_(frames_in_flight),
         context_(device_.context_desc(executor)),
         ring_(slots,
@@ -18,8 +20,7 @@ class VulkanContest final : public StampContest {
                 return context_.create_image({{stamp_width, stamp_height}}, {},
                                              {VK_IMAGE_USAGE_SAMPLED_BIT, VK_IMAGE_LAYOUT_GENERAL});
               }),
-        stamper_(context_, {slots == 1 ? static_cast<const Image*>(&ring_[0]) : &ring_.next()}, interface,
-                 Route::external),
+        work_(work(context_, slots == 1 ? static_cast<const Image&>(ring_[0]) : ring_.next())),
         pool_(device_.native(), vkCreateCommandPool, vkDestroyCommandPool,
               VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
                                       device_.context_desc().queue_family},
@@ -33,7 +34,7 @@ class VulkanContest final : public StampContest {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace();
       shown_.wait_on(stream_, submitted_);
-      launch_stamp(raw_image_.surface(), stamp, stream_);
+      work_.by_hand(raw_image_.surface(), stamp, stream_);
       stamped_.signal_on(stream_, submitted_ + 1);
       submit(raw_commands_[frame], true);
     });
@@ -42,13 +43,15 @@ class VulkanContest final : public StampContest {
   Trial with_cugfx() override {
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace();
-      stamper_.stamp(stamp);
+      work_.with_cugfx(stamp);
       ring_.advance();
       submit(cugfx_commands_[ring_.index()][frame], false);
     });
   }
 
- private:
+ protected:
+  [[nodiscard]] const testing::VulkanDevice& device() const { return device_; }
+
   std::vector<VkCommandBuffer> record_graphics(VkImage source) {
     std::vector<VkCommandBuffer> frames(stamp_frames);
     const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
@@ -92,6 +95,7 @@ class VulkanContest final : public StampContest {
     vk::check(vkQueueSubmit(device_.queue(), 1, &info, VK_NULL_HANDLE), "submit a frame");
   }
 
+ private:
   void finish_frames() override { shown_.wait_on_host(submitted_); }
 
   std::vector<std::uint32_t> read_log() override {
@@ -110,7 +114,7 @@ class VulkanContest final : public StampContest {
   vk::Context context_;
   /// With one slot, this is a plain image.
   Ring<vk::Image> ring_;
-  Stamper stamper_;
+  FrameWork work_;
   RawSharedImage raw_image_{device_, {stamp_width, stamp_height}};
   RawTimeline stamped_{device_.native()};
   RawTimeline shown_{device_.native()};
@@ -121,15 +125,57 @@ class VulkanContest final : public StampContest {
   std::uint64_t submitted_ = 0;
 };
 
+#ifdef CUGFX_HAS_PLUGIN
+/// Its baseline is the C++ API.
+class PluginContest final : public VulkanContest {
+ public:
+  PluginContest(Executor executor, const MakeWork& work)
+      : VulkanContest(executor, work, most_frames_in_flight, 1),
+        plugin_(device().context_desc(executor)),
+        commands_(record_graphics(plugin_.image())) {}
+
+  Trial baseline() override { return VulkanContest::with_cugfx(); }
+
+  Trial with_cugfx() override {
+    return time_frames([this](std::size_t frame, std::uint32_t stamp) {
+      keep_pace();
+      plugin_.stamp(stamp);
+      submit(commands_[frame], false);
+    });
+  }
+
+ private:
+  PluginStamper plugin_;
+  std::vector<VkCommandBuffer> commands_;
+};
+#endif
+
 }  // namespace
 
+Row vulkan_row(std::string name, Executor executor, const MakeWork& work, std::size_t frames_in_flight,
+               std::size_t slots) {
+  return row<VulkanContest>(std::move(name), executor, work, frames_in_flight, slots);
+}
+
 std::vector<Row> vulkan_rows() {
-  constexpr std::size_t one = 1;
-  return {row<VulkanContest>("vk.in_queue", Executor::in_queue, Interface::run, most_frames_in_flight, one),
-          row<VulkanContest>("vk.in_queue.latency", Executor::in_queue, Interface::run, one, one),
-          row<VulkanContest>("vk.stream", Executor::cuda_graph, Interface::run, most_frames_in_flight, one),
-          row<VulkanContest>("vk.map", Executor::cuda_graph, Interface::map, most_frames_in_flight, one),
-          row<VulkanContest>("vk.ring3", Executor::cuda_graph, Interface::run, most_frames_in_flight, std::size_t{3})};
+  const auto stamping = [](Interface interface) {
+    return [interface](Context& context, const Image& image) {
+      const auto stamper = std::make_shared<Stamper>(context, std::vector{&image}, interface, Route::external);
+      return FrameWork{[](cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream) {
+                         launch_stamp(surface, stamp, stream);
+                       },
+                       [stamper](std::uint32_t stamp) { stamper->stamp(stamp); }};
+    };
+  };
+  return {vulkan_row("vk.in_queue", Executor::in_queue, stamping(Interface::run)),
+          vulkan_row("vk.in_queue.latency", Executor::in_queue, stamping(Interface::run), 1),
+          vulkan_row("vk.stream", Executor::cuda_graph, stamping(Interface::run)),
+          vulkan_row("vk.map", Executor::cuda_graph, stamping(Interface::map)),
+#ifdef CUGFX_HAS_PLUGIN
+          row<PluginContest>("plugin.frame", Executor::in_queue, MakeWork(stamping(Interface::run))),
+          row<PluginContest>("plugin.frame.stream", Executor::cuda_graph, MakeWork(stamping(Interface::run))),
+#endif
+          vulkan_row("vk.ring3", Executor::cuda_graph, stamping(Interface::run), most_frames_in_flight, 3)};
 }
 
 }  // namespace cugfx::bench

@@ -54,7 +54,7 @@ target_compile_features(cugfx_core PUBLIC cxx_std_20)
 target_compile_options(cugfx_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
 
 find_path(CUGFX_CCCL_DIR cuda/std/span HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
-target_include_directories(cugfx_core SYSTEM PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${CUGFX_CCCL_DIR}>")
+target_include_directories(cugfx_core SYSTEM PUBLIC "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${CUGFX_CCCL_DIR}>>")
 
 # They came with an update of CUDA 13.0, which no version macro tells from the first release.
 find_file(CUGFX_LIBRARY_TYPES library_types.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)

@@ -1,21 +1,34 @@
 cugfx_add_program(cugfx-demo
   app.cpp
-  gl_presenter.cpp
-  image_pipeline.cpp
+  gl_renderer.cpp
   imgui_vulkan.cpp
   main.cpp
   options.cpp
+  pipelines.cpp
   scene.cpp
+  scenes/camera.cpp
   scenes/fluid.cu
+  scenes/particles.cu
+  scenes/pathtracer.cu
+  scenes/postfx.cu
   scenes/stirring.cpp
   scenes/test_card.cu
-  screenshot.cpp
   swapchain.cpp
   ui.cpp
-  vulkan_presenter.cpp
+  vulkan_renderer.cpp
   window.cpp)
 
 target_include_directories(cugfx-demo PRIVATE .)
 target_compile_definitions(cugfx-demo PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(cugfx-demo PRIVATE
-  cugfx::testing cugfx_program_glad cugfx_shaders CLI11::CLI11 PkgConfig::CUGFX_IMGUI PkgConfig::CUGFX_STB glfw)
+  cugfx::kernels cugfx::testing cugfx_imgui cugfx_program_glad cugfx_shaders CLI11::CLI11 Vulkan::Vulkan glfw)
+
+cugfx_add_program(cugfx-info
+  info/advice.cpp
+  info/isolated.cpp
+  info/main.cpp
+  info/round_trip.cu
+  info/survey.cpp)
+
+target_include_directories(cugfx-info SYSTEM PRIVATE "$<TARGET_PROPERTY:glfw,INTERFACE_INCLUDE_DIRECTORIES>")
+target_link_libraries(cugfx-info PRIVATE cugfx::testing CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -1,8 +1,8 @@
 #include "imgui_vulkan.hpp"
 
-#include <backends/imgui_impl_vulkan.h>
+#include <imgui_impl_vulkan.h>
 
-#include "image_pipeline.hpp"
+#include "pipelines.hpp"
 
 namespace cugfx::demo {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cugfx/runner.hpp>
+#include "renderer.hpp"
 
 namespace cugfx::demo {
 
@@ -23,25 +23,72 @@ struct Slider {
   float most;
 };
 
-/// A graph that draws into an image. It knows nothing of the graphics API or the executor.
-struct Scene {
+/// What a scene is built on.
+struct Stage {
+  Renderer& renderer;
+  /// Of the picture.
+  Extent extent;
+  /// It has the route that was chosen.
+  Sharing sharing;
+  std::size_t ring_depth;
+
+  [[nodiscard]] Context& gfx() const { return renderer.context(); }
+  [[nodiscard]] bool on_host() const { return gfx().executor() == Executor::host; }
+  [[nodiscard]] Sharing shared_as(Access access) const;
+  /// For CUDA to paint into.
+  [[nodiscard]] Ring<Image> make_pictures() const;
+};
+
+/// A graph, recorded once, and what graphics does around it. It knows nothing of the API or the executor.
+class Scene {
+ public:
+  Scene() = default;
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  virtual ~Scene() = default;
+
+  /// Each frame calls these two around a run of the graph.
+  virtual void before_run(const Moment& /*moment*/) {}
+  virtual void after_run() = 0;
+  virtual void resize(Extent extent) = 0;
+
+  [[nodiscard]] virtual const Image& picture() const = 0;
+  /// What CUDA writes for graphics.
+  [[nodiscard]] virtual const Handle& output() const { return picture(); }
+
   Graph graph;
   std::vector<Slider> sliders;
-  /// Sets the parameters of the next frame.
-  std::function<void(const Moment&)> advance = [](const Moment& /*moment*/) {};
+};
+
+/// A scene whose graph paints `pictures.next()`.
+class PaintedScene : public Scene {
+ public:
+  void after_run() final { pictures.advance(); }
+  void resize(Extent extent) override { pictures.resize(extent); }
+  [[nodiscard]] const Image& picture() const final { return pictures.current(); }
+
+ protected:
+  explicit PaintedScene(const Stage& stage) : pictures(stage.make_pictures()) {}
+
+  Ring<Image> pictures;
 };
 
 struct SceneKind {
-  std::string_view name;
-  Scene (*make)(Runner& runner, const Image& image);
-  /// The image is this many times smaller than the window, each way, on the host executor.
+  std::unique_ptr<Scene> (*make)(const Stage& stage);
+  /// The picture is this many times smaller than the window, each way, on the host executor.
   std::size_t host_reduction;
 };
 
-Scene make_fluid(Runner& runner, const Image& image);
-Scene make_test_card(Runner& runner, const Image& image);
+std::unique_ptr<Scene> make_fluid(const Stage& stage);
+std::unique_ptr<Scene> make_pathtracer(const Stage& stage);
+std::unique_ptr<Scene> make_particles(const Stage& stage);
+std::unique_ptr<Scene> make_postfx(const Stage& stage);
+std::unique_ptr<Scene> make_test_card(const Stage& stage);
 
-std::vector<std::string> scene_names();
-const SceneKind& scene_named(std::string_view name);
+inline constexpr std::array<std::pair<const char*, SceneKind>, 5> scenes{{{"fluid", {make_fluid, 3}},
+                                                                          {"pathtracer", {make_pathtracer, 4}},
+                                                                          {"particles", {make_particles, 3}},
+                                                                          {"postfx", {make_postfx, 4}},
+                                                                          {"test-card", {make_test_card, 1}}}};
 
 }  // namespace cugfx::demo

@@ -16,6 +16,13 @@ VkSurfaceFormatKHR choose_format(const testing::VulkanDevice& device) {
   throw std::runtime_error("the window offers Vulkan no 8-bit format; try --api gl");
 }
 
+VkPresentModeKHR fastest_mode(const testing::VulkanDevice& device) {
+  static_assert(VK_PRESENT_MODE_IMMEDIATE_KHR < VK_PRESENT_MODE_MAILBOX_KHR &&
+                VK_PRESENT_MODE_MAILBOX_KHR < VK_PRESENT_MODE_FIFO_KHR);
+  return std::ranges::min(
+      vk::enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR, device.physical(), device.surface()));
+}
+
 }  // namespace
 
 Swapchain::Swapchain(testing::VulkanDevice& device)
@@ -54,7 +61,7 @@ void Swapchain::rebuild(Extent window) {
       .preTransform = limits.currentTransform,
       // The lowest bit offered, which is "opaque" wherever that is.
       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),
-      .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+      .presentMode = vsync_ ? VK_PRESENT_MODE_FIFO_KHR : fastest_mode(device_),
       .clipped = VK_TRUE,
       .oldSwapchain = swapchain_};
   device_.wait_idle();
@@ -70,7 +77,8 @@ void Swapchain::rebuild(Extent window) {
   built_for_ = window;
 }
 
-void Swapchain::present(Extent window, const DrawFrame& draw) {
+void Swapchain::present(Extent window, bool vsync, const DrawFrame& draw) {
+  if (std::exchange(vsync_, vsync) != vsync) built_for_.reset();
   if (built_for_ != window) rebuild(window);
   if (built_for_ != window) return;
   const auto still_usable = [this](VkResult result, std::string_view action) {

@@ -15,7 +15,7 @@ class Swapchain {
   /// RGBA8 or BGRA8, not sRGB.
   [[nodiscard]] VkFormat format() const { return format_.format; }
   /// Skips the frame if the window has no image to give.
-  void present(Extent window, const DrawFrame& draw);
+  void present(Extent window, bool vsync, const DrawFrame& draw);
 
  private:
   struct Target {
@@ -36,6 +36,7 @@ class Swapchain {
   /// None when the images are out of date.
   std::optional<Extent> built_for_;
   Extent extent_;
+  bool vsync_ = true;
 };
 
 }  // namespace cugfx::demo

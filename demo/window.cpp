@@ -23,26 +23,35 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(Api api, Extent size) : window_(nullptr, glfwDestroyWindow) {
+Window::Window(Api api, Extent size, bool follow_monitor) : window_(nullptr, glfwDestroyWindow) {
   glfwWindowHint(GLFW_CLIENT_API, api == Api::gl ? GLFW_OPENGL_API : GLFW_NO_API);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   window_.reset(
       glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), "cugfx", nullptr, nullptr));
   if (!window_) refuse_window();
-  // So that a key pressed and let go within one frame is seen.
-  glfwSetInputMode(native(), GLFW_STICKY_KEYS, GLFW_TRUE);
-  if (api != Api::gl) return;
-  glfwMakeContextCurrent(native());
-  glfwSwapInterval(1);
+  glfwSetWindowUserPointer(native(), this);
+  glfwSetKeyCallback(native(), [](GLFWwindow* window, int key, int /*scan_code*/, int action, int /*modifiers*/) {
+    if (action != GLFW_PRESS) return;
+    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window, GLFW_TRUE);
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->keys_.push_back(key);
+  });
+  if (api == Api::gl) glfwMakeContextCurrent(native());
+}
+
+float Window::ui_scale() const {
+  float density = 1;
+  int width = 0;
+  glfwGetWindowContentScale(native(), &density, nullptr);
+  glfwGetWindowSize(native(), &width, nullptr);
+  // Where the window's units are not pixels, the system has done the scaling.
+  return extent().empty() ? 1 : density * static_cast<float>(width) / static_cast<float>(extent().width);
 }
 
 bool Window::poll() {
-  const auto closing = [this] {
-    return glfwWindowShouldClose(native()) == GLFW_TRUE || glfwGetKey(native(), GLFW_KEY_ESCAPE) == GLFW_PRESS;
-  };
-  for (glfwPollEvents(); !closing(); glfwWaitEvents()) {
+  for (glfwPollEvents(); glfwWindowShouldClose(native()) == GLFW_FALSE; glfwWaitEvents()) {
     if (!extent().empty() && glfwGetWindowAttrib(native(), GLFW_ICONIFIED) == GLFW_FALSE) return true;
   }
   return false;

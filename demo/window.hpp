@@ -10,12 +10,17 @@ namespace cugfx::demo {
 /// A GLFW window. For OpenGL its context is made current.
 class Window {
  public:
-  Window(Api api, Extent size);
+  /// With `follow_monitor`, the size is scaled for a monitor of high density.
+  Window(Api api, Extent size, bool follow_monitor);
 
   /// Takes in events, and sleeps while the window is minimised. False once it should close.
   bool poll();
   /// In pixels.
   [[nodiscard]] Extent extent() const;
+  /// How much larger than usual the UI should be, in the window's own units.
+  [[nodiscard]] float ui_scale() const;
+  /// GLFW's codes for the keys pressed since the last call.
+  std::vector<int> take_keys() { return std::exchange(keys_, {}); }
   /// The movement since the last call, while the left button is held.
   std::optional<Drag> take_drag();
 
@@ -32,6 +37,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::optional<float2> last_position_;
+  std::vector<int> keys_;
 };
 
 }  // namespace cugfx::demo

@@ -1,6 +1,30 @@
 cugfx_add_program(cugfx-quick-start quick_start.cu)
 target_link_libraries(cugfx-quick-start PRIVATE cugfx::gl cugfx_program_glad glfw)
 
-add_test(NAME Docs.TheReadmeShowsTheCompiledExample
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/quick_start.cu" -DMARK=quick-start
-          "-DPAGE=${PROJECT_SOURCE_DIR}/README.md" -P "${PROJECT_SOURCE_DIR}/cmake/check_snippet.cmake")
+find_path(CUGFX_VOLK_DIR volk.c REQUIRED)
+cugfx_add_program(cugfx-vulkan-volk volk_renderer.cpp vulkan_volk.cu)
+target_include_directories(cugfx-vulkan-volk SYSTEM PRIVATE "${CUGFX_VOLK_DIR}")
+target_compile_definitions(cugfx-vulkan-volk PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(cugfx-vulkan-volk PRIVATE cugfx::vulkan)
+
+cugfx_add_program(cugfx-denoiser denoiser.cu)
+target_link_libraries(cugfx-denoiser PRIVATE cugfx::gl cugfx_program_glad glfw)
+
+cugfx_add_program(cugfx-imgui-panel imgui_panel.cu)
+target_link_libraries(cugfx-imgui-panel PRIVATE cugfx::gl cugfx_imgui cugfx_program_glad glfw)
+
+if(CUGFX_PLUGIN)
+  cugfx_add_program(cugfx-plugin-client plugin_client.c)
+  set_target_properties(cugfx-plugin-client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF BUILD_RPATH "${PROJECT_BINARY_DIR}/lib")
+  target_include_directories(cugfx-plugin-client PRIVATE ../interop/plugin/include)
+  target_link_libraries(cugfx-plugin-client PRIVATE cugfx_program_glad glfw ${CMAKE_DL_LIBS})
+endif()
+
+cugfx_add_program(cugfx-first-test first_test.cu)
+target_link_libraries(cugfx-first-test PRIVATE cugfx::testing GTest::gtest_main)
+add_test(NAME Examples.FirstTest COMMAND cugfx-first-test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_library(cugfx_manual OBJECT manual.cu)
+cugfx_configure(cugfx_manual)
+target_link_libraries(cugfx_manual PRIVATE cugfx::kernels cugfx::testing)
+add_test(NAME Docs.ShowOnlyCodeThatIsBuilt COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_snippets.cmake")

@@ -62,7 +62,6 @@ class Viewer {
 void animate(Viewer& viewer, cugfx::Executor executor) {
   // clang-format off
   // NOLINTBEGIN(*-cast, *-parentheses)
-  // [quick-start]
   cugfx::gl::Context gfx{glfwGetProcAddress, {.executor = executor}};  // borrows the current GL context
   auto image = gfx.register_texture(viewer.texture());
   auto waves = [] __host__ __device__(int x, int y, float t) { return float3{sinf(t + float(x + y) / 50), 1, .5f}; };
@@ -73,7 +72,6 @@ void animate(Viewer& viewer, cugfx::Executor executor) {
     time.set(Viewer::seconds());
     gfx.run(frame);  // take the texture, launch one graph, give it back
   }
-  // [quick-start]
   // NOLINTEND(*-cast, *-parentheses)
   // clang-format on
 }

@@ -5,4 +5,5 @@ cugfx_add_library(kernels
   tone_map.cu
   yuv.cu)
 
-target_link_libraries(cugfx_kernels PUBLIC cugfx::core PRIVATE cugfx_core_internals)
+target_link_libraries(cugfx_kernels PUBLIC cugfx::core)
+cugfx_use_internals(cugfx_kernels core)

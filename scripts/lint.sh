@@ -20,13 +20,23 @@ tidy() {
 }
 export -f tidy
 
+# Debian 12 has no ruff.
+check_python() {
+  local tools=build/python/bin
+  [[ -x $tools/mypy ]] || { /usr/bin/python3 -m venv build/python && $tools/pip install -q 'ruff==0.14.*' 'mypy==1.18.*'; }
+  $tools/ruff format --check --quiet examples
+  $tools/ruff check --quiet examples
+  $tools/mypy --strict --ignore-missing-imports --cache-dir build/mypy examples
+}
+
 if (($#)); then
   sources=("$@")
 else
-  mapfile -t sources < <(list '*.cpp' '*.cu' '*.hpp' '*.cuh')
+  mapfile -t sources < <(list '*.c' '*.cpp' '*.cu' '*.h' '*.hpp' '*.cuh')
   shellcheck -x run .ci/run scripts/*.sh
+  check_python
 fi
 clang-format-22 --dry-run --Werror "${sources[@]}"
 # shellcheck disable=SC2016
-printf '%s\n' "${sources[@]}" | grep -E '\.(cpp|cu)$' | xargs -P "$(nproc)" -I{} bash -c 'tidy "$1"' tidy {}
+printf '%s\n' "${sources[@]}" | grep -E '\.(c|cpp|cu)$' | xargs -P "$(nproc)" -I{} bash -c 'tidy "$1"' tidy {}
 echo "lint: ${#sources[@]} files are clean"

@@ -4,12 +4,13 @@
 build_packages=(
   build-essential cmake ninja-build pkg-config python3-glad glslang-tools
   libvulkan-dev libgl-dev libegl-dev libglfw3-dev libimgui-dev libstb-dev
-  libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev
+  libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev zlib1g-dev
+  libdlpack-dev libvulkan-volk-dev
 )
 # Mesa, for machines that have no other driver.
 driver_packages=(libegl-mesa0 libglx-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)
-test_packages=(vulkan-validationlayers xvfb xauth)
-lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)
+test_packages=(vulkan-validationlayers xvfb xauth xdotool)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 
 die() {
   echo "run: $*" >&2

@@ -1,10 +1,12 @@
 # Each shader becomes <name>.spv.h, with SPIR-V for Vulkan, and <name>.glsl.h, with its text for OpenGL.
 set(out "${CMAKE_CURRENT_BINARY_DIR}/include/shaders")
 set(spirv_headers)
-foreach(shader present.vert present.frag)
+file(READ prelude.glsl prelude)
+foreach(shader geometry.vert glow.frag present.frag present.vert solid.frag)
   string(MAKE_C_IDENTIFIER "${shader}" symbol)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shader}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shader}" prelude.glsl)
   file(READ "${shader}" text)
+  string(PREPEND text "${prelude}")
   file(CONFIGURE OUTPUT "${out}/${shader}.glsl.h" @ONLY
     CONTENT "inline constexpr const char* @symbol@_glsl = R\"glsl(#version 330 core\n@text@)glsl\";\n")
   file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${shader}" @ONLY CONTENT "#version 450\n@text@")

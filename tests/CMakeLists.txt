@@ -6,7 +6,7 @@ set(CMAKE_CUDA_FLAGS_RELEASE "-DNDEBUG")
 
 add_library(cugfx_test_main OBJECT support/main.cpp)
 target_include_directories(cugfx_test_main PUBLIC .)
-target_link_libraries(cugfx_test_main PUBLIC cugfx::core GTest::gmock)
+target_link_libraries(cugfx_test_main PUBLIC cugfx::testing GTest::gmock)
 cugfx_configure(cugfx_test_main)
 
 function(cugfx_add_tests name)
@@ -20,6 +20,14 @@ target_compile_definitions(cugfx-checked-tests PRIVATE CUGFX_CHECKED)
 
 cugfx_add_tests(cugfx-cufft-tests apart/cufft_test.cpp)
 target_link_libraries(cugfx-cufft-tests PRIVATE CUDA::cufft)
+
+if(CUGFX_PLUGIN)
+  cugfx_add_tests(cugfx-plugin-tests
+    plugin/calls_test.cpp plugin/loaded_kernels_test.cpp plugin/plugin_test.cpp plugin/tensors_test.cpp)
+  target_include_directories(cugfx-plugin-tests SYSTEM PRIVATE "${CUGFX_DLPACK_DIR}")
+  target_link_libraries(cugfx-plugin-tests PRIVATE cugfx::plugin cugfx_program_glad)
+  cugfx_embed_kernels(cugfx-plugin-tests plugin/user_kernels.cu)
+endif()
 
 cugfx_add_tests(cugfx-tests
   core/array_test.cu
@@ -53,17 +61,21 @@ cugfx_add_tests(cugfx-tests
   interop/sweep_test.cu
   interop/vulkan_test.cu
   interop/vma_test.cpp
+  kit/compare_test.cpp
+  kit/headless_test.cpp
   programs/demo_test.cpp
+  programs/info_test.cpp
+  programs/window_test.cpp
   support/gl_renderer.cpp
   support/interop_test.cpp
   support/pixels.cpp
+  support/programs.cpp
   support/spies.cpp
   support/texel_model.cpp
   support/vulkan_own.cpp
   support/vulkan_renderer.cpp)
 target_link_libraries(cugfx-tests PRIVATE
-  cugfx::kernels cugfx::testing cugfx_core_internals cugfx_program_glad PkgConfig::CUGFX_STB rapidcheck)
-add_dependencies(cugfx-tests cugfx-demo cugfx-quick-start)
+  cugfx::kernels cugfx_core_internals cugfx_program_glad Vulkan::Vulkan ZLIB::ZLIB nlohmann_json::nlohmann_json rapidcheck)
 
 find_path(CUGFX_VMA_DIR vk_mem_alloc.h PATH_SUFFIXES vma)
 if(CUGFX_VMA_DIR)

@@ -29,7 +29,7 @@ struct Texels {
   template <class Part, class Word>
   __device__ static void move_in_parts(Word* to, const Word* from) {
 #pragma unroll
-    for (std::size_t i = 0; i < sizeof(Word) / sizeof(Part); ++i)
+    for (std::size_t i = 0; i * sizeof(Part) < sizeof(Word); ++i)
       reinterpret_cast<Part*>(to)[i] = reinterpret_cast<const Part*>(from)[i];
   }
   template <class Word>

@@ -34,14 +34,27 @@ std::uint64_t Handle::generation() const { return resource()->version(); }
 
 namespace detail {
 
+namespace {
+std::atomic<std::ptrdiff_t> resources_alive = 0;
+}
+
 Resource::Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream)
     : description_(std::move(description)), origin_(std::move(origin)) {
   description_.validate();
   add_user(origin_->maker());
-  if (description_.capacity.empty()) return;
-  require_no_capture(name(), origin_->device() ? stream : std::nullopt);
-  allocation_ = origin_->allocate(description_, stream);
+  if (!description_.capacity.empty()) {
+    require_no_capture(name(), origin_->device() ? stream : std::nullopt);
+    allocation_ = origin_->allocate(description_, stream);
+  }
+  ++resources_alive;
 }
+
+Resource::~Resource() {
+  drop_memory();
+  --resources_alive;
+}
+
+std::ptrdiff_t Resource::alive() { return resources_alive; }
 
 Storage& Resource::storage() const {
   if (!allocation_) fail(ErrorCode::invalid_argument, name(), "it is empty, so it has no memory");

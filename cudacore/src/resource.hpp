@@ -16,7 +16,10 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream = {});
   Resource(const Resource&) = delete;
   Resource& operator=(const Resource&) = delete;
-  ~Resource() { drop_memory(); }
+  ~Resource();
+
+  /// How many there are in the process.
+  static std::ptrdiff_t alive();
 
   [[nodiscard]] const std::string& name() const { return description_.name; }
   [[nodiscard]] const Description& description() const { return description_; }

@@ -117,9 +117,7 @@ std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank) {
       fail(ErrorCode::invalid_argument, surface.name(), "it has ", view.depth,
            " slices; pass one slice(z), or use for_each_texel");
     }
-    PixelTarget pixels{view, texels_per_store(view.format)};
-    for (int i = 0; i < pixels_per_thread; ++i) pixels.offsets[i] = pixel_offset(i, pixels.texels_per_store);
-    return pixels;
+    return PixelTarget(view);
   });
   target.use = {RawSlice(image), Effect::overwrite};
   pass->add(std::move(target));

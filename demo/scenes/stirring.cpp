@@ -1,13 +1,11 @@
 #include "stirring.hpp"
 
-#include <cmath>
-#include <numbers>
+#include "vectors.cuh"
 
 namespace cugfx::demo {
 
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
 constexpr double seconds_until_idle = 4;
 
 float3 rainbow(double phase) {
@@ -19,7 +17,7 @@ float3 rainbow(double phase) {
 
 /// Each wanderer follows its own Lissajous curve.
 Splat wanderer(int index, double time) {
-  const double phase = turn * index / Stirring::most_splats;
+  const double phase = double{turn} * index / Stirring::most_splats;
   const double rate_x = 0.9 + (0.17 * index);
   const double rate_y = 1.7 - (0.21 * index);
   const double x = (rate_x * time) + phase;

@@ -6,9 +6,10 @@
 
 namespace cugfx::demo {
 
-Scene make_test_card(Runner& /*runner*/, const Image& image) {
-  Scene scene;
-  const auto card = [] __host__ __device__(int x, int y, ConstSurfaceView target) -> float3 {
+namespace {
+
+struct Card {
+  __host__ __device__ float3 operator()(int x, int y, ConstSurfaceView target) const {
     const float2 at = centre(x, y, target.width, target.height);
     if (fabsf(at.x - 0.5f) < 0.25f || fabsf(at.y - 0.5f) < 0.25f) {
       const float grey = srgb_to_linear(at.x);
@@ -16,9 +17,17 @@ Scene make_test_card(Runner& /*runner*/, const Image& image) {
     }
     if (at.y < 0.5f) return at.x < 0.5f ? float3{1, 0, 0} : float3{0, 1, 0};
     return at.x < 0.5f ? float3{0, 0, 1} : float3{1, 1, 0};
-  };
-  scene.graph.for_each_pixel(image, card, image);
-  return scene;
-}
+  }
+};
+
+struct TestCard final : PaintedScene {
+  explicit TestCard(const Stage& stage) : PaintedScene(stage) {
+    graph.for_each_pixel(pictures.next(), Card{}, pictures.next()).name("card");
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Scene> make_test_card(const Stage& stage) { return std::make_unique<TestCard>(stage); }
 
 }  // namespace cugfx::demo

@@ -18,6 +18,8 @@ __host__ __device__ inline float3 operator+(float3 a, float3 b) { return {a.x + 
 __host__ __device__ inline float3 operator-(float3 a, float3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 __host__ __device__ inline float3 operator*(float3 a, float s) { return {a.x * s, a.y * s, a.z * s}; }
 __host__ __device__ inline float dot(float3 a, float3 b) { return (a.x * b.x) + (a.y * b.y) + (a.z * b.z); }
+__host__ __device__ inline float3 operator*(float3 a, float3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+__host__ __device__ inline float3 cross(float3 a, float3 b) { return {(a.y * b.z) - (a.z * b.y), (a.z * b.x) - (a.x * b.z), (a.x * b.y) - (a.y * b.x)}; }
 __host__ __device__ inline float3 rgb(float4 c) { return {c.x, c.y, c.z}; }
 // clang-format on
 
@@ -25,6 +27,29 @@ template <class Vector>
 __host__ __device__ float length(Vector v) {
   return sqrtf(dot(v, v));
 }
+
+__host__ __device__ inline float3 normalize(float3 v) { return v * (1 / length(v)); }
+
+inline constexpr float turn = 6.2831853f;
+
+/// Numbers from 0 to 1 that depend only on the seed.
+struct Random {
+  unsigned state;
+
+  __host__ __device__ float operator()() {
+    unsigned bits = state += 0x9e3779b9U;
+    bits = (bits ^ (bits >> 16U)) * 0x85ebca6bU;
+    bits = (bits ^ (bits >> 13U)) * 0xc2b2ae35U;
+    state = bits ^ (bits >> 16U);
+    return static_cast<float>(state >> 8U) * 0x1p-24f;
+  }
+
+  __host__ __device__ float3 direction() {
+    const float z = (2 * (*this)()) - 1;
+    const float angle = turn * (*this)();
+    return {sqrtf(1 - (z * z)) * cosf(angle), sqrtf(1 - (z * z)) * sinf(angle), z};
+  }
+};
 
 template <class T>
 __host__ __device__ T mix(T from, T to, float weight) {

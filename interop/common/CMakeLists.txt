@@ -12,5 +12,6 @@ cugfx_add_library(interop
   session.cpp
   timeline_router.cpp)
 
-target_link_libraries(cugfx_interop PUBLIC cugfx::core PRIVATE cugfx_core_internals)
+target_link_libraries(cugfx_interop PUBLIC cugfx::core)
+cugfx_use_internals(cugfx_interop core)
 target_link_libraries(cugfx_interop_internals INTERFACE cugfx_core_internals)

@@ -14,9 +14,8 @@ cugfx_add_library(gl
   registered_route.cpp
   texture_target.cpp)
 
-target_link_libraries(cugfx_gl
-  PUBLIC cugfx::interop
-  PRIVATE cugfx_interop_internals cugfx_private_glad ${CMAKE_DL_LIBS})
+target_link_libraries(cugfx_gl PUBLIC cugfx::interop PRIVATE cugfx_private_glad ${CMAKE_DL_LIBS})
+cugfx_use_internals(cugfx_gl interop)
 
 if(CUGFX_VULKAN)
   target_link_libraries(cugfx_gl PRIVATE cugfx::vulkan_base)

@@ -1,4 +1,4 @@
-cugfx_add_library(vulkan
+cugfx_add_library(vulkan COMPONENT vulkan
   barrier.cpp
   block_cache.cpp
   engine_session.cpp
@@ -20,7 +20,8 @@ cugfx_add_library(vulkan
   vulkan.cpp
   vulkan_engine.cpp)
 
-target_link_libraries(cugfx_vulkan PUBLIC cugfx::vulkan_base PRIVATE cugfx_vulkan_base_internals)
+target_link_libraries(cugfx_vulkan PUBLIC cugfx::vulkan_base Vulkan::Headers)
+cugfx_use_internals(cugfx_vulkan vulkan_base)
 target_compile_definitions(cugfx_vulkan PRIVATE VK_NO_PROTOTYPES)
 
 # How in_queue finds each kernel's code: see src/kernel_hooks.cpp.

@@ -6,8 +6,8 @@ cugfx_add_library(vulkan_base
   platform.cpp
   vulkan_support.cpp)
 
-target_link_libraries(cugfx_vulkan_base
-  PUBLIC cugfx::interop Vulkan::Headers
-  PRIVATE cugfx_interop_internals ${CMAKE_DL_LIBS})
+# An OpenGL application links this too, and needs no Vulkan headers.
+target_link_libraries(cugfx_vulkan_base PUBLIC cugfx::interop "$<BUILD_INTERFACE:Vulkan::Headers>" PRIVATE ${CMAKE_DL_LIBS})
+cugfx_use_internals(cugfx_vulkan_base interop)
 target_link_libraries(cugfx_vulkan_base_internals INTERFACE cugfx_interop_internals)
 target_compile_definitions(cugfx_vulkan_base PRIVATE VK_NO_PROTOTYPES)

@@ -4,53 +4,40 @@ namespace cugfx::kernels {
 
 namespace {
 
-struct Tensor {
-  Elements elements;
-  /// In elements.
-  std::size_t x_step;
-  std::size_t y_step;
-  std::size_t channel_step;
-  int channels;
-  /// The last row, if the rows are flipped, or else -1.
-  int flip_about;
-  bool srgb;
+template <class T>
+__host__ __device__ T* pixel_at(const Strided& tensor, int x, int y) {
+  return static_cast<T*>(const_cast<void*>(tensor.data)) + (x * tensor.x_step) + (y * tensor.y_step);
+}
 
-  [[nodiscard]] __host__ __device__ std::size_t index(int x, int y) const {
-    return (static_cast<std::size_t>(x) * x_step) +
-           (static_cast<std::size_t>(flip_about < 0 ? y : flip_about - y) * y_step);
-  }
+template <class T>
+__host__ __device__ float4 load_as(const Strided& tensor, int x, int y, float scale) {
+  const T* first = pixel_at<T>(tensor, x, y);
+  const auto channel = [&](int number) { return static_cast<float>(first[number * tensor.channel_step]) * scale; };
+  const float red = channel(0);
+  if (tensor.channels == 1) return {red, red, red, 1};
+  return {red, channel(1), channel(2), tensor.channels == 4 ? channel(3) : 1};
+}
 
-  template <class T>
-  [[nodiscard]] __host__ __device__ float4 load(int x, int y, float scale) const {
-    const T* first = &elements.at<T>(index(x, y));
-    const auto channel = [&](std::size_t number) { return static_cast<float>(first[number * channel_step]) * scale; };
-    const float red = channel(0);
-    if (channels == 1) return {red, red, red, 1};
-    return {red, channel(1), channel(2), channels == 4 ? channel(3) : 1};
-  }
-
-  template <class T, class Convert>
-  __host__ __device__ void store(int x, int y, float4 color, const Convert& convert) const {
-    T* first = &elements.at<T>(index(x, y));
-    first[0] = convert(color.x);
-    if (channels == 1) return;
-    first[channel_step] = convert(color.y);
-    first[2 * channel_step] = convert(color.z);
-    if (channels == 4) first[3 * channel_step] = convert(color.w);
-  }
-};
+template <class T, class Convert>
+__host__ __device__ void store_as(const Strided& tensor, int x, int y, float4 color, const Convert& convert) {
+  T* first = pixel_at<T>(tensor, x, y);
+  first[0] = convert(color.x);
+  if (tensor.channels == 1) return;
+  first[tensor.channel_step] = convert(color.y);
+  first[2 * tensor.channel_step] = convert(color.z);
+  if (tensor.channels == 4) first[3 * tensor.channel_step] = convert(color.w);
+}
 
 struct ReadTensor {
-  __host__ __device__ float4 operator()(int x, int y, const Tensor& tensor) const {
+  __host__ __device__ float4 operator()(int x, int y, const Strided& tensor) const {
     const float4 color = load(x, y, tensor);
     return tensor.srgb ? decode_srgb(color) : color;
   }
 
-  __host__ __device__ static float4 load(int x, int y, const Tensor& tensor) {
-    const Element element = tensor.elements.element;
-    if (element == Element::uint8) return tensor.load<std::uint8_t>(x, y, 1.0f / 255);
-    if (element == Element::uint16) return tensor.load<std::uint16_t>(x, y, 1.0f / 65535);
-    return element == Element::half ? tensor.load<__half>(x, y, 1) : tensor.load<float>(x, y, 1);
+  __host__ __device__ static float4 load(int x, int y, const Strided& tensor) {
+    if (tensor.element == Element::uint8) return load_as<std::uint8_t>(tensor, x, y, 1.0f / 255);
+    if (tensor.element == Element::uint16) return load_as<std::uint16_t>(tensor, x, y, 1.0f / 65535);
+    return tensor.element == Element::half ? load_as<__half>(tensor, x, y, 1) : load_as<float>(tensor, x, y, 1);
   }
 };
 
@@ -61,21 +48,21 @@ __host__ __device__ T quantize(float value) {
 }
 
 struct WriteTensor {
-  __host__ __device__ void operator()(int x, int y, const Tensor& tensor, ConstSurfaceView image) const {
+  __host__ __device__ void operator()(int x, int y, const Strided& tensor, ConstSurfaceView image) const {
     float4 c = image.load(x, y);
     if (tensor.srgb) c = {linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w};
-    switch (tensor.elements.element) {
+    switch (tensor.element) {
       case Element::uint8:
-        tensor.store<std::uint8_t>(x, y, c, [](float value) { return quantize<std::uint8_t>(value); });
+        store_as<std::uint8_t>(tensor, x, y, c, [](float value) { return quantize<std::uint8_t>(value); });
         break;
       case Element::uint16:
-        tensor.store<std::uint16_t>(x, y, c, [](float value) { return quantize<std::uint16_t>(value); });
+        store_as<std::uint16_t>(tensor, x, y, c, [](float value) { return quantize<std::uint16_t>(value); });
         break;
       case Element::half:
-        tensor.store<__half>(x, y, c, [](float value) { return __float2half(value); });
+        store_as<__half>(tensor, x, y, c, [](float value) { return __float2half(value); });
         break;
       case Element::float32:
-        tensor.store<float>(x, y, c, [](float value) { return value; });
+        store_as<float>(tensor, x, y, c, [](float value) { return value; });
     }
   }
 };
@@ -99,11 +86,17 @@ auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const T
     if (!extent.empty()) need(plane);
     const std::size_t channel_step = planar ? pitch_or(layout.plane_pitch, y_step * extent.height, "plane pitch") : 1;
     if (!extent.empty()) need(plane + reach(channels, channel_step));
-    return Tensor{elements,     x_step,          y_step,
-                  channel_step, layout.channels, layout.flip ? static_cast<int>(extent.height) - 1 : -1,
-                  srgb};
+    const auto step = [](std::size_t elements_apart) { return static_cast<std::ptrdiff_t>(elements_apart); };
+    const std::size_t first = layout.flip && !extent.empty() ? (extent.height - 1) * y_step : 0;
+    return Strided{elements.data + (first * size_of(elements.element)),
+                   elements.element,
+                   layout.channels,
+                   step(x_step),
+                   layout.flip ? -step(y_step) : step(y_step),
+                   step(channel_step),
+                   srgb};
   };
-  return LaidOut<Writable, Tensor>{memory, detail::RawSlice(image), make};
+  return LaidOut<Writable, Strided>{memory, detail::RawSlice(image), make};
 }
 
 }  // namespace
@@ -111,6 +104,10 @@ auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const T
 Pass<> to_image(Commands& commands, const Image& destination, const Input& source, const TensorLayout& layout) {
   return Pass<>(commands.for_each_pixel(destination, ReadTensor{}, tensor_of(source, destination, layout)).data())
       .name("to_image");
+}
+
+Pass<> to_image(Commands& commands, const Image& destination, const Param<Strided>& source) {
+  return Pass<>(commands.for_each_pixel(destination, ReadTensor{}, source).data()).name("to_image");
 }
 
 Pass<> from_image(Commands& commands, const Output& destination, const Image& source, const TensorLayout& layout) {

@@ -62,7 +62,7 @@ TEST_P(GlObjects, ADrawTakesItsVerticesIndicesAndArgumentsFromCudaAndItsPixelsGo
   arguments.upload(std::vector<unsigned>{3, 1, 0, 0, 0});
 
   const auto target = share({4, 1});
-  glNamedFramebufferTexture(bind_framebuffer(), GL_COLOR_ATTACHMENT0, static_cast<gl::Image&>(*target).native(), 0);
+  glNamedFramebufferTexture(bind_framebuffer(), GL_COLOR_ATTACHMENT0, gl::native_name(*target), 0);
   glViewport(0, 0, 4, 1);
   glUseProgram(
       make_program("#version 330\nlayout(location = 0) in vec2 at; void main() { gl_Position = vec4(at, 0, 1); }",
@@ -162,7 +162,7 @@ TEST_P(GlOwnObjects, RenderedDepthIsReadAndWrittenAndStencilIsKept) {
 TEST_P(GlObjects, DepthThatIsRenderedIntoACreatedImageReachesCuda) {
   for (const Format format : {Format::d16_unorm, Format::d32_float}) {
     const auto depth = share_as({{333, 77}, format}, Owner::cugfx);
-    glNamedFramebufferTexture(bind_framebuffer(), GL_DEPTH_ATTACHMENT, static_cast<gl::Image&>(*depth).native(), 0);
+    glNamedFramebufferTexture(bind_framebuffer(), GL_DEPTH_ATTACHMENT, gl::native_name(*depth), 0);
     glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
     glViewport(0, 0, 333, 77);
     glEnable(GL_DEPTH_TEST);

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "support/gl_renderer.hpp"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
@@ -104,7 +102,7 @@ TEST_P(Import, BadImportsAreRefused) {
 TEST_P(Import, ColourThatVulkanClearsReachesCuda) {
   for (const Format format : render_formats) {
     const auto color = share_as({{1921, 81}, format}, Owner::application);
-    const vk::NativeImage native = static_cast<vk::Image&>(*color).native();
+    const vk::NativeImage native = vk::native_image(*color);
     const VkClearColorValue value{{0.2f, 0.4f, 0.6f, 1}};
     const VkImageSubresourceRange all = vk::whole_range();
     device().submit([&](VkCommandBuffer commands) {
@@ -119,7 +117,7 @@ TEST_P(Import, DepthThatVulkanClearsReachesCuda) {
        {Format::d16_unorm, Format::d24_unorm, Format::d32_float, Format::d24_unorm_s8, Format::d32_float_s8}) {
     if (!renderer().supports({{333, 77}, format})) continue;
     const auto depth = share_as({{333, 77}, format}, Owner::application);
-    const vk::NativeImage native = static_cast<vk::Image&>(*depth).native();
+    const vk::NativeImage native = vk::native_image(*depth);
     const testing::HostBuffer stencil(device(), 4);
     const VkClearDepthStencilValue value{0.25f, 77};
     const VkImageSubresourceRange all = vk::whole_range(native.aspects);
@@ -259,7 +257,8 @@ TEST_P(Descriptors, AnImageIsSharedWithItsExporter) {
     Immediate().fill(*image, blue);
     EXPECT_TRUE(shows(*image, uniform(blue)));
     finish_importer();
-    EXPECT_TRUE(test::shows(read_back(exporter(), native, desc.extent, 4), desc.extent, desc.format, uniform(blue)));
+    EXPECT_TRUE(test::shows(read_back(exporter(), native, desc.extent, desc.format).bytes, desc.extent, desc.format,
+                            uniform(blue)));
   }
 }
 
@@ -285,21 +284,12 @@ TEST_P(BufferDescriptors, ABufferIsSharedWithItsExporter) {
 TEST_P(BufferDescriptors, BadOnesAreRefusedAndNoneLeaks) {
   const OwnBuffer own(exporter(), 20, Placing::dedicated);
   const ExternalMemory good = export_memory(exporter(), own.to_import().memory);
-  const auto open_descriptors = [&] {
-    for (int round = 0; round < 2; ++round) {
-      gfx().map({}).unmap();
-      finish_importer();
-    }
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-  };
-  std::ignore = import_buffer(own, good);
-  const auto before = open_descriptors();
-  for (int round = 0; round < 20; ++round) {
+  const auto import_thrice = [&](int /*round*/) {
     std::ignore = import_buffer(own, good);
     EXPECT_ERROR(invalid_argument, "file descriptor -1", import_buffer(own, {-1, good.size, 0, true}));
     EXPECT_ERROR(out_of_range, "do not fit", import_buffer(own, {good.fd, good.size, good.size - 4}));
-  }
-  EXPECT_EQ(open_descriptors(), before);
+  };
+  EXPECT_EQ(testing::find_leaks(gfx(), 20, import_thrice), "");
   EXPECT_EQ(close(good.fd), 0);
 }
 

@@ -1,6 +1,5 @@
 // Resizing, dropping and shutting down.
 
-#include <filesystem>
 #include <thread>
 
 #include "support/interop_test.hpp"
@@ -11,31 +10,8 @@ namespace {
 
 class Lifetime : public InteropTest {
  protected:
-  struct Usage {
-    std::ptrdiff_t descriptors;
-    std::ptrdiff_t device_bytes;
-  };
-
-  /// Once the GPU is idle and what was dropped has been released.
-  Usage usage() {
-    for (int round = 0; round < 2; ++round) {
-      gfx().map({}).unmap();
-      gfx().wait();
-    }
-    std::size_t free = 0;
-    std::size_t total = 0;
-    if (on_gpu()) check(cudaMemGetInfo(&free, &total), "query memory");
-    return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}),
-            static_cast<std::ptrdiff_t>(total - free)};
-  }
-
   void expect_flat(int rounds, const std::function<void(int)>& round) {
-    for (int i = 0; i < 5; ++i) round(i);
-    const Usage before = usage();
-    for (int i = 0; i < rounds; ++i) round(i);
-    const Usage after = usage();
-    EXPECT_LE(after.descriptors, before.descriptors);
-    EXPECT_LT(after.device_bytes - before.device_bytes, 16 << 20);
+    EXPECT_EQ(testing::find_leaks([this]() -> Context& { return gfx(); }, rounds, round), "");
   }
 };
 CUGFX_ON_COMBINATIONS(Lifetime);

@@ -1,7 +1,5 @@
 // What is particular to Vulkan.
 
-#include <filesystem>
-
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
 #include "support/vulkan_renderer.hpp"
@@ -141,22 +139,14 @@ TEST_P(External, ADeviceWithoutTheExtensionsStagesAndSaysWhich) {
 }
 
 TEST_P(External, ImportsLeakNoDescriptorWhetherTheyFailOrNot) {
-  const auto descriptors = [&] {
-    gfx().map({}).unmap();
-    gfx().wait();
-    gfx().map({}).unmap();
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-  };
   const auto image = share({8, 8});
-  image->resize({8, 9});
-  const auto before = descriptors();
-  for (int round = 0; round < 100; ++round) {
-    image->resize({9 + round, 8});
+  const auto import_twice = [&](int round) {
+    image->resize({9 + (round % 2), 8});
     spies().fail_import = true;
     EXPECT_ERROR(cuda, "import", image->resize({8, 8}));
     spies().fail_import = false;
-  }
-  EXPECT_EQ(descriptors(), before);
+  };
+  EXPECT_EQ(testing::find_leaks(gfx(), 1000, import_twice), "");
   EXPECT_TRUE(shows(*image, uniform({})));
 }
 

@@ -15,8 +15,6 @@ GLenum target_of(const ImageDesc& desc) {
   return targets.at(static_cast<std::size_t>(desc.kind)).at(desc.layers != 0 ? 1 : 0);
 }
 
-GLuint texture_of(const Image& image) { return static_cast<const gl::Image&>(image).native(); }
-
 GLint gl_int(std::size_t value) { return static_cast<GLint>(value); }
 
 }  // namespace
@@ -82,7 +80,7 @@ void GlRenderer::free_own_images() {
 
 void GlRenderer::attach(const Image& image) const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture_of(image), 0);
+  glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl::native_name(image), 0);
 }
 
 void GlRenderer::draw(const Image& image, const Box& box, float4 color) {
@@ -110,11 +108,11 @@ std::vector<std::uint32_t> GlRenderer::read_log() {
 }
 
 std::vector<std::byte> GlRenderer::read_level(const Image& image, int level) {
-  return testing::read_back(static_cast<const gl::Image&>(image), level);
+  return testing::read_back(image.level(level)).bytes;
 }
 
 void GlRenderer::write_level(const Image& image, int level, std::span<const std::byte> texels) {
-  testing::upload(static_cast<const gl::Image&>(image), texels, level);
+  testing::upload(image.level(level), texels);
 }
 
 std::vector<std::string> GlRenderer::finish() {

@@ -3,7 +3,6 @@
 #include <glad/gl.h>
 
 #include <cugfx/testing/gl_device.hpp>
-#include <cugfx/testing/gl_transfer.hpp>
 
 #include "renderer.hpp"
 

@@ -1,25 +1,11 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
-#include <cstdlib>
-
-#include <cugfx/core.hpp>
+#include <cugfx/testing/gtest.hpp>
 
 namespace cugfx::test {
 
-inline bool has_gpu() { return !Device::all().empty(); }
-
-inline bool gpu_required() {
-  const char* value = std::getenv("CUGFX_REQUIRE_GPU");
-  return value != nullptr && std::string_view(value) == "1";
-}
-
-/// Call it from `SetUp`, where a skip or a failure keeps the test's body from running.
-inline void skip_for_want_of_gpu(std::string_view what = "an NVIDIA GPU") {
-  if (gpu_required()) FAIL() << "CUGFX_REQUIRE_GPU is set, and this test needs " << what;
-  GTEST_SKIP() << "needs " << what;
-}
+using testing::has_gpu;
+using testing::skip_for_want_of_gpu;
 
 class GpuTest : public ::testing::Test {
  protected:

@@ -49,6 +49,7 @@ class InteropTest : public ::testing::TestWithParam<Combination> {
   ::testing::AssertionResult shows(const Image& image, const Picture& picture, double steps = 0.51);
 
  private:
+  testing::TestGuard guard_;
   std::vector<std::string> log_;
   std::unique_ptr<Renderer> renderer_;
 };

@@ -124,47 +124,64 @@ float2 TexelModel::span() const {
   return {number_ == Number::snorm ? -1.0f : 0.0f, 1};
 }
 
-UniformBlock::UniformBlock(Format format, unsigned seed) : bytes(texel_size(format)) {
-  const std::string_view name = to_string(format);
+namespace {
+
+// Both endpoints of a block are the same, and every index picks the first.
+struct BlockWriter {
+  std::vector<std::byte>& bytes;
+  std::array<unsigned, 4> v;
+  bool is_signed;
+  Channels c{0, 0, 0, 1};
   unsigned next_bit = 0;
-  const auto put = [&](unsigned value, unsigned bits) {
+
+  void put(unsigned value, unsigned bits) {
     for (unsigned bit = 0; bit < bits; ++bit, ++next_bit)
       bytes.at(next_bit / 8) |= static_cast<std::byte>(((value >> (bit % 32)) & 1U) << (next_bit % 8));
-  };
-  const std::array<unsigned, 4> v{seed % 31, (seed / 3) % 32, (seed * 7) % 29, (seed * 3) % 16};
-  Channels c{0, 0, 0, 1};
-  // Both endpoints are the same, and every index picks the first.
-  const auto put_channel = [&](std::size_t i) {
+  }
+  void put_channel(std::size_t i) {
     put(v.at(i) * 4 * 0x101, 16);
     put(0, 48);
-    c.at(i) = v.at(i) * 4 / (name.ends_with("snorm") ? 127.0 : 255.0);
-  };
-  const char kind = name[2];
-  if (kind == '2') put(v[3] * 0x11111111, 64);
-  if (kind == '2') c[3] = v[3] / 15.0;
-  if (kind == '3') put_channel(3);
-  if (kind <= '3') {
+    c.at(i) = v.at(i) * 4 / (is_signed ? 127.0 : 255.0);
+  }
+  void put_plain_alpha() {
+    put(v[3] * 0x11111111, 64);
+    c[3] = v[3] / 15.0;
+  }
+  void put_565() {
     put(((v[0] << 11U) | (v[1] << 6U) | v[2]) * 0x10001, 32);
     c = {v[0] / 31.0, v[1] * 2 / 63.0, v[2] / 31.0, c[3]};
   }
-  if (kind == '4' || kind == '5') put_channel(0);
-  if (kind == '5') put_channel(1);
-  if (kind == '6') {
-    const bool is_signed = name.ends_with("_float");
+  void put_bc6() {
+    const unsigned base = is_signed ? 200 : 400;
     put(3, 5);
-    for (std::size_t i = 0; i < 6; ++i) put((is_signed ? 200 : 400) + v.at(i % 3), 10);
-    for (std::size_t i = 0; i < 3; ++i) {
-      const unsigned widened = (((is_signed ? 200 : 400) + v.at(i)) * 64) + 32;
-      c.at(i) = small_float(widened * 31 / (is_signed ? 32 : 64), 16);
-    }
+    for (std::size_t i = 0; i < 6; ++i) put(base + v.at(i % 3), 10);
+    for (std::size_t i = 0; i < 3; ++i)
+      c.at(i) = small_float((((base + v.at(i)) * 64) + 32) * 31 / (is_signed ? 32 : 64), 16);
   }
-  if (kind == '7') {
+  void put_bc7() {
     put(64, 7);
     for (std::size_t i = 0; i < 8; ++i) put(v.at(i / 2) * 4, 7);
     for (std::size_t i = 0; i < 4; ++i) c.at(i) = v.at(i) * 8 / 255.0;
   }
-  for (std::size_t i = 0; name.ends_with("srgb") && i < 3; ++i) c.at(i) = from_srgb(c.at(i));
-  color = to_color(c);
+};
+
+}  // namespace
+
+UniformBlock::UniformBlock(Format format, unsigned seed) : bytes(texel_size(format)) {
+  const std::string_view name = to_string(format);
+  BlockWriter block{.bytes = bytes,
+                    .v = {seed % 31, (seed / 3) % 32, (seed * 7) % 29, (seed * 3) % 16},
+                    .is_signed = name.ends_with("snorm") || name.ends_with("_float")};
+  const char kind = name[2];
+  if (kind == '2') block.put_plain_alpha();
+  if (kind == '3') block.put_channel(3);
+  if (kind <= '3') block.put_565();
+  if (kind == '4' || kind == '5') block.put_channel(0);
+  if (kind == '5') block.put_channel(1);
+  if (kind == '6') block.put_bc6();
+  if (kind == '7') block.put_bc7();
+  for (std::size_t i = 0; name.ends_with("srgb") && i < 3; ++i) block.c.at(i) = from_srgb(block.c.at(i));
+  color = to_color(block.c);
 }
 
 }  // namespace cugfx::test

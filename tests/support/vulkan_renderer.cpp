@@ -2,12 +2,6 @@
 
 namespace cugfx::test {
 
-namespace {
-
-vk::NativeImage native_of(const Image& image) { return static_cast<const vk::Image&>(image).native(); }
-
-}  // namespace
-
 VulkanRenderer::VulkanRenderer(const testing::VulkanDeviceOptions& options)
     : device_(std::make_unique<testing::VulkanDevice>(options)),
       log_(std::make_unique<testing::HostBuffer>(*device_, log_capacity * sizeof(std::uint32_t))) {}
@@ -48,7 +42,7 @@ void VulkanRenderer::free_own_images() {
 }
 
 void VulkanRenderer::draw(const Image& image, const Box& box, float4 color) {
-  const vk::NativeImage native = native_of(image);
+  const vk::NativeImage native = vk::native_image(image);
   Drawing& drawing = drawings_.at(device_->wait_for_slot());
   drawing.pass = make_render_pass(*device_, native.format, VK_ATTACHMENT_LOAD_OP_LOAD, native.layout, native.layout);
   drawing.framebuffer = make_framebuffer(*device_, drawing.pass, native.view, image.extent());
@@ -68,7 +62,7 @@ void VulkanRenderer::draw(const Image& image, const Box& box, float4 color) {
 void VulkanRenderer::log_last_texel(const Image& image, std::size_t slot) {
   const Box last{{image.extent().width - 1, image.extent().height - 1}, {1, 1}};
   device_->submit([&](VkCommandBuffer commands) {
-    record_read(commands, native_of(image), last, *log_, slot * sizeof(std::uint32_t));
+    record_read(commands, vk::native_image(image), last, *log_, slot * sizeof(std::uint32_t));
   });
 }
 
@@ -80,11 +74,11 @@ std::vector<std::uint32_t> VulkanRenderer::read_log() {
 }
 
 std::vector<std::byte> VulkanRenderer::read_level(const Image& image, int level) {
-  return read_back(*device_, static_cast<const vk::Image&>(image), level);
+  return read_back(*device_, image.level(level)).bytes;
 }
 
 void VulkanRenderer::write_level(const Image& image, int level, std::span<const std::byte> texels) {
-  upload(*device_, static_cast<const vk::Image&>(image), texels, level);
+  upload(*device_, image.level(level), texels);
 }
 
 void VulkanRenderer::shut_down() {

@@ -55,32 +55,32 @@ inline std::byte* host_texel(const ConstSurfaceView& view, int x, int y, int z) 
 template <class Word>
 __device__ __forceinline__ Word read_word(const ConstSurfaceView& view, int offset, int y, int z) {
   constexpr auto zero = cudaBoundaryModeZero;
-  const cudaSurfaceObject_t surface = view.handle;
+  const cudaSurfaceObject_t object = view.handle;
   const int slice = view.first_slice + z;
-  if (view.flat()) return surf2Dread<Word>(surface, offset, y, zero);
-  if (view.kind == ArrayKind::volume) return surf3Dread<Word>(surface, offset, y, slice, zero);
-  if (view.kind == ArrayKind::cube) return surfCubemapLayeredread<Word>(surface, offset, y, slice, zero);
-  if (view.kind == ArrayKind::plane) return surf2DLayeredread<Word>(surface, offset, y, slice, zero);
-  return view.layered ? surf1DLayeredread<Word>(surface, offset, slice, zero) : surf1Dread<Word>(surface, offset, zero);
+  if (view.flat()) return surf2Dread<Word>(object, offset, y, zero);
+  if (view.kind == ArrayKind::volume) return surf3Dread<Word>(object, offset, y, slice, zero);
+  if (view.kind == ArrayKind::cube) return surfCubemapLayeredread<Word>(object, offset, y, slice, zero);
+  if (view.kind == ArrayKind::plane) return surf2DLayeredread<Word>(object, offset, y, slice, zero);
+  return view.layered ? surf1DLayeredread<Word>(object, offset, slice, zero) : surf1Dread<Word>(object, offset, zero);
 }
 
 template <class Word>
 __device__ __forceinline__ void write_word(const ConstSurfaceView& view, int offset, int y, int z, Word word) {
   constexpr auto zero = cudaBoundaryModeZero;
-  const cudaSurfaceObject_t surface = view.handle;
+  const cudaSurfaceObject_t object = view.handle;
   const int slice = view.first_slice + z;
   if (view.flat()) {
-    surf2Dwrite(word, surface, offset, y, zero);
+    surf2Dwrite(word, object, offset, y, zero);
   } else if (view.kind == ArrayKind::volume) {
-    surf3Dwrite(word, surface, offset, y, slice, zero);
+    surf3Dwrite(word, object, offset, y, slice, zero);
   } else if (view.kind == ArrayKind::cube) {
-    surfCubemapLayeredwrite(word, surface, offset, y, slice, zero);
+    surfCubemapLayeredwrite(word, object, offset, y, slice, zero);
   } else if (view.kind == ArrayKind::plane) {
-    surf2DLayeredwrite(word, surface, offset, y, slice, zero);
+    surf2DLayeredwrite(word, object, offset, y, slice, zero);
   } else if (view.layered) {
-    surf1DLayeredwrite(word, surface, offset, slice, zero);
+    surf1DLayeredwrite(word, object, offset, slice, zero);
   } else {
-    surf1Dwrite(word, surface, offset, zero);
+    surf1Dwrite(word, object, offset, zero);
   }
 }
 

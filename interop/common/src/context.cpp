@@ -23,4 +23,6 @@ RouteInfo Context::route(const Handle& shared) const {
 
 const std::string& Context::graphics_device_name() const { return session().graphics().name; }
 
+std::optional<Uuid> Context::graphics_device_uuid() const { return session().graphics().uuid; }
+
 }  // namespace cugfx

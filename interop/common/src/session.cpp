@@ -103,7 +103,8 @@ RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, R
     return {Route::staged, "it was asked for", through_host};
   }
   if (sharing.route.value_or(zero_copy) != zero_copy) {
-    fail(ErrorCode::unsupported_route, name, "it can take the routes ", zero_copy, " and staged, not ", *sharing.route);
+    fail(ErrorCode::unsupported_route, name, "it can take the routes ", zero_copy, " and staged, not ",
+         sharing.route.value_or(zero_copy));
   }
   if (!zero_copy_obstacle_.empty()) obstacle = zero_copy_obstacle_;
   if (obstacle.empty()) return {zero_copy};
@@ -203,6 +204,16 @@ void Session::with_resources(std::span<const Need> needs, cudaStream_t stream, c
   }
   enter();
   with_loans(loans, stream, work);
+}
+
+const Resource& shared_with(std::string_view api, const Handle& handle) {
+  const Resource& resource = *handle.resource();
+  const std::shared_ptr<Engine> maker = resource.origin().maker();
+  if (resource.origin().shared() && !maker)
+    fail(ErrorCode::no_context, resource.name(), "the context that shared it has been destroyed");
+  if (!resource.origin().shared() || static_cast<Session&>(*maker).graphics().api != api)
+    fail(ErrorCode::wrong_context, resource.name(), "it is not shared with ", api);
+  return resource;
 }
 
 std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name) {

@@ -73,6 +73,9 @@ class Session : public Engine {
   std::vector<std::unique_ptr<MappingState>> spare_mappings_;
 };
 
+/// The resource behind a handle. Throws unless a context of that API shares it.
+const Resource& shared_with(std::string_view api, const Handle& handle);
+
 /// The session that made a shared resource, entered. Throws if it has ended.
 std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name);
 

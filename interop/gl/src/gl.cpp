@@ -8,6 +8,7 @@ namespace cugfx::gl {
 using detail::Description;
 using detail::fail;
 using detail::Resource;
+using detail::shared_with;
 using detail::text;
 
 namespace {
@@ -34,14 +35,14 @@ std::shared_ptr<Resource> share_image(GlSession& session, const std::shared_ptr<
 
 }  // namespace
 
-unsigned NativeName::of(const Handle& shared) {
-  const GlObject* object = object_of(*shared.resource());
+unsigned native_name(const Handle& shared) {
+  const GlObject* object = object_of(shared_with("OpenGL", shared));
   return object != nullptr ? object->id() : 0;
 }
 
-unsigned Image::target() const {
-  const GlObject* object = object_of(*resource());
-  return object != nullptr ? object->target() : target_for(resource()->description()).target;
+unsigned native_target(const cugfx::Image& shared) {
+  const GlObject* object = object_of(shared_with("OpenGL", shared));
+  return object != nullptr ? object->target() : target_for(shared.resource()->description()).target;
 }
 
 Context::Context(const Loader& loader, const RunnerOptions& options)

@@ -6,13 +6,6 @@
 
 namespace cugfx::testing {
 
-template <class Function>
-Function load(const char* name) {
-  const auto function = reinterpret_cast<Function>(GlDevice::get_proc_address(name));
-  if (function == nullptr) throw Error(ErrorCode::opengl, {}, std::string("no installed EGL driver has ") + name);
-  return function;
-}
-
 /// Of the context that is current.
 inline gl::Api current_gl() {
   gl::Api api{};

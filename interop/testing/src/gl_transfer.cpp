@@ -1,5 +1,3 @@
-#include <cugfx/testing/gl_transfer.hpp>
-
 #include "gl_functions.hpp"
 #include "level_size.hpp"
 #include "pixel_store.hpp"
@@ -11,20 +9,20 @@ namespace {
 /// The image's texture or, for a renderbuffer, a copy of it that is copied back at the end if it was written.
 class AsTexture {
  public:
-  AsTexture(const gl::Api& api, const gl::Image& image, bool written)
+  AsTexture(const gl::Api& api, const Image& image, bool written)
       : api_(api),
         width_(static_cast<GLsizei>(image.extent().width)),
         height_(static_cast<GLsizei>(image.extent().height)),
-        name_(image.native()),
+        name_(gl::native_name(image)),
         written_(written) {
-    if (image.target() != GL_RENDERBUFFER) return;
+    if (gl::native_target(image) != GL_RENDERBUFFER) return;
     GLint internal_format = 0;
     api.GetNamedRenderbufferParameteriv(name_, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal_format);
     api.CreateTextures(GL_TEXTURE_2D, 1, &name_);
     api.TextureStorage2D(name_, 1, static_cast<GLenum>(internal_format), width_, height_);
-    api.CopyImageSubData(image.native(), GL_RENDERBUFFER, 0, 0, 0, 0, name_, GL_TEXTURE_2D, 0, 0, 0, 0, width_, height_,
-                         1);
-    renderbuffer_ = image.native();
+    api.CopyImageSubData(gl::native_name(image), GL_RENDERBUFFER, 0, 0, 0, 0, name_, GL_TEXTURE_2D, 0, 0, 0, 0, width_,
+                         height_, 1);
+    renderbuffer_ = gl::native_name(image);
   }
   ~AsTexture() {
     if (renderbuffer_ == 0) return;
@@ -56,9 +54,11 @@ gl::Api transfer_calls() {
 
 }  // namespace
 
-std::vector<std::byte> read_back(const gl::Image& image, int level) {
-  const LevelSize size(image, level);
-  std::vector<std::byte> texels(size.bytes);
+Pixels read_back(const Image& image) {
+  const LevelSize size(image);
+  const int level = size.level;
+  Pixels pixels = size.make_pixels();
+  const std::span texels(pixels.bytes);
   const auto bytes = static_cast<GLsizei>(texels.size());
   const auto [internal, layout, type] = gl::native_format(image.format());
   const gl::Api api = transfer_calls();
@@ -71,11 +71,12 @@ std::vector<std::byte> read_back(const gl::Image& image, int level) {
   } else {
     api.GetTextureImage(texture, level, layout, type, bytes, texels.data());
   }
-  return texels;
+  return pixels;
 }
 
-void upload(const gl::Image& image, std::span<const std::byte> texels, int level) {
-  const LevelSize size(image, level);
+void upload(const Image& image, std::span<const std::byte> texels) {
+  const LevelSize size(image);
+  const int level = size.level;
   size.require(texels, image);
   const auto [width, rows, depth, format, kind, layered] = size.shape;
   const int height = kind == ArrayKind::line ? depth : rows;

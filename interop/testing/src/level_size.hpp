@@ -1,29 +1,36 @@
 #pragma once
 
-#include <cugfx/error.hpp>
-#include <cugfx/image.hpp>
+#include <cugfx/testing/pixels.hpp>
+
+#include "fail.hpp"
 
 namespace cugfx::testing {
 
-/// One level of an image, with layers and faces as depth.
+/// The level that an image stands for, with layers and faces as depth.
 struct LevelSize {
-  LevelSize(const Image& image, int level)
-      : shape{static_cast<int>(image.level(level).extent().width),
-              static_cast<int>(image.level(level).extent().height),
-              image.level(level).slice_count(),
+  explicit LevelSize(const Image& image)
+      : level(image.part().level.value_or(0)),
+        shape{static_cast<int>(image.extent().width),
+              static_cast<int>(image.extent().height),
+              image.slice_count(),
               image.format(),
               image.desc().kind,
               image.desc().layers != 0},
         bytes(detail::packed_bytes(shape).count()) {
-    if (bytes == 0) throw Error(ErrorCode::out_of_range, image.name(), "that level has no texels");
+    if (bytes == 0 || image.part().slice)
+      detail::fail(ErrorCode::invalid_argument, image.name(), "give a whole level that has texels");
+  }
+
+  [[nodiscard]] Pixels make_pixels() const {
+    return {{shape.width, shape.height, shape.depth}, shape.format, std::vector<std::byte>(bytes)};
   }
 
   void require(std::span<const std::byte> texels, const Image& image) const {
-    if (texels.size() == bytes) return;
-    throw Error(ErrorCode::invalid_argument, image.name(),
-                "the level has " + std::to_string(bytes) + " bytes, not " + std::to_string(texels.size()));
+    if (texels.size() != bytes)
+      detail::fail(ErrorCode::invalid_argument, image.name(), "the level has ", bytes, " bytes, not ", texels.size());
   }
 
+  int level;
   ImageShape shape;
   std::size_t bytes;
 };

@@ -1,7 +1,11 @@
 #include <algorithm>
 #include <limits>
 
+#include <cugfx/testing/guards.hpp>
 #include <cugfx/testing/vulkan_device.hpp>
+
+#include "system_library.hpp"
+#include "vulkan_functions.hpp"
 
 namespace cugfx::testing {
 
@@ -15,14 +19,28 @@ VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUti
   return VK_FALSE;
 }
 
-/// When the last instance ends, NVIDIA's driver shuts down: that takes long, and ends every EGL context too.
-void keep_drivers_loaded() {
+void open_loader() {
   [[maybe_unused]] static auto* const anchor = [] {
+    const SystemLibrary loader("libvulkan.so.1", ErrorCode::vulkan);
+#define CUGFX_FIND(name) vk##name = loader.find<PFN_vk##name>("vk" #name);
+    CUGFX_LOADER_FUNCTIONS(CUGFX_FIND)
+#undef CUGFX_FIND
+    // This instance is never destroyed. When the last one ends, NVIDIA's driver shuts down: that takes long, and ends
+    // every EGL context too.
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
     VkInstance instance{};
     check(vkCreateInstance(&info, nullptr, &instance), "create a Vulkan instance; is a Vulkan driver installed?");
     return instance;
   }();
+}
+
+/// The first that the device lacks, or null.
+const char* missing_extension(VkPhysicalDevice physical, const std::vector<const char*>& wanted) {
+  const auto present = vk::enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr);
+  const auto missing = std::ranges::find_if(wanted, [&](std::string_view name) {
+    return std::ranges::none_of(present, [&](const VkExtensionProperties& each) { return name == each.extensionName; });
+  });
+  return missing == wanted.end() ? nullptr : *missing;
 }
 
 /// Higher is better, and 0 is unusable.
@@ -31,7 +49,7 @@ int rank_of(VkPhysicalDevice physical) {
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity};
   vkGetPhysicalDeviceProperties2(physical, &properties);
   if (properties.properties.apiVersion < VK_API_VERSION_1_2) return 0;
-  if (Device::with_uuid(std::to_array(identity.deviceUUID))) return 3;
+  if (has_gpu() && Device::current().uuid() == std::to_array(identity.deviceUUID)) return 3;
   return properties.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
 }
 
@@ -50,14 +68,26 @@ std::optional<std::uint32_t> graphics_family(VkPhysicalDevice physical, VkSurfac
 }  // namespace
 
 VulkanDevice::VulkanDevice(const VulkanDeviceOptions& options) {
-  keep_drivers_loaded();
+  open_loader();
   make_instance(options);
   if (options.make_surface) {
     surface_ = {options.make_surface(instance_.get()),
                 [this](VkSurfaceKHR surface) { vkDestroySurfaceKHR(instance_.get(), surface, nullptr); }};
   }
-  choose_device();
+  choose_device(options);
   make_device(options);
+  make_slots();
+}
+
+VulkanDevice::VulkanDevice(const vk::ContextDesc& own)
+    : instance_(own.instance, [](VkInstance) {}),
+      physical_(own.physical_device),
+      family_(own.queue_family),
+      device_(own.device, [](VkDevice) {}),
+      queue_(own.queue) {
+  if (own.device == nullptr || own.queue == nullptr)
+    detail::fail(ErrorCode::invalid_argument, {}, "the Vulkan device and queue must not be null");
+  open_loader();
   make_slots();
 }
 
@@ -76,7 +106,8 @@ void VulkanDevice::make_instance(const VulkanDeviceOptions& options) {
                                   .ppEnabledExtensionNames = extensions.data()};
   VkInstance instance{};
   check(vkCreateInstance(&info, nullptr, &instance),
-        options.validation ? "create a Vulkan instance with the validation layer" : "create a Vulkan instance");
+        options.validation ? "create a Vulkan instance with the validation layer; is that installed?"
+                           : "create a Vulkan instance");
   instance_ = {instance, [](VkInstance owned) { vkDestroyInstance(owned, nullptr); }};
   if (!options.validation) return;
 
@@ -86,7 +117,7 @@ void VulkanDevice::make_instance(const VulkanDeviceOptions& options) {
           VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
       .pfnUserCallback = collect,
-      .pUserData = messages_.get()};
+      .pUserData = &heard()};
   const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
       vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
   const auto destroy = reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
@@ -96,19 +127,26 @@ void VulkanDevice::make_instance(const VulkanDeviceOptions& options) {
   messenger_ = {messenger, [=](VkDebugUtilsMessengerEXT owned) { destroy(instance, owned, nullptr); }};
 }
 
-void VulkanDevice::choose_device() {
+void VulkanDevice::choose_device(const VulkanDeviceOptions& options) {
+  auto candidates = vk::enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_.get());
+  if (options.index) {
+    if (*options.index >= candidates.size())
+      detail::fail(ErrorCode::out_of_range, {}, "Vulkan has ", candidates.size(), " devices");
+    candidates = {candidates[*options.index]};
+  }
   int best = 0;
-  for (VkPhysicalDevice candidate : vk::enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance_.get())) {
+  std::string_view lacking = surface_ ? "a way to present to this display" : "a graphics queue";
+  for (VkPhysicalDevice candidate : candidates) {
     const int rank = rank_of(candidate);
     const std::optional<std::uint32_t> family = graphics_family(candidate, surface());
-    if (rank <= best || !family) continue;
+    const char* missing = missing_extension(candidate, options.device_extensions);
+    if (missing != nullptr) lacking = missing;
+    if (rank <= best || !family || missing != nullptr) continue;
     best = rank;
     physical_ = candidate;
     family_ = *family;
   }
-  if (best != 0) return;
-  throw Error(ErrorCode::vulkan, {},
-              surface_ ? "no Vulkan 1.2 device can present to this display" : "there is no Vulkan 1.2 device");
+  if (best == 0) detail::fail(ErrorCode::vulkan, {}, "there is no Vulkan 1.2 device with ", lacking);
 }
 
 void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
@@ -117,6 +155,9 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
   if (surface_) needs.extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   VkPhysicalDeviceVulkan12Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   needs.enable(features);
+  VkPhysicalDeviceFeatures2 all_features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &features};
+  if (options.enable_features) options.enable_features(all_features, features);
+  needs.extensions.insert(needs.extensions.end(), options.device_extensions.begin(), options.device_extensions.end());
   const float priority = 1;
   std::vector<VkDeviceQueueCreateInfo> queues{
       {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority}};
@@ -128,7 +169,7 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
     queues.back().queueFamilyIndex = family;
   }
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
+                                .pNext = &all_features,
                                 .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
                                 .pQueueCreateInfos = queues.data(),
                                 .enabledExtensionCount = static_cast<std::uint32_t>(needs.extensions.size()),
@@ -137,7 +178,7 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
   check(vkCreateDevice(physical_, &info, nullptr, &device), "create a Vulkan device");
   device_ = {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
   // A loader that is older than the layer looks up functions that it does not know, and is warned for it.
-  std::erase_if(*messages_, [](const std::string& message) { return message.starts_with("vkGetDeviceProcAddr"); });
+  std::erase_if(heard(), [](const std::string& message) { return message.starts_with("vkGetDeviceProcAddr"); });
   vkGetDeviceQueue(device, family_, 0, &queue_);
 }
 

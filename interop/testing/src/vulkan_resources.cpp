@@ -3,6 +3,7 @@
 #include <cugfx/testing/vulkan_resources.hpp>
 
 #include "level_size.hpp"
+#include "vulkan_functions.hpp"
 
 namespace cugfx::testing {
 
@@ -23,15 +24,15 @@ void record_copy(VkCommandBuffer commands, const vk::NativeImage& image, const V
   record_barrier(commands, vk::transition(image.image, layout, image.layout, image.aspects));
 }
 
-void copy_level(VulkanDevice& device, const vk::Image& image, int level, const HostBuffer& buffer, bool to_image) {
-  const Image part = image.level(level);
+void copy_level(VulkanDevice& device, const Image& image, const HostBuffer& buffer, bool to_image) {
+  const LevelSize size(image);
+  const vk::NativeImage native = vk::native_image(image);
   const VkBufferImageCopy region{
-      .imageSubresource = {image.native().aspects & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
-                           static_cast<std::uint32_t>(level), 0,
-                           image.desc().kind == ArrayKind::volume ? 1 : static_cast<std::uint32_t>(part.slice_count())},
-      .imageExtent = vk::native_extent(part.extent())};
-  device.submit(
-      [&](VkCommandBuffer commands) { record_copy(commands, image.native(), region, buffer.native(), to_image); });
+      .imageSubresource = {native.aspects & ~VkFlags{VK_IMAGE_ASPECT_STENCIL_BIT},
+                           static_cast<std::uint32_t>(size.level), 0,
+                           size.shape.kind == ArrayKind::volume ? 1 : static_cast<std::uint32_t>(size.shape.depth)},
+      .imageExtent = vk::native_extent(image.extent())};
+  device.submit([&](VkCommandBuffer commands) { record_copy(commands, native, region, buffer.native(), to_image); });
   device.wait_idle();
 }
 
@@ -90,7 +91,7 @@ vk::Owned<VkImageView> make_view(const VulkanDevice& device, VkImage image, VkFo
 }
 
 vk::Owned<VkRenderPass> make_render_pass(const VulkanDevice& device, VkFormat format, VkAttachmentLoadOp load,
-                                         VkImageLayout initial_layout, VkImageLayout final_layout) {
+                                         VkImageLayout initial_layout, VkImageLayout final_layout, VkFormat depth) {
   const VkAttachmentDescription attachment{.format = format,
                                            .samples = VK_SAMPLE_COUNT_1_BIT,
                                            .loadOp = load,
@@ -100,15 +101,21 @@ vk::Owned<VkRenderPass> make_render_pass(const VulkanDevice& device, VkFormat fo
                                            .initialLayout = initial_layout,
                                            .finalLayout = final_layout};
   const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
+  const VkAttachmentReference tested{1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+  std::array attachments{attachment, attachment};
+  attachments[1].format = depth;
+  attachments[1].loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
+  const bool has_depth = depth != VK_FORMAT_UNDEFINED;
+  const VkSubpassDescription subpass{
+      .colorAttachmentCount = 1, .pColorAttachments = &color, .pDepthStencilAttachment = has_depth ? &tested : nullptr};
   constexpr VkPipelineStageFlags outside = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   constexpr VkPipelineStageFlags inside = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
   const std::array<VkSubpassDependency, 2> dependencies{
       {{VK_SUBPASS_EXTERNAL, 0, outside, inside, VK_ACCESS_MEMORY_WRITE_BIT, vk::any_access},
        {0, VK_SUBPASS_EXTERNAL, inside, outside, VK_ACCESS_MEMORY_WRITE_BIT, vk::any_access}}};
   const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                    .attachmentCount = 1,
-                                    .pAttachments = &attachment,
+                                    .attachmentCount = has_depth ? 2U : 1U,
+                                    .pAttachments = attachments.data(),
                                     .subpassCount = 1,
                                     .pSubpasses = &subpass,
                                     .dependencyCount = dependencies.size(),
@@ -117,24 +124,30 @@ vk::Owned<VkRenderPass> make_render_pass(const VulkanDevice& device, VkFormat fo
 }
 
 vk::Owned<VkFramebuffer> make_framebuffer(const VulkanDevice& device, VkRenderPass pass, VkImageView view,
-                                          Extent extent) {
+                                          Extent extent, VkImageView depth) {
+  const std::array views{view, depth};
   const VkExtent3D size = vk::native_extent(extent);
   const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                      .renderPass = pass,
-                                     .attachmentCount = 1,
-                                     .pAttachments = &view,
+                                     .attachmentCount = depth != VK_NULL_HANDLE ? 2U : 1U,
+                                     .pAttachments = views.data(),
                                      .width = size.width,
                                      .height = size.height,
                                      .layers = 1};
   return {device.native(), vkCreateFramebuffer, vkDestroyFramebuffer, info, "create a framebuffer"};
 }
 
-void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, Extent extent) {
+void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, Extent extent,
+                       float4 clear) {
+  const std::array<VkClearValue, 2> values{
+      {{.color = {{clear.x, clear.y, clear.z, clear.w}}}, {.depthStencil = {1, 0}}}};
   const VkExtent3D size = vk::native_extent(extent);
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass,
                                    .framebuffer = framebuffer,
-                                   .renderArea = {{}, {size.width, size.height}}};
+                                   .renderArea = {{}, {size.width, size.height}},
+                                   .clearValueCount = values.size(),
+                                   .pClearValues = values.data()};
   vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
 }
 
@@ -157,25 +170,26 @@ void record_read(VkCommandBuffer commands, const vk::NativeImage& image, const B
   record_copy(commands, image, region, destination.native(), false);
 }
 
-std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent,
-                                 std::size_t texel_size) {
-  const HostBuffer texels(device, extent.count() * texel_size);
+Pixels read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent, Format format) {
+  const HostBuffer texels(device, extent.count() * texel_size(format));
   device.submit([&](VkCommandBuffer commands) { record_read(commands, image, {{}, extent}, texels); });
   device.wait_idle();
-  return {texels.bytes().begin(), texels.bytes().end()};
+  return {extent, format, {texels.bytes().begin(), texels.bytes().end()}};
 }
 
-std::vector<std::byte> read_back(VulkanDevice& device, const vk::Image& image, int level) {
-  const HostBuffer texels(device, LevelSize(image, level).bytes);
-  copy_level(device, image, level, texels, false);
-  return {texels.bytes().begin(), texels.bytes().end()};
+Pixels read_back(VulkanDevice& device, const Image& image) {
+  Pixels pixels = LevelSize(image).make_pixels();
+  const HostBuffer texels(device, pixels.bytes.size());
+  copy_level(device, image, texels, false);
+  std::ranges::copy(texels.bytes(), pixels.bytes.begin());
+  return pixels;
 }
 
-void upload(VulkanDevice& device, const vk::Image& image, std::span<const std::byte> texels, int level) {
-  LevelSize(image, level).require(texels, image);
+void upload(VulkanDevice& device, const Image& image, std::span<const std::byte> texels) {
+  LevelSize(image).require(texels, image);
   const HostBuffer staged(device, texels.size());
   std::ranges::copy(texels, staged.bytes().begin());
-  copy_level(device, image, level, staged, true);
+  copy_level(device, image, staged, true);
 }
 
 }  // namespace cugfx::testing

@@ -1,5 +1,7 @@
 #include "fat_binary.hpp"
 
+#include <elf.h>
+
 #include <cstdint>
 #include <cstring>
 
@@ -39,7 +41,13 @@ std::span<const std::byte> fat_binary_at(const void* address) {
   return {static_cast<const std::byte*>(address), header.header_size + header.content_size};
 }
 
+bool is_cubin(std::span<const std::byte> code) {
+  return code.size() >= SELFMAG && std::memcmp(code.data(), ELFMAG, SELFMAG) == 0;
+}
+
 std::vector<std::byte> keep_only_ptx(std::span<const std::byte> fat_binary) {
+  if (is_cubin(fat_binary)) return {};
+  if (fat_binary_at(fat_binary.data()).empty()) return {fat_binary.begin(), fat_binary.end()};
   auto header = read<Header>(fat_binary.data());
   std::vector<std::byte> result(fat_binary.begin(), fat_binary.begin() + header.header_size);
   for (auto rest = fat_binary.subspan(header.header_size); rest.size() >= sizeof(EntryHeader);) {

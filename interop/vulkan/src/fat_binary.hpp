@@ -11,7 +11,9 @@ namespace cugfx::vk {
 /// Empty if there is no fat binary at that address.
 std::span<const std::byte> fat_binary_at(const void* address);
 
-/// A fat binary with the PTX entries alone, or nothing if there are none.
+bool is_cubin(std::span<const std::byte> code);
+
+/// A fat binary with the PTX entries alone, or nothing if there are none. PTX text is kept, and a cubin is not.
 std::vector<std::byte> keep_only_ptx(std::span<const std::byte> fat_binary);
 
 }  // namespace cugfx::vk

@@ -43,6 +43,11 @@ void note_kernel(const void* handle, const void* kernel, const char* entry) {
   registry().kernels.try_emplace(kernel, DeviceCode{binary->second.binary_id, binary->second.fat_binary, entry});
 }
 
+void note_loaded_kernel(const void* kernel, std::span<const std::byte> code, const char* entry) {
+  const std::scoped_lock lock(registry().mutex);
+  registry().binaries[kernel] = registry().kernels[kernel] = {++registry().binaries_seen, code, entry};
+}
+
 void forget_binary(const void* handle) {
   const std::scoped_lock lock(registry().mutex);
   const auto binary = registry().binaries.extract(handle);

@@ -21,6 +21,8 @@ std::optional<DeviceCode> find_device_code(const void* kernel);
 
 void note_binary(const void* handle, const void* wrapper);
 void note_kernel(const void* handle, const void* kernel, const char* entry);
+/// For code that is loaded at run time, and may be a bare cubin or PTX text. The kernel is its binary's handle too.
+void note_loaded_kernel(const void* kernel, std::span<const std::byte> code, const char* entry);
 void forget_binary(const void* handle);
 
 }  // namespace cugfx::vk

@@ -34,13 +34,14 @@ Info for_external_memory(Info info, Structure& storage, const Structure* exporta
 
 }  // namespace
 
-NativeImage Image::native() const {
-  if (resource()->empty()) return {.format = native_format(format()), .aspects = native_aspects(format())};
-  return object_of(link_of(*resource())).image();
+NativeImage native_image(const cugfx::Image& shared) {
+  const Resource& image = detail::shared_with("Vulkan", shared);
+  if (image.empty()) return {.format = native_format(shared.format()), .aspects = native_aspects(shared.format())};
+  return object_of(link_of(image)).image();
 }
 
-VkBuffer BufferAccess::native(const Handle& shared_buffer) {
-  const detail::Resource& buffer = *shared_buffer.resource();
+VkBuffer native_buffer(const Handle& shared) {
+  const Resource& buffer = detail::shared_with("Vulkan", shared);
   return buffer.empty() ? VK_NULL_HANDLE : object_of(link_of(buffer)).buffer();
 }
 

@@ -48,6 +48,11 @@ enum class Transfer : std::uint8_t {
   srgb,
 };
 
+inline bool holds_srgb(Transfer transfer, const Image& image) {
+  return transfer == Transfer::srgb ||
+         (transfer == Transfer::as_stored && format_info(image.format()).encoding == Encoding::srgb8);
+}
+
 enum class Order : std::uint8_t { hwc, chw };
 
 /// A picture of the image's size. Integers run from 0 to their largest value, and floats from 0 to 1.
@@ -66,6 +71,24 @@ struct TensorLayout {
 Pass<> to_image(Commands& commands, const Image& destination, const Input& source, const TensorLayout& layout = {});
 /// Padding is left as it is.
 Pass<> from_image(Commands& commands, const Output& destination, const Image& source, const TensorLayout& layout = {});
+
+/// A picture of the image's size in memory that the executor reaches, with any steps. cugfx cannot check its bounds.
+struct Strided {
+  /// The first channel of pixel (0, 0).
+  const void* data = nullptr;
+  Element element{};
+  /// As in `TensorLayout`.
+  int channels = 4;
+  /// In elements. They may be zero or negative.
+  std::ptrdiff_t x_step = 0;
+  std::ptrdiff_t y_step = 0;
+  std::ptrdiff_t channel_step = 0;
+  /// Its numbers are sRGB, and not linear.
+  bool srgb = false;
+};
+
+/// For a tensor that lies elsewhere in each frame.
+Pass<> to_image(Commands& commands, const Image& destination, const Param<Strided>& source);
 
 enum class YuvMatrix : std::uint8_t { bt601, bt709, bt2020 };
 enum class YuvRange : std::uint8_t { limited, full };

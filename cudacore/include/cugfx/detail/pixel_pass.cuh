@@ -84,10 +84,15 @@ __device__ __noinline__ inline void store_any(SurfaceView surface, WideStores pi
 }
 
 struct PixelTarget {
+  explicit PixelTarget(const SurfaceView& view)
+      : surface(view), texels_per_store(detail::texels_per_store(view.format)) {
+    for (int index = 0; index < pixels_per_thread; ++index) offsets[index] = pixel_offset(index, texels_per_store);
+  }
+
   SurfaceView surface;
   int texels_per_store;
-  /// From `pixel_offset`. The host works them out, as the kernel is short of integer throughput.
-  int offsets[pixels_per_thread];
+  /// The host works these out, as the kernel is short of integer throughput.
+  int offsets[pixels_per_thread]{};
 };
 
 template <int Rank, class F, class... Values>

@@ -28,6 +28,8 @@ class Context : public Runner {
   /// Of a resource that this context shares.
   [[nodiscard]] RouteInfo route(const Handle& shared) const;
   [[nodiscard]] const std::string& graphics_device_name() const;
+  /// None where OpenGL does not tell.
+  [[nodiscard]] std::optional<Uuid> graphics_device_uuid() const;
 
  protected:
   explicit Context(std::shared_ptr<detail::Session> session);

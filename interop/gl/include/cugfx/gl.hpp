@@ -31,24 +31,18 @@ struct NativeFormat {
 
 NativeFormat native_format(Format format);
 
-/// The untyped part of `native`.
-class NativeName {
-  friend class Image;
-  template <class T>
-  friend class Buffer;
-  static unsigned of(const Handle& shared);
-};
+/// The name of a shared object. The application's own keeps it. One that cugfx made gets another when a resize gives
+/// it new memory, and has 0 while it has none.
+unsigned native_name(const Handle& shared);
+/// `GL_TEXTURE_2D`, `GL_RENDERBUFFER` and so on.
+unsigned native_target(const cugfx::Image& shared);
 
 /// A texture or a renderbuffer.
 class Image : public cugfx::Image {
  public:
   Image() = default;
 
-  /// The application's own object keeps its name. One that cugfx made gets another when a resize gives it new
-  /// memory, and has 0 while it has none.
-  [[nodiscard]] unsigned native() const { return NativeName::of(*this); }
-  /// `GL_TEXTURE_2D`, `GL_RENDERBUFFER` and so on.
-  [[nodiscard]] unsigned target() const;
+  [[nodiscard]] unsigned native() const { return native_name(*this); }
 
  private:
   friend class Context;
@@ -61,8 +55,7 @@ class Buffer : public cugfx::Buffer<T> {
  public:
   Buffer() = default;
 
-  /// Changes as an image's does.
-  [[nodiscard]] unsigned native() const { return NativeName::of(*this); }
+  [[nodiscard]] unsigned native() const { return native_name(*this); }
 
  private:
   friend class Context;

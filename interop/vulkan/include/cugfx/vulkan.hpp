@@ -85,24 +85,20 @@ struct BufferImport {
   std::string name = "imported buffer";
 };
 
+/// The handles of a shared resource change with `generation()`, and are null while it is empty. Work that is already
+/// submitted may go on using old ones.
+NativeImage native_image(const cugfx::Image& shared);
+VkBuffer native_buffer(const Handle& shared);
+
 class Image : public cugfx::Image {
  public:
   Image() = default;
 
-  /// The handles change with `generation()`, and are null while the image has no texels. Work that is already
-  /// submitted may go on using old ones.
-  [[nodiscard]] NativeImage native() const;
+  [[nodiscard]] NativeImage native() const { return native_image(*this); }
 
  private:
   friend class Context;
   explicit Image(std::shared_ptr<detail::Resource> resource) : cugfx::Image(std::move(resource)) {}
-};
-
-/// The untyped part of `Buffer`.
-class BufferAccess {
-  template <class T>
-  friend class Buffer;
-  static VkBuffer native(const Handle& shared_buffer);
 };
 
 template <class T>
@@ -110,8 +106,7 @@ class Buffer : public cugfx::Buffer<T> {
  public:
   Buffer() = default;
 
-  /// Changes as an image's handles do.
-  [[nodiscard]] VkBuffer native() const { return BufferAccess::native(*this); }
+  [[nodiscard]] VkBuffer native() const { return native_buffer(*this); }
 
  private:
   friend class Context;

@@ -1,22 +1,27 @@
 #pragma once
 
-#include <vulkan/vulkan.h>
-
 #include <array>
 
+#include <cugfx/testing/messages.hpp>
 #include <cugfx/vulkan.hpp>
 #include <cugfx/vulkan_support.hpp>
 
 namespace cugfx::testing {
 
 struct VulkanDeviceOptions {
-  /// The Khronos validation layer, whose errors and warnings `take_messages` gives.
+  /// Collects the errors and warnings of the Khronos validation layer, which must be installed.
   bool validation = true;
   /// Whether to enable what `vk::requirements` lists.
   bool interop_extensions = true;
   /// One queue of another family too, which can compute, if the device has such a family.
   bool second_family = false;
   std::vector<const char*> instance_extensions{};
+  /// A device that lacks one of these is passed over.
+  std::vector<const char*> device_extensions{};
+  /// Changes the features to enable. It may add to their chain.
+  std::function<void(VkPhysicalDeviceFeatures2&, VkPhysicalDeviceVulkan12Features&)> enable_features{};
+  /// This one of the instance's devices, or an `out_of_range` error.
+  std::optional<std::size_t> index{};
   /// For a window: the device is then one that can present to the surface.
   std::function<VkSurfaceKHR(VkInstance)> make_surface{};
 };
@@ -27,12 +32,15 @@ struct SubmitSemaphores {
   VkSemaphore signal{};
 };
 
-/// A Vulkan device with one graphics queue: on a GPU that CUDA has too if there is one, else on the best other.
-class VulkanDevice {
+/// A Vulkan device with one graphics queue: on the current CUDA device's GPU if it can, else on the best other.
+/// The loader is opened at run time.
+class VulkanDevice : public MessageSource {
  public:
   static constexpr std::size_t frames_in_flight = 3;
 
   explicit VulkanDevice(const VulkanDeviceOptions& options = {});
+  /// Borrows the application's own.
+  explicit VulkanDevice(const vk::ContextDesc& own);
   ~VulkanDevice();
   VulkanDevice(const VulkanDevice&) = delete;
   VulkanDevice& operator=(const VulkanDevice&) = delete;
@@ -53,9 +61,6 @@ class VulkanDevice {
 
   [[nodiscard]] vk::Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                                    const void* next = nullptr) const;
-  [[nodiscard]] std::vector<std::string> take_messages() { return std::exchange(*messages_, {}); }
-  /// Outlives the device, for what the layer says as it is destroyed: leaks above all.
-  [[nodiscard]] std::shared_ptr<const std::vector<std::string>> messages() const { return messages_; }
 
  private:
   template <class Native>
@@ -68,11 +73,10 @@ class VulkanDevice {
   };
 
   void make_instance(const VulkanDeviceOptions& options);
-  void choose_device();
+  void choose_device(const VulkanDeviceOptions& options);
   void make_device(const VulkanDeviceOptions& options);
   void make_slots();
 
-  std::shared_ptr<std::vector<std::string>> messages_ = std::make_shared<std::vector<std::string>>();
   Unique<VkInstance> instance_;
   Unique<VkDebugUtilsMessengerEXT> messenger_;
   Unique<VkSurfaceKHR> surface_;

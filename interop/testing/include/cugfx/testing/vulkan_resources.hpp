@@ -2,6 +2,7 @@
 
 // Ordinary Vulkan objects, for the graphics side of a test.
 
+#include <cugfx/testing/pixels.hpp>
 #include <cugfx/testing/vulkan_device.hpp>
 
 namespace cugfx::testing {
@@ -40,12 +41,16 @@ VkImageCreateInfo image_info(Extent extent, VkFormat format);
 void make_general(VulkanDevice& device, VkImage image, VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT);
 
 vk::Owned<VkImageView> make_view(const VulkanDevice& device, VkImage image, VkFormat format);
-/// One colour attachment, ordered with all commands before and after.
+/// One colour attachment and perhaps one of depth, which is cleared and ends in the final layout too. It is ordered
+/// with all commands before and after.
 vk::Owned<VkRenderPass> make_render_pass(const VulkanDevice& device, VkFormat format, VkAttachmentLoadOp load,
-                                         VkImageLayout initial_layout, VkImageLayout final_layout);
+                                         VkImageLayout initial_layout, VkImageLayout final_layout,
+                                         VkFormat depth = VK_FORMAT_UNDEFINED);
 vk::Owned<VkFramebuffer> make_framebuffer(const VulkanDevice& device, VkRenderPass pass, VkImageView view,
-                                          Extent extent);
-void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, Extent extent);
+                                          Extent extent, VkImageView depth = VK_NULL_HANDLE);
+/// What is cleared gets the colour, or a depth of 1.
+void begin_render_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer, Extent extent,
+                       float4 clear = {});
 
 /// Orders all earlier commands with all later ones and with the host, and optionally changes a layout.
 void record_barrier(VkCommandBuffer commands, std::optional<VkImageMemoryBarrier> image = {});
@@ -54,12 +59,10 @@ void record_barrier(VkCommandBuffer commands, std::optional<VkImageMemoryBarrier
 void record_read(VkCommandBuffer commands, const vk::NativeImage& image, const Box& box, const HostBuffer& destination,
                  std::size_t offset = 0);
 
-/// The whole of a 2D colour image, through Vulkan, after the work submitted so far.
-std::vector<std::byte> read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent,
-                                 std::size_t texel_size);
-
-/// One level's tightly packed rows and slices. The image is in the layout that it rests in.
-std::vector<std::byte> read_back(VulkanDevice& device, const vk::Image& image, int level = 0);
-void upload(VulkanDevice& device, const vk::Image& image, std::span<const std::byte> texels, int level = 0);
+/// These wait. The first reads a 2D colour image of the application's own.
+Pixels read_back(VulkanDevice& device, const vk::NativeImage& image, Extent extent, Format format);
+/// A shared image, or one level of it, in the layout that it rests in.
+Pixels read_back(VulkanDevice& device, const Image& image);
+void upload(VulkanDevice& device, const Image& image, std::span<const std::byte> texels);
 
 }  // namespace cugfx::testing

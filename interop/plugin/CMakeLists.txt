@@ -1,0 +1,26 @@
+find_path(CUGFX_DLPACK_DIR dlpack/dlpack.h REQUIRED)
+
+cugfx_add_library(plugin SHARED COMPONENT plugin
+  boundary.cpp
+  contexts.cpp
+  graphs.cpp
+  handles.cpp
+  kernel_passes.cpp
+  loaded_kernel.cpp
+  mappings.cpp
+  objects.cpp
+  ready_made.cpp
+  resources.cpp
+  tensors.cpp)
+
+math(EXPR version_number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
+target_compile_definitions(cugfx_plugin PRIVATE CUGFX_VERSION_NUMBER=${version_number})
+target_include_directories(cugfx_plugin SYSTEM PRIVATE "${CUGFX_DLPACK_DIR}")
+target_link_libraries(cugfx_plugin PRIVATE
+  "$<BUILD_INTERFACE:cugfx::gl>" "$<BUILD_INTERFACE:cugfx::kernels>" "$<BUILD_INTERFACE:cugfx::vulkan>")
+cugfx_use_internals(cugfx_plugin core vulkan)
+
+# It stays loaded after dlclose, because CUDA's runtime and OpenMP keep threads that run its code.
+target_link_options(cugfx_plugin PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--exclude-libs,ALL,--no-undefined,-z,nodelete")
+set_target_properties(cugfx_plugin PROPERTIES OUTPUT_NAME cugfx SOVERSION ${PROJECT_VERSION_MAJOR})

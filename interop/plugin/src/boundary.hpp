@@ -1,0 +1,62 @@
+#pragma once
+
+// What every function does at the edge between C and C++.
+
+#include <cugfx.h>
+
+#include <initializer_list>
+
+#include "fail.hpp"
+
+namespace cugfx::plugin {
+
+using detail::fail;
+
+/// Keeps the message of the exception being handled.
+cugfx_status status_of_exception() noexcept;
+
+template <class Body>
+cugfx_status guarded(const Body& body) noexcept {
+  try {
+    body();
+    return CUGFX_OK;
+  } catch (...) {
+    return status_of_exception();
+  }
+}
+
+template <class T>
+T* non_null(T* pointer, std::string_view name) {
+  if (pointer == nullptr) fail(ErrorCode::invalid_argument, name, "it is null");
+  return pointer;
+}
+
+/// A struct from a later header is accepted while it uses nothing that this version lacks.
+void require_known_size(const void* given, std::size_t size, std::string_view name);
+
+template <class Struct>
+Struct read(const Struct* given, std::string_view name) {
+  require_known_size(non_null(given, name), sizeof(Struct), name);
+  return *given;
+}
+
+template <class Struct>
+Struct read_optional(const Struct* given, std::string_view name) {
+  return given != nullptr ? read(given, name) : Struct{};
+}
+
+template <class Struct>
+void write(Struct* out, Struct value, std::string_view name) {
+  value.struct_size = read(out, name).struct_size;
+  *out = value;
+}
+
+/// The value that one of the header's constants stands for.
+template <class T>
+T choose(std::uint32_t number, std::initializer_list<T> values, std::string_view name) {
+  if (number >= values.size())
+    fail(ErrorCode::invalid_argument, name, "it is ", number, ", but runs from 0 to ", values.size() - 1);
+  return values.begin()[number];
+}
+
+}  // namespace cugfx::plugin

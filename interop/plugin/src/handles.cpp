@@ -1,0 +1,51 @@
+#include "handles.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+namespace cugfx::plugin {
+
+namespace {
+
+struct Table {
+  std::mutex mutex;
+  /// Far from any small number that a caller might pass by mistake, such as an OpenGL name.
+  std::uintptr_t last = std::uintptr_t{1} << 40U;
+  std::unordered_map<const void*, std::shared_ptr<Object>> objects;
+};
+
+/// Never destroyed: at exit, the devices behind forgotten handles are gone.
+Table& table() {
+  static auto& instance = *new Table;
+  return instance;
+}
+
+}  // namespace
+
+void* add_handle(std::shared_ptr<Object> object) {
+  const std::scoped_lock lock(table().mutex);
+  table().last += alignof(std::max_align_t);
+  void* handle = reinterpret_cast<void*>(table().last);  // NOLINT(performance-no-int-to-ptr): never followed
+  table().objects.emplace(handle, std::move(object));
+  return handle;
+}
+
+std::shared_ptr<Object> find_handle(const void* handle) {
+  const std::scoped_lock lock(table().mutex);
+  const auto found = table().objects.find(handle);
+  return found != table().objects.end() ? found->second : nullptr;
+}
+
+}  // namespace cugfx::plugin
+
+cugfx_status cugfx_destroy(void* handle) {
+  using namespace cugfx::plugin;
+  return guarded([&] {
+    if (handle == nullptr) return;
+    // It ends after the lock is released, because ending it may wait for the GPU.
+    const std::shared_ptr<Object> object = get<Object>(handle);
+    object->close();
+    const std::scoped_lock lock(table().mutex);
+    table().objects.erase(handle);
+  });
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+// A handle is a number that is never used again, so a stale or stray one is found out and never followed.
+
+#include <memory>
+
+#include "boundary.hpp"
+
+namespace cugfx::plugin {
+
+/// What a handle stands for.
+struct Object {
+  static constexpr std::string_view noun = "handle";
+
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  virtual ~Object() = default;
+
+  /// Its part of `cugfx_destroy` that can fail.
+  virtual void close() {}
+};
+
+void* add_handle(std::shared_ptr<Object> object);
+/// Null for a handle that is not live.
+std::shared_ptr<Object> find_handle(const void* handle);
+
+template <class T>
+std::shared_ptr<T> get(const void* handle, std::string_view name = T::noun) {
+  const std::shared_ptr<Object> object = find_handle(non_null(handle, name));
+  if (!object) fail(ErrorCode::invalid_argument, name, "it was destroyed, or never was a handle");
+  std::shared_ptr<T> typed = std::dynamic_pointer_cast<T>(object);
+  if (!typed) fail(ErrorCode::invalid_argument, name, "it is not a ", T::noun);
+  return typed;
+}
+
+/// Gives out a handle to what `make` returns.
+template <class Opaque, class Make>
+cugfx_status create(Opaque** out, const Make& make) noexcept {
+  return guarded([&] {
+    *non_null(out, "the result's address") = nullptr;
+    *out = static_cast<Opaque*>(add_handle(make()));
+  });
+}
+
+}  // namespace cugfx::plugin

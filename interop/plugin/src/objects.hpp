@@ -1,0 +1,107 @@
+#pragma once
+
+// What the handles stand for.
+
+#include <variant>
+
+#include <cugfx/gl.hpp>
+#include <cugfx/kernels.hpp>
+#include <cugfx/vulkan.hpp>
+
+#include "handles.hpp"
+
+namespace cugfx::plugin {
+
+struct ContextObject final : Object {
+  static constexpr std::string_view noun = "context";
+
+  template <class Api>
+  explicit ContextObject(Api made) : api(std::move(made)) {}
+
+  Context& context() {
+    return std::visit([](Context& base) -> Context& { return base; }, api);
+  }
+  template <class Api>
+  Api& as() {
+    if (Api* wanted = std::get_if<Api>(&api)) return *wanted;
+    fail(ErrorCode::invalid_argument, noun, "it is for the other graphics API");
+  }
+
+  std::variant<gl::Context, vk::Context> api;
+  /// Orders a caller's stream with the context's.
+  std::optional<Event> passed;
+};
+
+/// In the order of the header's element types.
+using AnyBuffer =
+    std::variant<Buffer<std::uint8_t>, Buffer<std::uint16_t>, Buffer<__half>, Buffer<float>, Buffer<std::int32_t>>;
+
+struct ResourceObject final : Object {
+  static constexpr std::string_view noun = "resource";
+
+  /// The one pass that draws tensors into an image.
+  struct Drawing {
+    Graph graph{"cugfx_draw_tensor"};
+    Param<kernels::Strided> tensor;
+  };
+
+  ResourceObject(const std::shared_ptr<ContextObject>& maker, std::variant<Image, AnyBuffer> made)
+      : context(maker), shared(std::move(made)) {}
+
+  [[nodiscard]] bool is_image() const { return std::holds_alternative<Image>(shared); }
+  [[nodiscard]] const Handle& handle() const;
+  /// These refuse the other kind.
+  Image& image();
+  AnyBuffer& buffer();
+
+  std::weak_ptr<ContextObject> context;
+  std::variant<Image, AnyBuffer> shared;
+  std::optional<Drawing> drawing;
+};
+
+struct MappingObject final : Object {
+  static constexpr std::string_view noun = "mapping";
+
+  MappingObject(Mapping made, std::optional<Device> on) : mapping(std::move(made)), device(on) {}
+  void close() override { mapping.unmap(); }
+
+  /// A buffer's elements.
+  [[nodiscard]] std::span<std::byte> bytes(const AnyBuffer& buffer) const;
+
+  Mapping mapping;
+  /// None on the `host` executor.
+  std::optional<Device> device;
+};
+
+struct GraphObject final : Object {
+  static constexpr std::string_view noun = "graph";
+
+  explicit GraphObject(std::string name) : graph(std::move(name)) {}
+
+  Graph graph;
+};
+
+struct ParamObject final : Object {
+  static constexpr std::string_view noun = "parameter";
+  using Bytes = std::array<std::byte, 4096>;
+
+  ParamObject(const void* initial, std::size_t bytes);
+  void set(const void* from, std::size_t bytes) const;
+
+  /// For a ready-made pass.
+  template <class T>
+  [[nodiscard]] const Param<T>& as(std::string_view name) const {
+    if (size != sizeof(T)) fail(ErrorCode::invalid_argument, name, "it has ", size, " bytes, and needs ", sizeof(T));
+    return std::get<Param<T>>(value);
+  }
+
+  std::size_t size;
+  /// The type is chosen by the size alone.
+  std::variant<Param<Bytes>, Param<float>, Param<float4>> value;
+};
+
+cudaStream_t stream_of(void* given);
+Sampler sampler_of(const cugfx_sampler* given);
+kernels::Transfer transfer_of(std::uint32_t number);
+
+}  // namespace cugfx::plugin

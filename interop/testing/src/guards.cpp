@@ -1,0 +1,73 @@
+#include <condition_variable>
+#include <filesystem>
+
+#include <cugfx/testing/guards.hpp>
+
+#include "environment.hpp"
+#include "fail.hpp"
+#include "resource.hpp"
+
+namespace cugfx::testing {
+
+namespace {
+
+struct Usage {
+  /// Once the GPU is idle and what was dropped has been released.
+  explicit Usage(Context& context) {
+    for (int round = 0; round < 2; ++round) {
+      context.map({}).unmap();
+      context.wait();
+    }
+    resources = live_resources();
+    descriptors = std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+    if (!context.device()) return;
+    const DeviceScope scope(context.device());
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "query the device's memory");
+    device_mib = static_cast<std::ptrdiff_t>((total - free) >> 20U);
+  }
+
+  std::ptrdiff_t resources = 0;
+  std::ptrdiff_t descriptors = 0;
+  std::ptrdiff_t device_mib = 0;
+};
+
+}  // namespace
+
+bool has_gpu() { return !Device::all().empty(); }
+
+bool gpu_required() { return is_set("CUGFX_REQUIRE_GPU"); }
+
+std::ptrdiff_t live_resources() { return detail::Resource::alive(); }
+
+std::string find_leaks(const std::function<Context&()>& context, int rounds, const std::function<void(int)>& round) {
+  constexpr int warm_up_rounds = 5;
+  // Drivers take memory in blocks, and keep some.
+  constexpr std::ptrdiff_t slack_mib = 16;
+  for (int index = 0; index < warm_up_rounds; ++index) round(index);
+  const Usage before(context());
+  for (int index = 0; index < rounds; ++index) round(index);
+  const Usage after(context());
+  std::string found;
+  const auto note = [&](std::ptrdiff_t growth, std::ptrdiff_t slack, std::string_view what) {
+    if (growth > slack) found += detail::text(found.empty() ? "leaked " : " and ", growth, ' ', what);
+  };
+  note(after.resources - before.resources, 0, "images or buffers");
+  note(after.descriptors - before.descriptors, 0, "file descriptors");
+  note(after.device_mib - before.device_mib, slack_mib, "MiB of device memory");
+  return found;
+}
+
+Watchdog::Watchdog(std::chrono::milliseconds limit, const std::string& what, const LogCallback& report)
+    : watcher_([=](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, stop, limit, [] { return false; });
+        if (stop.stop_requested()) return;
+        if (report) report(detail::text(what, " has hung: it did not end within ", limit.count(), " ms"));
+        std::fflush(nullptr);
+        std::_Exit(EXIT_FAILURE);
+      }) {}
+
+}  // namespace cugfx::testing

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include "fail.hpp"
+
+namespace cugfx::testing {
+
+/// Opened at run time, so that a program starts without it, and never closed.
+class SystemLibrary {
+ public:
+  SystemLibrary(const char* name, ErrorCode missing) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
+    if (handle_ == nullptr) detail::fail(missing, {}, name, " is not installed");
+  }
+
+  template <class Function>
+  Function find(const char* name) const {
+    return reinterpret_cast<Function>(dlsym(handle_, name));
+  }
+
+ private:
+  void* handle_;
+};
+
+}  // namespace cugfx::testing

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Uses the package, and the last commit, from outside the checkout as other projects do. It needs a finished build.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$root/build/CMakeCache.txt"; }
+CUDACXX=$(cached CMAKE_CUDA_COMPILER)
+export CUDACXX CUDAToolkit_ROOT=${CUDACXX%/bin/nvcc}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+cpack --config "$root/build/CPackConfig.cmake" -B packed >/dev/null
+prefix="$work/moved here"
+mkdir "$prefix"
+tar -xf packed/*.tar.gz -C "$prefix" --strip-components=1
+rm -r packed
+
+refuse() {
+  local found
+  found=$(cat)
+  [[ -z $found ]] || { echo "$1: $found" >&2 && exit 1; }
+}
+{ grep -rlF -e "$root" -e "$CUDAToolkit_ROOT" "$prefix" --include='*.cmake' || true; } | refuse "not relocatable"
+nm -g --defined-only "$prefix"/lib*/*.a | awk '$3 ~ /^(vk|gl|egl|GLAD|stbi)/' | refuse "symbols that could clash"
+nm -D --defined-only "$prefix"/lib*/libcugfx.so | awk '{print $3}' | sort >exported
+grep -oE '\bcugfx_[a-z_]+\(' "$prefix/include/cugfx.h" | tr -d '(' | sort | diff - exported
+
+echo "Compiling each header alone"
+cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c "$prefix/include/cugfx.h"
+flags=(-std=c++20 -fsyntax-only -Wall -Wextra -Wno-missing-field-initializers -Werror -I"$prefix/include"
+  -isystem "$CUDAToolkit_ROOT/include" -isystem "$(cached CUGFX_CCCL_DIR)" -x c++)
+# vma.hpp is for projects that have the allocator; the suite compiles it.
+(cd "$prefix/include" && find cugfx -name '*.hpp' ! -path '*/detail/*' ! -name vma.hpp) >headers
+mkdir alone
+while read -r header; do echo "#include <$header>" >"alone/${header//\//-}"; done <headers
+find alone -type f -print0 | xargs -0 -n 1 -P "$(nproc)" g++ "${flags[@]}"
+loaders=$'#include <volk.h>\n#include <GL/gl.h>'
+{ echo "$loaders" && cat alone/*; } | clang++-22 "${flags[@]}" -
+{ cat alone/* && echo "$loaders"; } | g++ "${flags[@]}" -DVK_NO_PROTOTYPES -
+
+# consume <project> <program> <cmake argument>...
+consume() {
+  echo "Building $1 with ${*:3}"
+  rm -rf project
+  cp -r "$root/tests/package/$1" project
+  cp "$root"/examples/{first_test.cu,ramp.png} project
+  cmake -S project -B project/build -G Ninja --log-level=WARNING --no-warn-unused-cli "${@:3}" >/dev/null
+  cmake --build project/build >log || { cat log && exit 1; }
+  (cd project && "build/$2")
+}
+consume installed first_test -DCMAKE_PREFIX_PATH="$prefix"
+consume fetched my_renderer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
+consume fetched my_renderer -Dcugfx_url="file://$root" -Dcugfx_commit="$(git -C "$root" rev-parse HEAD)" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
+echo "The package works."

@@ -1,0 +1,30 @@
+# A parent that enables only C++ and has only OpenGL. With no URL it uses the installed package.
+cmake_minimum_required(VERSION 3.25)
+project(my_renderer LANGUAGES CXX)
+
+set(flags "CMAKE_CXX_FLAGS;CMAKE_CXX_STANDARD;CMAKE_BUILD_TYPE;CMAKE_EXE_LINKER_FLAGS;BUILD_SHARED_LIBS")
+foreach(flag IN LISTS flags)
+  set(before_${flag} "${${flag}}")
+endforeach()
+
+if(cugfx_url)
+  include(FetchContent)
+  FetchContent_Declare(cugfx GIT_REPOSITORY "${cugfx_url}" GIT_TAG "${cugfx_commit}")
+  FetchContent_MakeAvailable(cugfx)
+else()
+  find_package(cugfx REQUIRED COMPONENTS gl kernels)
+endif()
+
+foreach(flag IN LISTS flags)
+  if(NOT "${${flag}}" STREQUAL "${before_${flag}}")
+    message(FATAL_ERROR "cugfx changed ${flag}")
+  endif()
+endforeach()
+foreach(unwanted cugfx::vulkan cugfx::testing cugfx::plugin cugfx-demo)
+  if(TARGET ${unwanted})
+    message(FATAL_ERROR "${unwanted} was not asked for")
+  endif()
+endforeach()
+
+add_executable(my_renderer main.cpp)
+target_link_libraries(my_renderer PRIVATE cugfx::gl cugfx::kernels EGL OpenGL)

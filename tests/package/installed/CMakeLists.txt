@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(my_tests LANGUAGES CXX CUDA)
+find_package(cugfx 0.1 REQUIRED COMPONENTS gl vulkan testing)
+find_package(GTest REQUIRED)
+add_executable(first_test first_test.cu)
+target_link_libraries(first_test PRIVATE cugfx::testing GTest::gtest_main)

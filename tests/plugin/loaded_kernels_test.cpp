@@ -1,0 +1,99 @@
+#include <user_kernels.cubin.h>
+#include <user_kernels.ptx.h>
+
+#include "plugin_test.hpp"
+
+namespace cugfx::test {
+namespace {
+
+class PluginKernels : public PluginTest {
+ protected:
+  cugfx_kernel* load(std::span<const unsigned char> code, const char* entry) {
+    return make<cugfx_kernel>(cugfx_kernel_load, context, code.data(), code.size(), entry);
+  }
+  static cugfx_arg arg(std::uint32_t kind, void* handle = nullptr) { return {sizeof(cugfx_arg), kind, handle}; }
+};
+INSTANTIATE_TEST_SUITE_P(, PluginKernels, ::testing::ValuesIn(plugin_cases.begin(), plugin_cases.begin() + 3),
+                         ::testing::PrintToStringParamName());
+
+TEST_P(PluginKernels, PtxAndCubinsFollowParametersAndResizes) {
+  std::string from_windows = "\xEF\xBB\xBF";
+  for (const unsigned char letter : user_kernels_ptx)
+    from_windows += letter == '\n' ? "\r\n" : std::string(1, static_cast<char>(letter));
+  const std::vector<unsigned char> edited(from_windows.begin(), from_windows.end());
+  for (const auto code :
+       std::initializer_list<std::span<const unsigned char>>{user_kernels_ptx, user_kernels_cubin, edited}) {
+    cugfx_resource* target = image(33, 17);
+    cugfx_resource* blue = buffer(CUGFX_FLOAT32, 1);
+    write(blue, std::as_bytes(std::span<const float>(std::array{9.0f})));
+    cugfx_param* green = param(std::uint8_t{1});
+    const std::array args{arg(CUGFX_ARG_PARAM, green), arg(CUGFX_ARG_SURFACE, target), arg(CUGFX_ARG_EXTENT),
+                          arg(CUGFX_ARG_BUFFER, blue)};
+    const cugfx_launch launch{.struct_size = sizeof launch, .block = {16, 16}, .cover = target};
+    cugfx_graph* frame = graph();
+    cugfx_kernel* kernel = load(code, "paint");
+    must(cugfx_graph_add_kernel(frame, kernel, &launch, args.data(), args.size()));
+    must(cugfx_destroy(kernel));
+    for (const std::uint8_t side : std::array<std::uint8_t, 2>{20, 71}) {
+      must(cugfx_resize(target, side, side, 1));
+      must(cugfx_param_set(green, &side, 1));
+      std::uint32_t used = 9;
+      must(cugfx_run(context, frame, &used));
+      EXPECT_EQ(used, GetParam().executor) << ::testing::PrintToString(log);
+      std::vector<std::array<int, 4>> expected(std::size_t{side} * side);
+      for (int i = 0; auto& texel : expected) {
+        texel = {(i % side) + (i / side), side, 9, 255};
+        ++i;
+      }
+      EXPECT_EQ(pixels(target), expected);
+    }
+  }
+}
+
+TEST_P(PluginKernels, SampleWithTheirSamplerAndLeaveTheQueueForWhatMayBeAnAddress) {
+  cugfx_resource* ramp = image(2, 1, "r8_unorm");
+  write(ramp, std::array{std::byte{0}, std::byte{200}});
+  cugfx_resource* out = buffer(CUGFX_FLOAT32, 1);
+  for (const std::uint32_t plain : {1U, 0U}) {
+    std::array args{arg(CUGFX_ARG_BUFFER, out), arg(CUGFX_ARG_TEXTURE, ramp),
+                    arg(CUGFX_ARG_PARAM, param(float2{0.5f, 0.5f}))};
+    args[2].plain_data = plain;
+    const cugfx_launch launch{sizeof launch};
+    cugfx_graph* frame = graph();
+    must(cugfx_graph_add_kernel(frame, load(user_kernels_ptx, "sample"), &launch, args.data(), args.size()));
+    std::uint32_t used = 9;
+    must(cugfx_run(context, frame, &used));
+    EXPECT_EQ(used, plain != 0 ? GetParam().executor : 0U) << ::testing::PrintToString(log);
+    float sampled = 0;
+    std::memcpy(&sampled, read(out).data(), sizeof sampled);
+    EXPECT_NEAR(sampled, 100, 1);
+  }
+  EXPECT_EQ(log.empty(), GetParam().executor != CUGFX_EXECUTOR_IN_QUEUE);
+}
+
+TEST_P(PluginKernels, BadCodeAndArgumentsAreRefused) {
+  cugfx_kernel* kernel = nullptr;
+  const auto try_load = [&](const void* code, std::size_t size, const char* entry) {
+    return cugfx_kernel_load(context, code, size, entry, &kernel);
+  };
+  const std::string prose(200, 'x');
+  EXPECT_TRUE(refused(try_load(prose.data(), prose.size(), "paint"), CUGFX_CUDA, "paint"));
+  EXPECT_TRUE(refused(try_load(user_kernels_cubin, 500, "paint"), CUGFX_INVALID_ARGUMENT, "cut short"));
+  EXPECT_TRUE(refused(try_load(user_kernels_ptx, 0, "paint"), CUGFX_INVALID_ARGUMENT, "too few"));
+  EXPECT_TRUE(refused(try_load(user_kernels_ptx, sizeof user_kernels_ptx, "pain"), CUGFX_CUDA, "mangled"));
+
+  kernel = load(user_kernels_ptx, "sample");
+  const std::array args{arg(CUGFX_ARG_BUFFER, buffer(CUGFX_FLOAT32, 1)), arg(CUGFX_ARG_TEXTURE, image(1, 1)),
+                        arg(CUGFX_ARG_PARAM, param(1.0f))};
+  const cugfx_launch launch{sizeof launch};
+  cugfx_graph* frame = graph();
+  EXPECT_TRUE(
+      refused(cugfx_graph_add_kernel(frame, kernel, &launch, args.data(), 2), CUGFX_INVALID_ARGUMENT, "takes 3"));
+  EXPECT_TRUE(
+      refused(cugfx_graph_add_kernel(frame, kernel, &launch, args.data(), 3), CUGFX_INVALID_ARGUMENT, "has 8 bytes"));
+  EXPECT_TRUE(refused(cugfx_graph_add_kernel(frame, kernel, &launch, nullptr, 3), CUGFX_INVALID_ARGUMENT, "null"));
+  EXPECT_EQ(cugfx_run(context, frame, nullptr), CUGFX_OK);
+}
+
+}  // namespace
+}  // namespace cugfx::test
