@@ -5,6 +5,7 @@ cugfx_add_program(cugfx-bench
   graph_rows.cu
   kernel_rows.cpp
   main.cpp
+  operations.cu
   pixel_rows.cu
   raw_vulkan.cpp
   scene_rows.cu

@@ -7,6 +7,7 @@
 
 #include <cugfx/core.hpp>
 
+#include "operations.hpp"
 #include "row.hpp"
 
 namespace cugfx::bench {
@@ -24,6 +25,7 @@ struct Options {
   std::string json_path;
   int repeats = 7;
   bool every_case = false;
+  bool operations = false;
 };
 
 struct Result {
@@ -99,6 +101,10 @@ std::string driver_version() {
 int run(const Options& options) {
   const std::vector<Row> rows = chosen_rows(options.filter);
   if (Device::all().empty()) throw std::runtime_error("there is no NVIDIA GPU to measure");
+  if (options.operations) {
+    time_operations();
+    return 0;
+  }
   const auto open_json = [&](std::ios::openmode mode) {
     std::ofstream file(options.json_path, mode);
     if (!file) throw std::runtime_error("cannot write '" + options.json_path + "'");
@@ -133,6 +139,8 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(5, 1000))
       ->capture_default_str();
   app.add_flag("--cases", options.every_case, "Print each case of the rows that report their worst");
+  app.add_flag("--operations", options.operations, "Time single operations at several scales instead")
+      ->excludes("--filter", "--json");
   CLI11_PARSE(app, argc, argv);
   return cugfx::bench::run(options);
 } catch (const std::exception& error) {

@@ -39,12 +39,12 @@ struct Row {
 };
 
 template <class Kind, class... Arguments>
-Case make_case(std::string name, Arguments... arguments) {
+Case make_case(std::string name, const Arguments&... arguments) {
   return {std::move(name), [=] { return std::make_unique<Kind>(arguments...); }};
 }
 
 template <class Kind, class... Arguments>
-Row row(std::string name, Arguments... arguments) {
+Row row(std::string name, const Arguments&... arguments) {
   return {std::move(name), {make_case<Kind>({}, arguments...)}};
 }
 

@@ -42,6 +42,7 @@ cugfx_add_library(core
   resource.cpp
   row_tiling.cpp
   runner.cpp
+  stall.cpp
   stream.cpp
   surface.cpp
   texture.cpp

@@ -50,7 +50,7 @@ float Window::ui_scale() const {
   return extent().empty() ? 1 : density * static_cast<float>(width) / static_cast<float>(extent().width);
 }
 
-bool Window::poll() {
+bool Window::poll() const {
   for (glfwPollEvents(); glfwWindowShouldClose(native()) == GLFW_FALSE; glfwWaitEvents()) {
     if (!extent().empty() && glfwGetWindowAttrib(native(), GLFW_ICONIFIED) == GLFW_FALSE) return true;
   }

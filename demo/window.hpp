@@ -14,7 +14,7 @@ class Window {
   Window(Api api, Extent size, bool follow_monitor);
 
   /// Takes in events, and sleeps while the window is minimised. False once it should close.
-  bool poll();
+  [[nodiscard]] bool poll() const;
   /// In pixels.
   [[nodiscard]] Extent extent() const;
   /// How much larger than usual the UI should be, in the window's own units.

@@ -22,8 +22,9 @@ struct Denoiser {
   __host__ __device__ void pixel(int x, int y) const {
     const int centre = (y * side) + x;
     float4 light{};
-    for (int v = max(y - 3, 0); v <= min(y + 3, side - 1); ++v) {
-      for (int u = max(x - 3, 0); u <= min(x + 3, side - 1); ++u) {
+    for (int v = y - 3; v <= y + 3; ++v) {
+      for (int u = x - 3; u <= x + 3; ++u) {
+        if (u < 0 || v < 0 || u >= side || v >= side) continue;
         const int at = (v * side) + u;
         const float facing =
             (normal[at].x * normal[centre].x) + (normal[at].y * normal[centre].y) + (normal[at].z * normal[centre].z);

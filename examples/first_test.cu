@@ -1,11 +1,10 @@
 #include <cugfx/testing/gtest.hpp>
 
+namespace {
 struct Ramp {
-  __host__ __device__ float3 operator()(int x, int y) const { return {float(x) / 63, float(y) / 31, 0.5f}; }
+  __host__ __device__ float operator()(int x, int y) const { return static_cast<float>(x + (6 * y)) / 255; }
 };
-
 using MyRenderer = cugfx::testing::GlTest;  // or VulkanTest; on Mesa and the CPU where there is no NVIDIA GPU
-
 TEST_F(MyRenderer, DrawsTheRamp) {
   const auto image = gfx.create_image({.extent = {64, 32}});
   cugfx::Graph frame;
@@ -13,3 +12,4 @@ TEST_F(MyRenderer, DrawsTheRamp) {
   gfx.run(frame);
   EXPECT_TRUE(cugfx::testing::matches(gfx.read_back(image), "ramp.png"));
 }
+}  // namespace

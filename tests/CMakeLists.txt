@@ -43,7 +43,9 @@ cugfx_add_tests(cugfx-tests
   core/ordering_test.cpp
   core/queries_test.cu
   interop/changes_test.cu
+  interop/endurance_test.cu
   interop/engine_test.cu
+  interop/failures_test.cu
   interop/gl_objects_test.cpp
   interop/gl_test.cu
   interop/image_parts_test.cu
@@ -71,6 +73,7 @@ cugfx_add_tests(cugfx-tests
   support/pixels.cpp
   support/programs.cpp
   support/spies.cpp
+  support/spying_loaders.cpp
   support/texel_model.cpp
   support/vulkan_own.cpp
   support/vulkan_renderer.cpp)
@@ -82,14 +85,18 @@ if(CUGFX_VMA_DIR)
   target_include_directories(cugfx-tests SYSTEM PRIVATE "${CUGFX_VMA_DIR}")
 endif()
 
-# See support/spies.hpp.
-foreach(function
-    _Znwm cudaCreateSurfaceObject cudaCreateTextureObject cudaDeviceSynchronize cudaEventSynchronize cudaGetDevice
-    cudaGetDeviceCount cudaGraphInstantiate cudaGraphicsGLRegisterImage cudaGraphicsResourceSetMapFlags
-    cudaGraphicsResourceGetMappedMipmappedArray cudaImportExternalMemory cudaMalloc cudaMalloc3DArray cudaMallocAsync
-    cudaMallocMipmappedArray cudaFreeArray cudaStreamSynchronize)
+# Each function that support/spies.cpp defines a spy for.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/spies.cpp)
+file(STRINGS support/spies.cpp spied REGEX "^CUGFX_")
+list(TRANSFORM spied REPLACE "^[A-Z_]+\\(([a-z_]+, )?(cuda[A-Za-z0-9]+),.*" "\\2")
+foreach(function _Znwm ${spied})
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 
 add_test(NAME FormatsPage.IsGeneratedFromTheTable
   COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/formats_page.cmake")
+
+# scripts/check_package.sh builds this as another project. Here it is only compiled, for the warnings and the linter.
+add_library(cugfx_package_consumer OBJECT package/fetched/main.cpp)
+cugfx_configure(cugfx_package_consumer)
+target_link_libraries(cugfx_package_consumer PRIVATE cugfx::gl cugfx::kernels)

@@ -32,7 +32,7 @@ template <class Native, cudaError_t (*Free)(Native*)>
 std::shared_ptr<Native> wrap(Native* native, bool owned) {
   if (native == nullptr) fail(ErrorCode::invalid_argument, "array", "the handle is null");
   return {native, [owned](Native* last) {
-            if (owned) detail::ignore(Free(last));
+            if (owned) detail::destroy<Free>(last);
           }};
 }
 

@@ -4,6 +4,7 @@
 
 #include "fail.hpp"
 #include "resource.hpp"
+#include "stall.hpp"
 #include "trace.hpp"
 
 namespace cugfx::detail {
@@ -20,7 +21,7 @@ Engine::Engine(const RunnerOptions& options, std::optional<Device> preferred)
 
 Engine::~Engine() {
   // Working memory may outlive this, and is then ordered by the legacy stream alone.
-  if (own_stream_) ignore(cudaStreamSynchronize(stream_));
+  if (own_stream_) destroy<cudaStreamSynchronize>(stream_);
 }
 
 RunInfo Engine::run(GraphData& graph, bool recorded) {
@@ -133,6 +134,7 @@ void Engine::wait() {
   const DeviceScope scope(device_);
   begin_on(stream_);
   check(cudaStreamSynchronize(stream_), "finish the queued work");
+  std::ignore = stalled();
   check_bounds();
 }
 
@@ -146,6 +148,18 @@ void Engine::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream
 
 void Engine::log(std::string_view message) const {
   if (log_) log_(message);
+}
+
+void Engine::expect_stall() {
+  if (!device_) return;
+  const DeviceScope scope(device_);
+  try {
+    begin_on(stream_);
+    note_stall(stream_);
+  } catch (const Error& error) {
+    // CUDA has failed too, and waits for nothing any more.
+    log(error.what());
+  }
 }
 
 void Engine::begin_on(cudaStream_t stream) {

@@ -48,8 +48,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   [[nodiscard]] virtual std::string in_queue_obstacle() const { return "in_queue needs a Vulkan context"; }
 
   [[nodiscard]] Executor requested_executor() const { return requested_; }
-  /// Keeps the destructor from waiting for a stream that is known to be stuck.
-  void abandon() { own_stream_.reset(); }
+  /// Keeps all clean-up from waiting for the work queued so far, which may never run.
+  void expect_stall();
   void begin_on(cudaStream_t stream);
   void end_on(cudaStream_t stream);
 

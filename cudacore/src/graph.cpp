@@ -1,3 +1,4 @@
+#include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/graph.hpp>
 
 #include "fail.hpp"
@@ -6,9 +7,19 @@
 namespace cugfx {
 
 Graph::Graph(std::string name) : data_(std::make_unique<detail::GraphData>(std::move(name))) {}
-Graph::~Graph() = default;
+
+Graph::~Graph() {
+  // Its queued host calls need it, and cannot be waited for.
+  if (data_ && detail::stalled()) detail::postpone([data = data_.release()] { delete data; });
+}
+
 Graph::Graph(Graph&&) noexcept = default;
-Graph& Graph::operator=(Graph&&) noexcept = default;
+
+Graph& Graph::operator=(Graph&& other) noexcept {
+  Graph replaced(std::move(other));
+  std::swap(data_, replaced.data_);
+  return *this;
+}
 
 detail::GraphData& Graph::data() const {
   if (!data_) detail::fail(ErrorCode::invalid_argument, {}, "the graph was moved from");

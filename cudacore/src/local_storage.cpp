@@ -9,6 +9,7 @@
 #include "array_storage.hpp"
 #include "descriptors.hpp"
 #include "image_passes.hpp"
+#include "stall.hpp"
 
 namespace cugfx::detail {
 
@@ -41,12 +42,6 @@ class HostStorage final : public Storage {
   ImageShape shape_;
 };
 
-/// Any stream may still be using memory that is dropped.
-void wait_for(Device device) {
-  const DeviceScope scope(device);
-  ignore(cudaDeviceSynchronize());
-}
-
 class CudaBuffer final : public Storage {
  public:
   CudaBuffer(const Description& description, Device device, Memory memory, OptionalStream stream)
@@ -58,8 +53,8 @@ class CudaBuffer final : public Storage {
 
   ~CudaBuffer() override {
     if (pointer_ == nullptr) return;
-    wait_for(device_);
-    ignore(memory_ == Memory::pinned ? cudaFreeHost(pointer_) : cudaFree(pointer_));
+    finish_before_clean_up(device_);
+    (memory_ == Memory::pinned ? destroy<cudaFreeHost, void*> : destroy<cudaFree, void*>)(pointer_);
   }
 
   std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(pointer_); }
@@ -99,7 +94,7 @@ class CudaImage final : public ArrayStorage {
     for (int level = 0; level < description.level_count(); ++level) clear_level({*this, description, level}, stream);
     stream.synchronize();
   }
-  ~CudaImage() override { wait_for(device_); }
+  ~CudaImage() override { finish_before_clean_up(device_); }
 
  private:
   Device device_;

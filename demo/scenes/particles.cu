@@ -75,7 +75,7 @@ class Particles final : public Scene {
   Image light_;
   Orbit orbit_{{0, -0.12f, 0}, 3, 0, 0.62f, 0.3f};
   Param<float> time_;
-  Param<float> exposure_{1};
+  Param<float> exposure_{1.8f};
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 cugfx_add_library(interop
   context.cpp
   external_link.cpp
+  fault_watch.cpp
   gpu_staging.cpp
   host_staging.cpp
   mapping.cpp

@@ -93,20 +93,10 @@ TEST_P(Vulkan, AStuckQueueTimesOutAndLaterFramesWork) {
   const vk::Image image = context.create_image({{8, 8}}, sharing());
   context.wait();
 
-  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-  const vk::Owned<VkSemaphore> gate(desc.device, vkCreateSemaphore, vkDestroySemaphore,
-                                    VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type},
-                                    "create a gate");
-  const std::uint64_t open = 1;
-  const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  const VkTimelineSemaphoreSubmitInfo value{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &open};
-  const VkSubmitInfo blocked{VK_STRUCTURE_TYPE_SUBMIT_INFO, &value, 1, &gate.get(), &stage};
-  ASSERT_EQ(vkQueueSubmit(desc.queue, 1, &blocked, VK_NULL_HANDLE), VK_SUCCESS);
+  const Gate gate(desc);
   EXPECT_ERROR(timeout, "is at 2 and should have reached 3", context.wait());
 
-  const VkSemaphoreSignalInfo signal{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, gate, open};
-  ASSERT_EQ(vkSignalSemaphore(desc.device, &signal), VK_SUCCESS);
+  gate.open();
   Graph graph;
   graph.for_each_pixel(image, Pattern{}, 1);
   context.run(graph);

@@ -80,7 +80,8 @@ TEST_P(Plugin, AVideoFrameBecomesAnImage) {
 TEST_P(Plugin, TheApplicationsOwnObjectsAreShared) {
   const std::vector<std::byte> texels(64, std::byte{7});
   if (vulkan) {
-    const testing::PlainImage own(*vulkan, {4, 4}, VK_FORMAT_R8G8B8A8_UNORM);
+    testing::VulkanDevice& device = *vulkan;
+    const testing::PlainImage own(device, {4, 4}, VK_FORMAT_R8G8B8A8_UNORM);
     const VkImageCreateInfo info = testing::image_info({4, 4}, VK_FORMAT_R8G8B8A8_UNORM);
     const cugfx_vulkan_object object{sizeof object, VK_IMAGE_LAYOUT_GENERAL,
                                      std::bit_cast<std::uint64_t>(own.native().image), &info};
@@ -89,7 +90,7 @@ TEST_P(Plugin, TheApplicationsOwnObjectsAreShared) {
                         CUGFX_INVALID_ARGUMENT, "sType"));
     must(cugfx_vulkan_register_image(context, &object, nullptr, &shared));
     write(shared, texels);
-    EXPECT_EQ(read_back(*vulkan, own.native(), {4, 4}, Format::rgba8_unorm).bytes, texels);
+    EXPECT_EQ(read_back(device, own.native(), {4, 4}, Format::rgba8_unorm).bytes, texels);
     must(cugfx_destroy(shared));
     must(cugfx_destroy(context));
     return;

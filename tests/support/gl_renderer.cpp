@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "spies.hpp"
+
 namespace cugfx::test {
 
 namespace {
@@ -28,7 +30,7 @@ GlRenderer::GlRenderer() {
 }
 
 void GlRenderer::open_context(const RunnerOptions& options) {
-  context_ = std::make_unique<gl::Context>(testing::GlDevice::get_proc_address, options);
+  context_ = std::make_unique<gl::Context>(spying_gl_loader, options);
 }
 
 GLuint GlRenderer::make_texture(Extent extent, GLenum internal_format) {

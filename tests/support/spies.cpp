@@ -7,7 +7,23 @@ cugfx::test::Spies& cugfx::test::spies() {
   return state;
 }
 
+bool cugfx::test::Spies::fails_now(std::string_view name) {
+  if (!calls_until_failure || (*calls_until_failure)-- > 0) return false;
+  calls_until_failure.reset();
+  failed = name;
+  return true;
+}
+
+namespace {
+
 using cugfx::test::spies;
+
+cudaError_t counting(int change, cudaError_t status) {
+  if (status == cudaSuccess) spies().cuda_objects += change;
+  return status;
+}
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 #define CUGFX_SPY(function, parameters)                \
@@ -20,6 +36,20 @@ using cugfx::test::spies;
     return __real_##function arguments;                       \
   }
 
+#define CUGFX_MAY_FAIL(function, parameters, arguments)                                            \
+  CUGFX_SPY(function, parameters) {                                                                \
+    return spies().fails_now(#function) ? cudaErrorMemoryAllocation : __real_##function arguments; \
+  }
+
+#define CUGFX_MAKES(counter, function, parameters, arguments)                                                   \
+  CUGFX_SPY(function, parameters) {                                                                             \
+    ++spies().calls.counter;                                                                                    \
+    return spies().fails_now(#function) ? cudaErrorMemoryAllocation : counting(1, __real_##function arguments); \
+  }
+
+#define CUGFX_DESTROYS(function, parameters, arguments) \
+  CUGFX_SPY(function, parameters) { return counting(-1, __real_##function arguments); }
+
 extern "C" void* __real__Znwm(std::size_t size);
 extern "C" void* __wrap__Znwm(std::size_t size) {
   ++spies().calls.heap_allocations;
@@ -27,17 +57,56 @@ extern "C" void* __wrap__Znwm(std::size_t size) {
 }
 
 // clang-format off
-CUGFX_COUNT(device_allocations, cudaMalloc, (void** a, std::size_t b), (a, b))
-CUGFX_COUNT(device_allocations, cudaMalloc3DArray, (void* a, void* b, cudaExtent c, unsigned d), (a, b, c, d))
-CUGFX_COUNT(device_allocations, cudaMallocMipmappedArray, (void* a, void* b, cudaExtent c, unsigned d, unsigned e), (a, b, c, d, e))
-CUGFX_COUNT(device_allocations, cudaMallocAsync, (void** a, std::size_t b, void* c), (a, b, c))
-CUGFX_COUNT(arrays_freed, cudaFreeArray, (void* a), (a))
-CUGFX_COUNT(objects_made, cudaCreateSurfaceObject, (void* a, void* b), (a, b))
-CUGFX_COUNT(objects_made, cudaCreateTextureObject, (void* a, void* b, void* c, void* d), (a, b, c, d))
+CUGFX_MAKES(device_allocations, cudaMalloc, (void* a, std::size_t b), (a, b))
+CUGFX_MAKES(device_allocations, cudaMalloc3DArray, (void* a, void* b, cudaExtent c, unsigned d), (a, b, c, d))
+CUGFX_MAKES(device_allocations, cudaMallocMipmappedArray, (void* a, void* b, cudaExtent c, unsigned d, unsigned e), (a, b, c, d, e))
+CUGFX_MAKES(device_allocations, cudaMallocAsync, (void* a, std::size_t b, void* c), (a, b, c))
+CUGFX_MAKES(device_allocations, cudaMallocHost, (void* a, std::size_t b), (a, b))
+CUGFX_MAKES(device_allocations, cudaHostRegister, (void* a, std::size_t b, unsigned c), (a, b, c))
+CUGFX_MAKES(objects_made, cudaCreateSurfaceObject, (void* a, void* b), (a, b))
+CUGFX_MAKES(objects_made, cudaCreateTextureObject, (void* a, void* b, void* c, void* d), (a, b, c, d))
+CUGFX_MAKES(objects_made, cudaExternalMemoryGetMappedBuffer, (void* a, void* b, void* c), (a, b, c))
+CUGFX_MAKES(objects_made, cudaExternalMemoryGetMappedMipmappedArray, (void* a, void* b, void* c), (a, b, c))
+CUGFX_MAKES(objects_made, cudaImportExternalSemaphore, (void* a, void* b), (a, b))
+CUGFX_MAKES(objects_made, cudaGraphicsGLRegisterBuffer, (void* a, unsigned b, unsigned c), (a, b, c))
+CUGFX_MAKES(objects_made, cudaEventCreateWithFlags, (void* a, unsigned b), (a, b))
+CUGFX_MAKES(objects_made, cudaStreamCreateWithFlags, (void* a, unsigned b), (a, b))
+CUGFX_MAKES(objects_made, cudaGraphCreate, (void* a, unsigned b), (a, b))
+CUGFX_MAKES(instantiations, cudaGraphInstantiate, (void* a, void* b, std::size_t c), (a, b, c))
+
+CUGFX_MAY_FAIL(cudaGraphAddKernelNode, (void* a, void* b, void* c, std::size_t d, void* e), (a, b, c, d, e))
+CUGFX_MAY_FAIL(cudaGraphExecKernelNodeSetParams, (void* a, void* b, void* c), (a, b, c))
+CUGFX_MAY_FAIL(cudaGraphLaunch, (void* a, void* b), (a, b))
+CUGFX_MAY_FAIL(cudaGraphicsMapResources, (unsigned a, void* b, void* c), (a, b, c))
+CUGFX_MAY_FAIL(cudaGraphicsResourceGetMappedPointer, (void* a, void* b, void* c), (a, b, c))
+CUGFX_MAY_FAIL(cudaGetMipmappedArrayLevel, (void* a, void* b, unsigned c), (a, b, c))
+CUGFX_MAY_FAIL(cudaLaunchKernel, (void* a, dim3 b, dim3 c, void* d, std::size_t e, void* f), (a, b, c, d, e, f))
+CUGFX_MAY_FAIL(cudaMemcpy3DAsync, (void* a, void* b), (a, b))
+CUGFX_MAY_FAIL(cudaMemcpyAsync, (void* a, void* b, std::size_t c, unsigned d, void* e), (a, b, c, d, e))
+CUGFX_MAY_FAIL(cudaMemsetAsync, (void* a, unsigned b, std::size_t c, void* d), (a, b, c, d))
+CUGFX_MAY_FAIL(cudaSignalExternalSemaphoresAsync, (void* a, void* b, unsigned c, void* d), (a, b, c, d))
+CUGFX_MAY_FAIL(cudaWaitExternalSemaphoresAsync, (void* a, void* b, unsigned c, void* d), (a, b, c, d))
+CUGFX_MAY_FAIL(cudaEventRecord, (void* a, void* b), (a, b))
+CUGFX_MAY_FAIL(cudaStreamWaitEvent, (void* a, void* b, unsigned c), (a, b, c))
+
+CUGFX_DESTROYS(cudaFree, (void* a), (a))
+CUGFX_DESTROYS(cudaFreeHost, (void* a), (a))
+CUGFX_DESTROYS(cudaFreeMipmappedArray, (void* a), (a))
+CUGFX_DESTROYS(cudaHostUnregister, (void* a), (a))
+CUGFX_DESTROYS(cudaDestroySurfaceObject, (void* a), (a))
+CUGFX_DESTROYS(cudaDestroyTextureObject, (void* a), (a))
+CUGFX_DESTROYS(cudaDestroyExternalMemory, (void* a), (a))
+CUGFX_DESTROYS(cudaDestroyExternalSemaphore, (void* a), (a))
+CUGFX_DESTROYS(cudaGraphicsUnregisterResource, (void* a), (a))
+CUGFX_DESTROYS(cudaEventDestroy, (void* a), (a))
+CUGFX_DESTROYS(cudaStreamDestroy, (void* a), (a))
+CUGFX_DESTROYS(cudaGraphDestroy, (void* a), (a))
+CUGFX_DESTROYS(cudaGraphExecDestroy, (void* a), (a))
+CUGFX_DESTROYS(cudaFreeAsync, (void* a, void* b), (a, b))
+
 CUGFX_COUNT(host_waits, cudaStreamSynchronize, (void* a), (a))
 CUGFX_COUNT(host_waits, cudaEventSynchronize, (void* a), (a))
 CUGFX_COUNT(host_waits, cudaDeviceSynchronize, (), ())
-CUGFX_COUNT(instantiations, cudaGraphInstantiate, (void* a, void* b, unsigned long long c), (a, b, c))
 CUGFX_COUNT(device_queries, cudaGetDevice, (int* a), (a))
 CUGFX_COUNT(device_queries, cudaGetDeviceCount, (int* a), (a))
 // clang-format on
@@ -46,7 +115,13 @@ CUGFX_SPY(cudaGraphicsGLRegisterImage, (void* resource, unsigned texture, unsign
   ++spies().calls.objects_made;
   spies().last_register_flags = flags;
   // Texture 0 makes the real call fail, and leave its error pending.
-  return __real_cudaGraphicsGLRegisterImage(resource, spies().fail_registration ? 0 : texture, target, flags);
+  const bool fails = spies().fail_registration || spies().fails_now("cudaGraphicsGLRegisterImage");
+  return counting(1, __real_cudaGraphicsGLRegisterImage(resource, fails ? 0 : texture, target, flags));
+}
+
+CUGFX_SPY(cudaFreeArray, (void* array)) {
+  ++spies().calls.arrays_freed;
+  return counting(-1, __real_cudaFreeArray(array));
 }
 
 CUGFX_SPY(cudaGraphicsResourceSetMapFlags, (void* resource, unsigned flags)) {
@@ -55,6 +130,7 @@ CUGFX_SPY(cudaGraphicsResourceSetMapFlags, (void* resource, unsigned flags)) {
 }
 
 CUGFX_SPY(cudaGraphicsResourceGetMappedMipmappedArray, (cudaMipmappedArray_t * array, void* resource)) {
+  if (spies().fails_now("cudaGraphicsResourceGetMappedMipmappedArray")) return cudaErrorUnknown;
   const cudaError_t status = __real_cudaGraphicsResourceGetMappedMipmappedArray(array, resource);
   if (spies().substitute_array != nullptr) *array = spies().substitute_array;
   return status;
@@ -63,6 +139,7 @@ CUGFX_SPY(cudaGraphicsResourceGetMappedMipmappedArray, (cudaMipmappedArray_t * a
 CUGFX_SPY(cudaImportExternalMemory, (void* memory, void* desc)) {
   ++spies().calls.objects_made;
   ++spies().calls.imports;
-  return spies().fail_import ? cudaErrorInvalidValue : __real_cudaImportExternalMemory(memory, desc);
+  if (spies().fail_import || spies().fails_now("cudaImportExternalMemory")) return cudaErrorInvalidValue;
+  return counting(1, __real_cudaImportExternalMemory(memory, desc));
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)

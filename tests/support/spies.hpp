@@ -1,10 +1,16 @@
 #pragma once
 
-// The linker's --wrap sends some of the library's driver calls through here, to be counted or bent.
+// The one seam for tests. The library's driver calls pass through here, to be counted, bent or failed: CUDA's by the
+// linker's --wrap, and Vulkan's and OpenGL's by the loaders below.
 
 #include <cuda_runtime_api.h>
+#include <vulkan/vulkan_core.h>
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <cugfx/gl.hpp>
 
 namespace cugfx::test {
 
@@ -29,9 +35,21 @@ struct Spies {
   cudaMipmappedArray_t substitute_array = nullptr;
   bool fail_registration = false;
   bool fail_import = false;
+  /// How many more calls that can fail go through, before one does. `failed` then has its name.
+  std::optional<int> calls_until_failure;
+  std::string_view failed;
+  /// CUDA objects made, less those destroyed.
+  std::int64_t cuda_objects = 0;
+  bool device_lost = false;
+  bool drop_barriers = false;
+
+  bool fails_now(std::string_view name);
 };
 
 /// For the calling thread.
 Spies& spies();
+
+PFN_vkVoidFunction spying_vulkan_loader(VkInstance instance, const char* name);
+gl::Loader::Function spying_gl_loader(const char* name);
 
 }  // namespace cugfx::test

@@ -100,4 +100,21 @@ std::vector<unsigned> read_words(testing::VulkanDevice& device, VkBuffer buffer,
   return words;
 }
 
+Gate::Gate(const vk::ContextDesc& desc) : device_(desc.device) {
+  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  semaphore_ = {device_, vkCreateSemaphore, vkDestroySemaphore,
+                VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "create a gate"};
+  const std::uint64_t opened = 1;
+  const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  const VkTimelineSemaphoreSubmitInfo value{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &opened};
+  const VkSubmitInfo blocked{VK_STRUCTURE_TYPE_SUBMIT_INFO, &value, 1, &semaphore_.get(), &stage};
+  vk::check(vkQueueSubmit(desc.queue, 1, &blocked, VK_NULL_HANDLE), "hold up the queue");
+}
+
+void Gate::open() const {
+  const VkSemaphoreSignalInfo signal{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, semaphore_, 1};
+  vk::check(vkSignalSemaphore(device_, &signal), "open a gate");
+}
+
 }  // namespace cugfx::test

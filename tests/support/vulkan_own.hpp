@@ -49,4 +49,15 @@ class OwnBuffer {
 /// Through Vulkan, with a wait.
 std::vector<unsigned> read_words(testing::VulkanDevice& device, VkBuffer buffer, std::size_t count);
 
+/// Holds up a queue until it is opened.
+class Gate {
+ public:
+  explicit Gate(const vk::ContextDesc& desc);
+  void open() const;
+
+ private:
+  VkDevice device_;
+  vk::Owned<VkSemaphore> semaphore_;
+};
+
 }  // namespace cugfx::test

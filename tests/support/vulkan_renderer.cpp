@@ -1,5 +1,7 @@
 #include "vulkan_renderer.hpp"
 
+#include "spies.hpp"
+
 namespace cugfx::test {
 
 VulkanRenderer::VulkanRenderer(const testing::VulkanDeviceOptions& options)
@@ -12,6 +14,7 @@ void VulkanRenderer::open_context(const RunnerOptions& options) {
   vk::ContextDesc desc = device_->context_desc(options.executor);
   desc.stream = options.stream;
   desc.log = options.log;
+  desc.get_instance_proc_addr = spying_vulkan_loader;
   context_ = std::make_unique<vk::Context>(desc);
 }
 

@@ -3,6 +3,7 @@
 #include <cugfx/device.hpp>
 
 #include "description.hpp"
+#include "fault_watch.hpp"
 #include "os_handles.hpp"
 
 namespace cugfx::detail {
@@ -12,6 +13,11 @@ struct ExportedMemory {
   /// Of a dedicated allocation.
   std::uint64_t size;
   bool color_attachment;
+};
+
+struct ExportedTimeline {
+  OsHandle handle;
+  HostTimeline host;
 };
 
 /// Allocates memory and semaphores for an API that can import them but not export. Each handle keeps its object alive.
@@ -25,7 +31,7 @@ class Exporter {
   /// Why it cannot export such a resource, or empty.
   virtual std::string obstacle(const Description& description) = 0;
   virtual ExportedMemory allocate(const Description& description) = 0;
-  virtual OsHandle make_timeline() = 0;
+  virtual ExportedTimeline make_timeline() = 0;
 };
 
 /// A private Vulkan device on that GPU, which any thread may use. Throws, with the reason, if there is none to be had.

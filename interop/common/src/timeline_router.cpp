@@ -27,9 +27,10 @@ void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cuda
   check(cudaSignalExternalSemaphoresAsync(&timeline, &params, 1, stream), "make graphics wait for CUDA");
 }
 
-void TimelineRouter::import_timelines(OsHandle of_graphics, OsHandle of_cuda) {
+void TimelineRouter::import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda) {
   graphics_progress_ = import_timeline(std::move(of_graphics));
-  cuda_progress_ = import_timeline(std::move(of_cuda));
+  cuda_progress_ = import_timeline(std::move(of_cuda.handle));
+  watch_.emplace(std::move(of_cuda.host), signalled_);
 }
 
 TimelineRouter::Objects TimelineRouter::moving(std::span<const Loan> loans) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exporter.hpp"
 #include "external_link.hpp"
 
 namespace cugfx::detail {
@@ -14,11 +15,13 @@ class TimelineRouter : public Router {
   void release(std::span<const Loan> loans, cudaStream_t stream) final;
   void park(Link& link) final;
   void unpark(Link& link) final;
+  /// For a router that is left alive, but whose device may not be.
+  void stop_watching() { watch_.reset(); }
 
  protected:
   using Objects = std::span<const GraphicsObject* const>;
 
-  void import_timelines(OsHandle of_graphics, OsHandle of_cuda);
+  void import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda);
   /// The last value that CUDA has been told to signal.
   [[nodiscard]] std::uint64_t signalled() const { return signalled_; }
 
@@ -34,8 +37,9 @@ class TimelineRouter : public Router {
 
   CudaSemaphore graphics_progress_;
   CudaSemaphore cuda_progress_;
-  std::uint64_t signalled_ = 0;
+  std::atomic<std::uint64_t> signalled_ = 0;
   std::vector<const GraphicsObject*> moving_;
+  std::optional<FaultWatch> watch_;
 };
 
 }  // namespace cugfx::detail

@@ -32,10 +32,10 @@ OwnedName import_timeline(const Api& gl, const OsHandle& handle) {
 }  // namespace
 
 ExternalRouter::ExternalRouter(const Api& gl, const Uuid& gpu) : gl_(gl), exporter_(exporter_for(gl, gpu)) {
-  OsHandle own = exporter_.make_timeline();
-  OsHandle of_cuda = exporter_.make_timeline();
+  OsHandle own = exporter_.make_timeline().handle;
+  detail::ExportedTimeline of_cuda = exporter_.make_timeline();
   own_timeline_ = import_timeline(gl, own);
-  cuda_timeline_ = import_timeline(gl, of_cuda);
+  cuda_timeline_ = import_timeline(gl, of_cuda.handle);
   import_timelines(std::move(own), std::move(of_cuda));
 }
 

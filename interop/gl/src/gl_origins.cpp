@@ -6,6 +6,7 @@
 #include "gl_stage.hpp"
 #include "gl_texture.hpp"
 #include "local_storage.hpp"
+#include "saved_contents.hpp"
 
 namespace cugfx::gl {
 
@@ -172,20 +173,31 @@ class BorrowedOrigin final : public RegisteringOrigin {
   void resize_image(Resource& image, Extent extent) override {
     const Description resized = image.description().resized(extent);
     const auto borrowed = object(image.name());
-    require_limits(*entered(image.name()), *borrowed, resized);
-    unlink(image);
-    detail::FirstFailure failure;
-    failure.attempt([&] {
-      borrowed->allocate(resized, internal_format_);
-      borrowed->require_storage(resized);
-      borrowed->clear(resized);
-    });
-    failure.attempt([&] { refresh(image); });
-    failure.rethrow();
-    if (extent.empty()) image.set_extent(extent);
+    const std::shared_ptr<GlSession> session = entered(image.name());
+    require_limits(*session, *borrowed, resized);
+    refresh(image);
+    const Description before = image.description();
+    const SavedContents saved(session->gl(), *borrowed, before);
+    try {
+      replace_storage(image, resized, [&] { borrowed->clear(resized); });
+    } catch (const Error&) {
+      detail::FirstFailure second;
+      second.attempt([&] { replace_storage(image, before, [&] { saved.restore(); }); });
+      throw;
+    }
   }
 
  private:
+  void replace_storage(Resource& image, const Description& description, const std::function<void()>& fill) {
+    const auto borrowed = object(image.name());
+    unlink(image);
+    borrowed->allocate(description, internal_format_);
+    borrowed->require_storage(description);
+    fill();
+    refresh(image);
+    if (description.extent.empty()) image.set_extent(description.extent);
+  }
+
   /// CUDA must let go of old storage before OpenGL replaces it, and before it is registered again.
   void unlink(Resource& resource) {
     linked_.reset();

@@ -1,6 +1,7 @@
 #include "gl_session.hpp"
 
 #include "fail.hpp"
+#include "stall.hpp"
 
 namespace cugfx::gl {
 
@@ -56,7 +57,7 @@ const std::string& GlSession::external_obstacle() {
 
 void GlSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
   // OpenGL keeps what it still uses, but CUDA's imports end at once.
-  if (external_ && !dropped.empty()) detail::ignore(cudaDeviceSynchronize());
+  if (external_ && !dropped.empty()) detail::finish_before_clean_up(device());
   dropped.clear();
 }
 

@@ -7,6 +7,7 @@
 
 #include "fat_binary.hpp"
 #include "kernel_registry.hpp"
+#include "stall.hpp"
 
 namespace cugfx::plugin {
 
@@ -61,8 +62,7 @@ LoadedKernel::LoadedKernel(Device device, std::span<const std::byte> code, std::
 LoadedKernel::~LoadedKernel() {
   vk::forget_binary(kernel_);
   // CUDA does not promise that unloading waits for launches.
-  const DeviceScope scope(device_);
-  detail::ignore(cudaDeviceSynchronize());
+  detail::finish_before_clean_up(device_);
 }
 
 }  // namespace cugfx::plugin

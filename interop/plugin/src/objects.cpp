@@ -4,7 +4,7 @@ namespace cugfx::plugin {
 
 const Handle& ResourceObject::handle() const {
   if (is_image()) return std::get<Image>(shared);
-  return std::visit([](const Handle& base) -> const Handle& { return base; }, std::get<AnyBuffer>(shared));
+  return *std::visit([](const Handle& base) { return &base; }, std::get<AnyBuffer>(shared));
 }
 
 Image& ResourceObject::image() {

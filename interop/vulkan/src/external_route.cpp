@@ -5,8 +5,8 @@
 namespace cugfx::vk {
 
 ExternalRouter::ExternalRouter(const Api& api, Queue& queue)
-    : queue_(queue), barrier_(api), cuda_timeline_(make_timeline(api, true)) {
-  import_timelines(export_timeline(api, queue.timeline()), export_timeline(api, cuda_timeline_));
+    : queue_(queue), barrier_(api), cuda_timeline_(std::make_shared<Owned<VkSemaphore>>(make_timeline(api, true))) {
+  import_timelines(export_timeline(api, queue.timeline()), share_timeline(api, cuda_timeline_));
 }
 
 void ExternalRouter::record(Objects objects, void (Barrier::*transfer)(const Object&, std::uint32_t)) {
@@ -22,13 +22,22 @@ std::uint64_t ExternalRouter::leave_graphics(Objects objects) {
 }
 
 void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
-  record(objects, &Barrier::acquire);
-  queue_.submit(Queue::Wait{cuda_timeline_, after});
+  // The application cannot use what does not come back, so a passing lack of memory is worth another try.
+  const auto submit = [&] {
+    record(objects, &Barrier::acquire);
+    queue_.submit(Queue::Wait{*cuda_timeline_, after});
+  };
+  try {
+    submit();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::out_of_memory) throw;
+    submit();
+  }
 }
 
 /// With frames overlapping, the wait is faster in a submit of its own. It still holds back all later ones.
 void ExternalRouter::return_parked(Objects objects, std::uint64_t after) {
-  queue_.mark(Queue::Wait{cuda_timeline_, after});
+  queue_.mark(Queue::Wait{*cuda_timeline_, after});
   record(objects, &Barrier::acquire);
   queue_.submit();
 }

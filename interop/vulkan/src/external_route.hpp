@@ -12,7 +12,7 @@ class ExternalRouter final : public detail::TimelineRouter {
   ExternalRouter(const Api& api, Queue& queue);
 
   /// For all that CUDA has been given so far.
-  [[nodiscard]] Queue::Wait cuda_so_far() const { return {cuda_timeline_, signalled()}; }
+  [[nodiscard]] Queue::Wait cuda_so_far() const { return {*cuda_timeline_, signalled()}; }
 
  private:
   std::uint64_t leave_graphics(Objects objects) override;
@@ -22,7 +22,7 @@ class ExternalRouter final : public detail::TimelineRouter {
 
   Queue& queue_;
   Barrier barrier_;
-  Owned<VkSemaphore> cuda_timeline_;
+  std::shared_ptr<Owned<VkSemaphore>> cuda_timeline_;
 };
 
 }  // namespace cugfx::vk

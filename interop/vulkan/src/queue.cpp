@@ -25,13 +25,14 @@ VkQueueFlags checked_abilities(const Api& api, const ContextDesc& desc) {
 
 }  // namespace
 
-Queue::Queue(const Api& api, const ContextDesc& desc, bool exportable)
+Queue::Queue(const Api& api, const ContextDesc& desc, bool exportable, std::function<void()> on_stall)
     : api_(api),
       queue_(desc.queue),
       family_(desc.queue_family),
       has_graphics_((checked_abilities(api, desc) & VK_QUEUE_GRAPHICS_BIT) != 0),
       lock_(desc.lock_queue),
       unlock_(desc.unlock_queue),
+      on_stall_(std::move(on_stall)),
       timeout_(std::clamp<std::chrono::milliseconds>(desc.timeout, {}, std::chrono::years(1))) {
   timeline_ = make_timeline(api, exportable);
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -83,12 +84,18 @@ std::uint64_t Queue::send(VkCommandBuffer commands, std::optional<Wait> wait) {
   if (lock_) lock_();
   const VkResult result = api_.QueueSubmit(queue_, 1, &info, VK_NULL_HANDLE);
   if (unlock_) unlock_();
-  check(result, "submit to the queue");
+  check_progress(result, "submit to the queue");
   return submitted_ = value;
 }
 
+void Queue::check_progress(VkResult result, std::string_view action) {
+  if (result == VK_ERROR_DEVICE_LOST && !std::exchange(lost_, true)) on_stall_();
+  check(result, action);
+}
+
 bool Queue::reached(std::uint64_t value) {
-  if (reached_ < value) check(api_.GetSemaphoreCounterValue(api_.device, timeline_, &reached_), "query a semaphore");
+  if (reached_ < value)
+    check_progress(api_.GetSemaphoreCounterValue(api_.device, timeline_, &reached_), "query a semaphore");
   return reached_ >= value;
 }
 
@@ -98,8 +105,10 @@ void Queue::wait(std::uint64_t value) {
                                  .semaphoreCount = 1,
                                  .pSemaphores = &timeline_.get(),
                                  .pValues = &value};
-  check(api_.WaitSemaphores(api_.device, &info, static_cast<std::uint64_t>(timeout_.count())), "wait for the queue");
+  check_progress(api_.WaitSemaphores(api_.device, &info, static_cast<std::uint64_t>(timeout_.count())),
+                 "wait for the queue");
   if (reached(value)) return;
+  on_stall_();
   fail(ErrorCode::timeout, {}, "the Vulkan queue is stuck: its timeline is at ", reached_, " and should have reached ",
        value, "; is a submit waiting for a semaphore that nothing signals?");
 }

@@ -17,7 +17,8 @@ class Queue {
     std::uint64_t value;
   };
 
-  Queue(const Api& api, const ContextDesc& desc, bool exportable);
+  /// `on_stall` is called before a time-out or a lost device is reported.
+  Queue(const Api& api, const ContextDesc& desc, bool exportable, std::function<void()> on_stall);
 
   /// Starts the command buffer of the next submit. It waits only if all of cugfx's are still in flight.
   VkCommandBuffer begin();
@@ -31,6 +32,7 @@ class Queue {
 
   [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t family() const { return family_; }
+  [[nodiscard]] bool lost() const { return lost_; }
   /// Only such a queue can write depth.
   [[nodiscard]] bool has_graphics() const { return has_graphics_; }
 
@@ -42,6 +44,7 @@ class Queue {
 
   Recorder& next_recorder() { return recorders_[submitted_ % recorders_.size()]; }
   std::uint64_t send(VkCommandBuffer commands, std::optional<Wait> wait);
+  void check_progress(VkResult result, std::string_view action);
 
   const Api& api_;
   VkQueue queue_;
@@ -49,11 +52,13 @@ class Queue {
   bool has_graphics_;
   std::function<void()> lock_;
   std::function<void()> unlock_;
+  std::function<void()> on_stall_;
   std::chrono::nanoseconds timeout_;
   Owned<VkSemaphore> timeline_;
   std::array<Recorder, 48> recorders_;
   std::uint64_t submitted_ = 0;
   std::uint64_t reached_ = 0;
+  bool lost_ = false;
 };
 
 }  // namespace cugfx::vk

@@ -10,14 +10,15 @@ using detail::Description;
 
 QueueSession::QueueSession(const ContextDesc& desc)
     : VkSession(desc, load_api(desc)),
-      queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty())),
+      queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty(), [this] { expect_stall(); })),
       barrier_(api()) {
   const DeviceScope scope(device());
   if (zero_copy_obstacle().empty()) external_ = std::make_unique<ExternalRouter>(api(), *queue_);
 }
 
 QueueSession::~QueueSession() {
-  if (shut_down([this] { queue_->wait(mark_queue()); })) return;
+  if (shut_down([this] { queue_->wait(mark_queue()); }, queue_->lost())) return;
+  if (external_) external_->stop_watching();
   std::ignore = external_.release();
   std::ignore = queue_.release();
 }

@@ -20,16 +20,16 @@ VkSession::VkSession(const ContextDesc& desc, const Api& api)
   }
 }
 
-bool VkSession::shut_down(const std::function<void()>& wait_for_gpu) {
+bool VkSession::shut_down(const std::function<void()>& wait_for_gpu, bool already_reported) {
   const DeviceScope scope(device());
   for (auto& storage : take_all_storage()) vulkan_->retired.push_back({{}, std::move(storage)});
   try {
     wait_for_gpu();
   } catch (const Error& error) {
-    log(error.what());
-    // A lost device may be cleaned up.
-    if (error.code() == ErrorCode::timeout) {
-      abandon();
+    if (!already_reported) log(error.what());
+    expect_stall();
+    // A lost device may be cleaned up, once CUDA has let go of it.
+    if (error.code() == ErrorCode::timeout || detail::stalled()) {
       std::ignore = vulkan_.release();
       return false;
     }

@@ -42,7 +42,7 @@ class VkSession : public detail::Session {
   /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
   /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
   /// likewise.
-  bool shut_down(const std::function<void()>& wait_for_gpu);
+  bool shut_down(const std::function<void()>& wait_for_gpu, bool already_reported = false);
 
   /// Throws, with the reason, if the graph does not qualify.
   void build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);

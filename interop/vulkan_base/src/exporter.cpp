@@ -75,7 +75,9 @@ class VulkanExporter final : public detail::Exporter {
             description.format && object.has_usage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)};
   }
 
-  detail::OsHandle make_timeline() override { return export_timeline(api_, vk::make_timeline(api_, true)); }
+  detail::ExportedTimeline make_timeline() override {
+    return share_timeline(api_, std::make_shared<Owned<VkSemaphore>>(vk::make_timeline(api_, true)));
+  }
 
  private:
   /// OpenGL takes an imported object to have every usage that it could have.

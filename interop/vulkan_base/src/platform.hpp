@@ -3,7 +3,7 @@
 // Everything in the Vulkan layer that depends on the operating system.
 
 #include "api.hpp"
-#include "os_handles.hpp"
+#include "exporter.hpp"
 
 namespace cugfx::vk {
 
@@ -19,6 +19,8 @@ std::string export_obstacle(const Api& api);
 
 detail::OsHandle export_memory(const Api& api, VkDeviceMemory memory, std::string_view name);
 detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore);
+/// The result keeps the semaphore alive.
+detail::ExportedTimeline share_timeline(const Api& api, const std::shared_ptr<Owned<VkSemaphore>>& semaphore);
 /// `info` has the size, the memory type and, in its chain, any dedication.
 Owned<VkDeviceMemory> import_memory(const Api& api, int fd, VkMemoryAllocateInfo info, std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <utility>
 
 namespace cugfx::detail {
@@ -9,6 +10,22 @@ namespace cugfx::detail {
 /// For clean-up, which may run after the CUDA runtime has shut down: drops an error and leaves none pending.
 inline void ignore(cudaError_t status) noexcept {
   if (status != cudaSuccess) cudaGetLastError();
+}
+
+/// Whether CUDA is still waiting for a graphics queue that was found stuck. It first does what it can of the clean-up
+/// that was postponed.
+bool stalled() noexcept;
+void postpone(std::function<void()> clean_up) noexcept;
+
+/// CUDA's frees wait for the whole device, so during a stall they would never return.
+template <auto Destroy, class Native>
+void destroy(Native native) noexcept {
+  const auto now = [native] { ignore(Destroy(native)); };
+  if (stalled()) {
+    postpone(now);
+  } else {
+    now();
+  }
 }
 
 /// Owns one CUDA handle.
@@ -23,7 +40,7 @@ class CudaOwner {
     return *this;
   }
   ~CudaOwner() {
-    if (native_) ignore(Destroy(native_));
+    if (native_) destroy<Destroy>(native_);
   }
 
   [[nodiscard]] Native get() const { return native_; }

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <cugfx/testing/headless.hpp>
+#include <cugfx/testing/messages.hpp>
 
 namespace cugfx::testing {
 

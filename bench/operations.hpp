@@ -1,0 +1,8 @@
+#pragma once
+
+namespace cugfx::bench {
+
+/// Prints the median and the 99th percentile of public operations, each to completion, at several scales.
+void time_operations();
+
+}  // namespace cugfx::bench

@@ -1,0 +1,71 @@
+#include "stall.hpp"
+
+#include <atomic>
+#include <mutex>
+
+#include <cugfx/detail/cuda_owner.hpp>
+#include <cugfx/error.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+std::atomic<bool> any_stall = false;
+
+struct Stalls {
+  std::mutex mutex;
+  std::vector<cudaEvent_t> ends;
+  std::vector<std::function<void()>> postponed;
+};
+
+/// Never destroyed, because resources may be dropped after every static object.
+Stalls& stalls() {
+  static auto& instance = *new Stalls;
+  return instance;
+}
+
+bool has_passed(cudaEvent_t end) {
+  const cudaError_t status = cudaEventQuery(end);
+  ignore(status);
+  if (status == cudaErrorNotReady) return false;
+  ignore(cudaEventDestroy(end));
+  return true;
+}
+
+cudaError_t finish(std::optional<Device> device) {
+  const DeviceScope scope(device);
+  return cudaDeviceSynchronize();
+}
+
+}  // namespace
+
+void note_stall(cudaStream_t stream) {
+  CudaOwner<cudaEvent_t, cudaEventDestroy> end;
+  check(cudaEventCreateWithFlags(end.put(), cudaEventDisableTiming), "create an event");
+  check(cudaEventRecord(end.get(), stream), "record an event");
+  const std::scoped_lock lock(stalls().mutex);
+  stalls().ends.push_back(std::exchange(*end.put(), nullptr));
+  any_stall = true;
+}
+
+bool stalled() noexcept {
+  if (!any_stall) return false;
+  std::unique_lock lock(stalls().mutex);
+  std::erase_if(stalls().ends, has_passed);
+  if (!stalls().ends.empty()) return true;
+  any_stall = false;
+  const auto due = std::exchange(stalls().postponed, {});
+  lock.unlock();
+  for (const auto& clean_up : due) clean_up();
+  return false;
+}
+
+void postpone(std::function<void()> clean_up) noexcept {
+  const std::scoped_lock lock(stalls().mutex);
+  stalls().postponed.push_back(std::move(clean_up));
+  any_stall = true;
+}
+
+void finish_before_clean_up(std::optional<Device> device) noexcept { destroy<finish>(device); }
+
+}  // namespace cugfx::detail

@@ -1,0 +1,237 @@
+// Drivers that refuse a call, lose their device or meet a kernel's fault.
+
+#include <filesystem>
+
+#include "support/interop_test.hpp"
+#include "support/spies.hpp"
+#include "support/stamps.cuh"
+#include "support/vulkan_renderer.hpp"
+
+namespace cugfx::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::ptrdiff_t open_descriptors() { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); }
+
+class Failures : public InteropTest {
+ protected:
+  struct Frame {
+    std::shared_ptr<Image> image;
+    Graph graph;
+    Param<int> seed{1};
+  };
+
+  Frame first_frame() {
+    Frame frame;
+    frame.image = share({33, 17});
+    frame.graph.for_each_pixel(*frame.image, Pattern{}, frame.seed);
+    gfx().run(frame.graph);
+    return frame;
+  }
+
+  /// Fails each driver call of `attempt` in turn, in a context of its own. After each, a frame must work, and at the
+  /// end nothing may have leaked. `after_refusal` checks what else must hold.
+  void fail_each_call(const std::function<void(Frame&)>& attempt,
+                      const std::function<void(Frame&)>& after_refusal = {}) {
+    std::ignore = first_frame();
+    start_afresh();
+    const std::int64_t objects = spies().cuda_objects;
+    const std::ptrdiff_t descriptors = open_descriptors();
+    int refusals = 0;
+    for (int call = 0; call == 0 || !spies().failed.empty(); ++call) {
+      Frame frame = first_frame();
+      const bool refused = !survives(call, [&] { attempt(frame); });
+      SCOPED_TRACE(std::string(spies().failed) + ", call " + std::to_string(call));
+      refusals += refused ? 1 : 0;
+      if (refused && after_refusal) after_refusal(frame);
+      frame.seed.set(call + 2);
+      gfx().run(frame.graph);
+      EXPECT_TRUE(shows(*frame.image, pattern(call + 2)));
+    }
+    start_afresh();
+    RecordProperty("refusals", refusals);
+    EXPECT_TRUE(refusals > 0 || (GetParam().api == Api::gl && !on_gpu()));
+    EXPECT_EQ(spies().cuda_objects, objects);
+    EXPECT_EQ(open_descriptors(), descriptors);
+  }
+
+  void expect_unchanged(const Frame& frame) {
+    ASSERT_EQ(frame.image->extent(), Extent(33, 17));
+    EXPECT_TRUE(shows(*frame.image, pattern(1)));
+  }
+
+ private:
+  static bool survives(int calls, const std::function<void()>& attempt) {
+    spies().failed = {};
+    spies().calls_until_failure = calls;
+    bool survived = true;
+    try {
+      attempt();
+    } catch (const Error&) {
+      survived = false;
+    }
+    spies().calls_until_failure.reset();
+    EXPECT_TRUE(survived || !spies().failed.empty());
+    return survived;
+  }
+
+  void start_afresh() {
+    reopen_context();
+    renderer().free_own_images();
+  }
+};
+CUGFX_ON_COMBINATIONS(Failures);
+
+TEST_P(Failures, OfCreate) {
+  Sharing flags = sharing();
+  if (flags.route == Route::registered) flags.route.reset();
+  fail_each_call([&](Frame&) { renderer().share_image({{9, 9}}, flags, Owner::cugfx); },
+                 [&](Frame& frame) { expect_unchanged(frame); });
+}
+
+TEST_P(Failures, OfImport) {
+  fail_each_call([&](Frame&) { renderer().share_image({{9, 9}}, sharing(), Owner::application); });
+}
+
+TEST_P(Failures, OfResize) {
+  fail_each_call([](Frame& frame) { frame.image->resize({65, 9}); }, [&](Frame& frame) { expect_unchanged(frame); });
+}
+
+TEST_P(Failures, OfARun) {
+  fail_each_call([&](Frame& frame) {
+    frame.seed.set(-1);
+    gfx().run(frame.graph);
+  });
+}
+
+TEST_P(Failures, OfAFirstRunWithWorkingMemory) {
+  fail_each_call([&](Frame& frame) {
+    const Image copy = gfx().working_image({frame.image->extent()});
+    frame.graph.copy(copy, *frame.image);
+    frame.graph.fill(gfx().working_buffer<int>(5), 1);
+    frame.graph.copy(*frame.image, copy);
+    gfx().run(frame.graph);
+  });
+}
+
+TEST_P(Failures, OfAMapping) {
+  fail_each_call(
+      [&](Frame& frame) {
+        Mapping mapped = gfx().map({*frame.image});
+        std::ignore = mapped.texture(*frame.image);
+        std::ignore = mapped.linear(*frame.image);
+        mapped.unmap();
+      },
+      [&](Frame& frame) { expect_unchanged(frame); });
+}
+
+using VulkanFailures = Failures;
+CUGFX_ON_COMBINATIONS(VulkanFailures, [](const Combination& each) { return each.api == Api::vulkan; });
+
+TEST_P(VulkanFailures, ALostDeviceIsReportedOnceAndCleanedUp) {
+  const Frame frame = first_frame();
+  gfx().wait();
+  log().clear();
+  spies().device_lost = true;
+  EXPECT_ERROR(vulkan, "DEVICE_LOST", gfx().run(frame.graph));
+  // The real device lives, and validation would not let its work be destroyed.
+  static_cast<VulkanRenderer&>(renderer()).device().wait_idle();
+  if (on_gpu()) check(cudaDeviceSynchronize(), "finish");
+  renderer().close_context();
+  spies().device_lost = false;
+  EXPECT_THAT(log(), ::testing::IsEmpty());
+}
+
+TEST_P(VulkanFailures, SynchronisationValidationCatchesARemovedBarrier) {
+  if (std::getenv("VK_LAYER_VALIDATE_SYNC") == nullptr)
+    GTEST_SKIP() << "needs VK_LAYER_VALIDATE_SYNC=1 and a layer of 1.4";
+  if (zero_copy()) GTEST_SKIP() << "the layer cannot see what kernels touch";
+  auto& app = static_cast<VulkanRenderer&>(renderer());
+  const vk::Image image = app.context().create_image({{8, 8}}, sharing(), {.layout = VK_IMAGE_LAYOUT_GENERAL});
+  Graph graph;
+  graph.for_each_pixel(image, Pattern{}, 1);
+  for (const bool drop : {false, true}) {
+    spies().drop_barriers = drop;
+    gfx().run(graph);
+    gfx().run(graph);
+    spies().drop_barriers = false;
+    const auto hazards = std::ranges::count_if(app.device().take_messages(), [](const std::string& message) {
+      return message.find("hazard") != std::string::npos;
+    });
+    EXPECT_EQ(hazards > 0, drop);
+  }
+}
+
+/// These leave the process's devices unusable, so each has a process of its own. It exits 0 if it gets to the end.
+class Disasters : public InteropTest {
+ protected:
+  static void expect_to_end(const std::function<void()>& disaster) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto alone = [&] {
+      const testing::Watchdog watchdog(20s);
+      disaster();
+      std::_Exit(HasFailure() ? 1 : 0);
+    };
+    EXPECT_EXIT(alone(), ::testing::ExitedWithCode(0), "");
+  }
+};
+
+struct Trap {
+  __host__ __device__ float operator()(int /*x*/, int /*y*/) const {
+#ifdef __CUDA_ARCH__
+    __trap();
+#endif
+    return 0;
+  }
+};
+
+using KernelFault = Disasters;
+CUGFX_ON_COMBINATIONS(KernelFault, [](const Combination& each) { return each.executor == Executor::cuda_graph; });
+
+TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
+  expect_to_end([&] {
+    const auto image = share({64, 64});
+    Graph graph;
+    graph.for_each(*image, Stamp{}, *image, 1U, 20'000U);
+    graph.for_each_pixel(*image, Trap{});
+    EXPECT_ERROR(cuda, "", [&] {
+      gfx().run(graph);
+      renderer().log_last_texel(*image, 0);
+      std::ignore = renderer().read_log();
+      gfx().wait();
+    }());
+    log().clear();
+    renderer().finish();
+    EXPECT_THAT(log(), ::testing::IsEmpty());
+  });
+}
+
+using StuckQueue = Disasters;
+CUGFX_ON_COMBINATIONS(StuckQueue,
+                      [](const Combination& each) { return each.api == Api::vulkan && !each.through_host; });
+
+TEST_P(StuckQueue, LetsEverythingBeDropped) {
+  expect_to_end([&] {
+    testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
+    vk::ContextDesc desc = device.context_desc(executor());
+    desc.timeout = 300ms;
+    vk::Context context(desc);
+    const vk::Image image = context.create_image({{8, 8}}, sharing());
+    const Image scratch = context.working_image({{8, 8}});
+    const Buffer<int> pinned(4, {.memory = Memory::pinned});
+    Graph graph;
+    graph.for_each_pixel(scratch, Pattern{}, 1);
+    graph.copy(image, scratch);
+    graph.host_call([](View<const int>) {}, pinned);
+    context.run(graph);
+    context.wait();
+    static const Gate never_opened(desc);
+    context.run(graph);
+    context.run(graph);
+    EXPECT_ERROR(timeout, "should have reached", context.wait());
+  });
+}
+
+}  // namespace
+}  // namespace cugfx::test
