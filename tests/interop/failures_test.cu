@@ -84,9 +84,7 @@ class Failures : public InteropTest {
 CUGFX_ON_COMBINATIONS(Failures);
 
 TEST_P(Failures, OfCreate) {
-  Sharing flags = sharing();
-  if (flags.route == Route::registered) flags.route.reset();
-  fail_each_call([&](Frame&) { renderer().share_image({{9, 9}}, flags, Owner::cugfx); },
+  fail_each_call([&](Frame&) { renderer().share_image({{9, 9}}, sharing(), Owner::cugfx); },
                  [&](Frame& frame) { expect_unchanged(frame); });
 }
 
@@ -153,7 +151,11 @@ TEST_P(VulkanFailures, SynchronisationValidationCatchesARemovedBarrier) {
   graph.for_each_pixel(image, Pattern{}, 1);
   for (const bool drop : {false, true}) {
     spies().drop_barriers = drop;
-    gfx().run(graph);
+    app.device().submit([&](VkCommandBuffer commands) {
+      const VkClearColorValue black{};
+      const VkImageSubresourceRange all = vk::whole_range();
+      vkCmdClearColorImage(commands, image.native().image, VK_IMAGE_LAYOUT_GENERAL, &black, 1, &all);
+    });
     gfx().run(graph);
     spies().drop_barriers = false;
     const auto hazards = std::ranges::count_if(app.device().take_messages(), [](const std::string& message) {

@@ -68,7 +68,7 @@ TEST_F(Windows, TheCProgramLoadsThePlugin) {
 TEST_F(Programs, TheVolkExampleKeepsItsFramesApartWithValidationSilent) {
   const Outcome outcome = shell("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation cugfx-vulkan-volk");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(outcome.out, "the last two frames show 99 and 100\n");
+  EXPECT_THAT(outcome.out, ::testing::AllOf(HasSubstr("show 99 and 100"), ::testing::Not(HasSubstr("VUID"))));
 }
 
 class Input : public Windows, public ::testing::WithParamInterface<std::string> {

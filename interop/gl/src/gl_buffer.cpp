@@ -42,6 +42,15 @@ std::byte* GlBuffer::allocate_mapped(std::size_t bytes) const {
   detail::fail(ErrorCode::out_of_memory, name(), "OpenGL could not allocate ", bytes, " bytes to stage it in");
 }
 
+void GlBuffer::clear(const Description& description) const {
+  if (gl().ARB_clear_buffer_object == 0) {
+    GlObject::clear(description);
+    return;
+  }
+  const Binding binding = bind(target(), id());
+  gl().ClearBufferData(target(), GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
+}
+
 void GlBuffer::copy(const Description& /*description*/, const detail::Piece& piece, Linear linear,
                     detail::Toward toward) const {
   const bool to_object = toward == detail::Toward::image;

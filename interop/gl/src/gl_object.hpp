@@ -50,7 +50,8 @@ class GlObject : public detail::GraphicsObject {
 
   /// Throws `out_of_memory` unless it has the storage that it was just given.
   void require_storage(const detail::Description& description) const;
-  void clear(const detail::Description& description) const;
+  /// By uploading zeros, unless the kind of object has a faster way.
+  virtual void clear(const detail::Description& description) const;
 
  protected:
   GlObject(const Api& gl, GLenum target, GLuint borrowed, std::string name)

@@ -151,6 +151,17 @@ void GlTexture::attach(GLenum framebuffer, GLenum attachment, int level, int sli
   }
 }
 
+void GlTexture::clear(const Description& description) const {
+  const FormatInfo info = format_info(description.texel_format());
+  if (gl().ARB_clear_texture == 0 || info.compressed() || info.has_depth() || description.extent.empty()) {
+    GlObject::clear(description);
+    return;
+  }
+  const NativeFormat native = native_format(description.texel_format());
+  for (int level = 0; level < description.level_count(); ++level)
+    gl().ClearTexImage(id(), level, native.layout, native.type, nullptr);
+}
+
 void GlTexture::copy(const Description& description, const Piece& piece, Linear linear, detail::Toward toward) const {
   if (toward == detail::Toward::linear) {
     read(description, piece, linear);
