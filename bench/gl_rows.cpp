@@ -1,59 +1,12 @@
-#include <glad/gl.h>
-
-#include <cuda_gl_interop.h>
-
 #include <array>
 #include <deque>
 
-#include <cugfx/testing/gl_device.hpp>
-
+#include "raw_gl.hpp"
 #include "stamp_frame.hpp"
 
 namespace cugfx::bench {
 
 namespace {
-
-struct Attachment {
-  GLuint texture = 0;
-  GLuint framebuffer = 0;
-
-  explicit Attachment(GLuint attached) : texture(attached) {
-    glCreateFramebuffers(1, &framebuffer);
-    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
-  }
-  Attachment(int width, int height) : Attachment(make_texture(width, height)) {}
-
-  static GLuint make_texture(int width, int height) {
-    GLuint texture = 0;
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    glTextureStorage2D(texture, 1, GL_RGBA8, width, height);
-    return texture;
-  }
-};
-
-struct LoadedDevice : testing::GlDevice {
-  LoadedDevice() : GlDevice({.debug = false}) { gladLoadGL(get_proc_address); }
-};
-
-/// A texture as hand-written code shares it, with a surface that it keeps from one map to the next.
-struct RawTexture : Attachment {
-  RawTexture() : Attachment(stamp_width, stamp_height) {
-    check(cudaGraphicsGLRegisterImage(registration.put(), texture, GL_TEXTURE_2D,
-                                      cudaGraphicsRegisterFlagsSurfaceLoadStore),
-          "register a texture");
-    check(cudaGraphicsResourceSetMapFlags(registration.get(), cudaGraphicsMapFlagsWriteDiscard), "set map flags");
-  }
-
-  cudaSurfaceObject_t mapped_surface() {
-    cudaArray_t array = nullptr;
-    check(cudaGraphicsSubResourceGetMappedArray(&array, registration.get(), 0, 0), "get the array");
-    if (!surface || surface->array().native() != array) surface = std::make_unique<Surface>(Array::borrow(array));
-    return surface->native();
-  }
-
-  detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration;
-  std::unique_ptr<Surface> surface;
-};
 
 struct GlWork {
   Interface interface = Interface::run;

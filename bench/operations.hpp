@@ -2,7 +2,7 @@
 
 namespace cugfx::bench {
 
-/// Prints the median and the 99th percentile of public operations, each to completion, at several scales.
+/// Prints the median and the 99th percentile of public operations, each to completion and beside its floor.
 void time_operations();
 
 }  // namespace cugfx::bench

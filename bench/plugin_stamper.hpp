@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cugfx.h>
-
-#include <cugfx/vulkan.hpp>
+#include "plugin_handles.hpp"
 
 namespace cugfx::bench {
 
@@ -16,13 +14,8 @@ class PluginStamper {
   [[nodiscard]] VkImage image() const { return image_; }
 
  private:
-  using Owned = std::unique_ptr<void, decltype(&cugfx_destroy)>;
-
-  template <class Opaque, class Create, class... Arguments>
-  Opaque* make(Create create, Arguments... arguments);
-
-  std::vector<Owned> handles_;
-  cugfx_context* context_{};
+  PluginHandles handles_;
+  cugfx_context* context_;
   cugfx_graph* graph_{};
   cugfx_param* value_{};
   VkImage image_{};

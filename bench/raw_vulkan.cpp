@@ -48,6 +48,22 @@ void RawTimeline::wait_on_host(std::uint64_t value) const {
   if (vkWaitSemaphores(device_, &info, ten_seconds) != VK_SUCCESS) throw std::runtime_error("a frame never ended");
 }
 
+void RawTimeline::submit(VkQueue queue, VkCommandBuffer commands, std::uint64_t value, const RawTimeline* after) const {
+  const std::uint32_t waits = after != nullptr ? 1 : 0;
+  const VkSemaphore* awaited = after != nullptr ? &after->native() : nullptr;
+  const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  const VkTimelineSemaphoreSubmitInfo values{
+      VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, waits, &value, 1, &value};
+  const VkSubmitInfo info{VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, waits, awaited, &stage, 1, &commands, 1, &native()};
+  vk::check(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE), "submit a frame");
+}
+
+vk::Owned<VkCommandPool> make_command_pool(const testing::VulkanDevice& device) {
+  const VkCommandPoolCreateInfo info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
+                                     device.context_desc().queue_family};
+  return {device.native(), vkCreateCommandPool, vkDestroyCommandPool, info, "create a command pool"};
+}
+
 RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) {
   constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
   const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,

@@ -14,6 +14,8 @@ class RawTimeline {
   void wait_on(cudaStream_t stream, std::uint64_t value) const;
   void signal_on(cudaStream_t stream, std::uint64_t value) const;
   void wait_on_host(std::uint64_t value) const;
+  /// Signals the value when the commands are done. They first wait for `after` to reach it too.
+  void submit(VkQueue queue, VkCommandBuffer commands, std::uint64_t value, const RawTimeline* after = nullptr) const;
 
   [[nodiscard]] const VkSemaphore& native() const { return semaphore_.get(); }
 
@@ -22,6 +24,8 @@ class RawTimeline {
   vk::Owned<VkSemaphore> semaphore_;
   detail::CudaOwner<cudaExternalSemaphore_t, cudaDestroyExternalSemaphore> imported_;
 };
+
+vk::Owned<VkCommandPool> make_command_pool(const testing::VulkanDevice& device);
 
 /// An RGBA8 image in the general layout, with a CUDA surface on it.
 class RawSharedImage {

@@ -21,10 +21,7 @@ class VulkanContest : public StampContest {
                                              {VK_IMAGE_USAGE_SAMPLED_BIT, VK_IMAGE_LAYOUT_GENERAL});
               }),
         work_(work(context_, slots == 1 ? static_cast<const Image&>(ring_[0]) : ring_.next())),
-        pool_(device_.native(), vkCreateCommandPool, vkDestroyCommandPool,
-              VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
-                                      device_.context_desc().queue_family},
-              "create a command pool"),
+        pool_(make_command_pool(device_)),
         raw_commands_(record_graphics(raw_image_.native())) {
     for (std::size_t slot = 0; slot < slots; ++slot)
       cugfx_commands_.push_back(record_graphics(ring_[slot].native().image));
@@ -85,14 +82,7 @@ class VulkanContest : public StampContest {
   }
 
   void submit(VkCommandBuffer commands, bool wait_for_stamp) {
-    const std::uint64_t value = ++submitted_;
-    const std::uint32_t waits = wait_for_stamp ? 1 : 0;
-    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const VkTimelineSemaphoreSubmitInfo values{
-        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, waits, &value, 1, &value};
-    const VkSubmitInfo info{
-        VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, waits, &stamped_.native(), &stage, 1, &commands, 1, &shown_.native()};
-    vk::check(vkQueueSubmit(device_.queue(), 1, &info, VK_NULL_HANDLE), "submit a frame");
+    shown_.submit(device_.queue(), commands, ++submitted_, wait_for_stamp ? &stamped_ : nullptr);
   }
 
  private:

@@ -22,6 +22,7 @@ cugfx_add_library(core
   graph.cpp
   graph_dot.cpp
   graph_nodes.cpp
+  handle.cpp
   host_call_node.cpp
   host_program.cpp
   host_sampling.cpp

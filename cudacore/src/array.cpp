@@ -7,6 +7,7 @@
 #include "capture.hpp"
 #include "fail.hpp"
 #include "native_shape.hpp"
+#include "stall.hpp"
 
 namespace cugfx {
 
@@ -28,11 +29,14 @@ void check_allocation(cudaError_t status, const ArrayDesc& desc) {
         desc.name);
 }
 
+enum class Hold : std::uint8_t { borrowed, adopted, allocated };
+
 template <class Native, cudaError_t (*Free)(Native*)>
-std::shared_ptr<Native> wrap(Native* native, bool owned) {
+std::shared_ptr<Native> wrap(Native* native, Hold hold) {
   if (native == nullptr) fail(ErrorCode::invalid_argument, "array", "the handle is null");
-  return {native, [owned](Native* last) {
-            if (owned) detail::destroy<Free>(last);
+  return {native, [hold](Native* last) {
+            if (hold == Hold::allocated) detail::look_for_stall();
+            if (hold != Hold::borrowed) detail::destroy<Free>(last);
           }};
 }
 
@@ -85,7 +89,7 @@ Array::Array(const ArrayDesc& desc) : desc_(desc) {
   const NativeShape shape(desc);
   cudaArray_t array = nullptr;
   check_allocation(cudaMalloc3DArray(&array, &desc.texel.channels(), shape.extent, shape.flags), desc);
-  array_ = wrap<cudaArray, cudaFreeArray>(array, true);
+  array_ = wrap<cudaArray, cudaFreeArray>(array, Hold::allocated);
   desc_.flags = shape.flags;
 }
 
@@ -113,12 +117,12 @@ Array::Array(std::shared_ptr<cudaArray> array, std::optional<Format> format, std
 Array Array::adopt(cudaArray_t array, std::optional<Format> format) {
   // Owned only once it is accepted, so that a refusal frees nothing.
   Array adopted = borrow(array, format);
-  adopted.array_ = wrap<cudaArray, cudaFreeArray>(array, true);
+  adopted.array_ = wrap<cudaArray, cudaFreeArray>(array, Hold::adopted);
   return adopted;
 }
 
 Array Array::borrow(cudaArray_t array, std::optional<Format> format) {
-  return {wrap<cudaArray, cudaFreeArray>(array, false), format, "array"};
+  return {wrap<cudaArray, cudaFreeArray>(array, Hold::borrowed), format, "array"};
 }
 
 ArraySlice Array::slice(Offset offset, Extent size) const { return {*this, {offset, size}}; }
@@ -153,19 +157,19 @@ MipmappedArray::MipmappedArray(const ArrayDesc& desc, std::optional<unsigned> le
     fail(ErrorCode::invalid_argument, desc.name, desc.extent, " has 1 to ", most, " levels, not ", count);
   cudaMipmappedArray_t chain = nullptr;
   check_allocation(cudaMallocMipmappedArray(&chain, &desc.texel.channels(), shape.extent, count, shape.flags), desc);
-  chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, true);
+  chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, Hold::allocated);
   find_levels(desc.texel.format(), desc.name);
 }
 
 MipmappedArray MipmappedArray::adopt(cudaMipmappedArray_t chain, std::optional<Format> format) {
   MipmappedArray adopted = borrow(chain, format);
-  adopted.chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, true);
+  adopted.chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, Hold::adopted);
   return adopted;
 }
 
 MipmappedArray MipmappedArray::borrow(cudaMipmappedArray_t chain, std::optional<Format> format) {
   MipmappedArray borrowed;
-  borrowed.chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, false);
+  borrowed.chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, Hold::borrowed);
   borrowed.find_levels(format, "array");
   return borrowed;
 }
@@ -175,7 +179,7 @@ void MipmappedArray::find_levels(std::optional<Format> format, const std::string
   cudaArray_t level = nullptr;
   cudaError_t status = cudaSuccess;
   while ((status = cudaGetMipmappedArrayLevel(&level, native(), level_count())) == cudaSuccess) {
-    levels_.push_back({wrap<cudaArray, cudaFreeArray>(level, false), format, name});
+    levels_.push_back({wrap<cudaArray, cudaFreeArray>(level, Hold::borrowed), format, name});
   }
   if (levels_.empty()) check(status, "get its first level", name);
   detail::ignore(status);

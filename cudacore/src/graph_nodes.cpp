@@ -7,17 +7,12 @@
 #include "capture.hpp"
 #include "copy_job.hpp"
 #include "fail.hpp"
+#include "kernel_attributes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::detail {
 
 namespace {
-
-cudaFuncAttributes attributes_of(const void* kernel, std::string_view name) {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel), "load its kernel", name);
-  return attributes;
-}
 
 /// A node that CUDA can switch off in an instantiated graph.
 class SwitchedNode : public PassNode {

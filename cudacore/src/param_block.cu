@@ -2,8 +2,8 @@
 #include <set>
 
 #include <cugfx/detail/chain.cuh>
-#include <cugfx/error.hpp>
 
+#include "local_storage.hpp"
 #include "param_block.hpp"
 
 namespace cugfx::detail {
@@ -40,13 +40,13 @@ ParamBlock::ParamBlock(std::span<BoundPass> passes) {
   }
   chunks_.resize((size + sizeof(Chunk) - 1) / sizeof(Chunk));
   changed_.resize(chunks_.size());
-  check(cudaMalloc(memory_.put(), chunks_.size() * sizeof(Chunk)), "allocate a graph's parameters");
+  memory_ = allocate_local(describe_bytes("a graph's parameters", chunks_.size() * sizeof(Chunk)), Device::current());
 
   for (BoundPass& pass : passes) {
     const std::vector<Argument>& arguments = pass.data().arguments;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (!arguments[i].live) continue;
-      pass.publish(i, static_cast<std::byte*>(memory_.get()) + slot_of(arguments[i].param.get())->offset);
+      pass.publish(i, memory_->address(Space::cuda) + slot_of(arguments[i].param.get())->offset);
     }
   }
 }
@@ -85,7 +85,7 @@ bool ParamBlock::take_change(std::size_t chunk) {
 }
 
 cudaKernelNodeParams ParamBlock::node_params(std::size_t chunk) {
-  node_destination_ = static_cast<Chunk*>(memory_.get()) + chunk;
+  node_destination_ = reinterpret_cast<Chunk*>(memory_->address(Space::cuda)) + chunk;
   node_arguments_ = {static_cast<void*>(&node_destination_), &chunks_[chunk]};
   return {reinterpret_cast<void*>(publish), {1}, {sizeof(Chunk) / sizeof(uint4)}, 0, node_arguments_.data(), nullptr};
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cugfx/detail/cuda_owner.hpp>
-
 #include "bound_pass.hpp"
 #include "ordering.hpp"
+#include "storage.hpp"
 
 namespace cugfx::detail {
 
@@ -44,7 +43,7 @@ class ParamBlock {
   std::vector<Slot> slots_;
   std::vector<Chunk> chunks_;
   std::vector<bool> changed_;
-  CudaOwner<void*, cudaFree> memory_;
+  std::unique_ptr<Storage> memory_;
   Chunk* node_destination_ = nullptr;
   std::array<void*, 2> node_arguments_{};
 };

@@ -5,6 +5,7 @@
 #include <cugfx/queries.hpp>
 
 #include "fail.hpp"
+#include "kernel_attributes.hpp"
 #include "resource.hpp"
 
 namespace cugfx {
@@ -60,11 +61,7 @@ cudaPointerAttributes pointer_attributes(const void* pointer) {
   return attributes;
 }
 
-cudaFuncAttributes Kernel::attributes() const {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, function_), "query a kernel");
-  return attributes;
-}
+cudaFuncAttributes Kernel::attributes() const { return detail::attributes_of(function_, {}); }
 
 std::optional<dim3> Kernel::required_cluster_size() const {
   const cudaFuncAttributes kernel = attributes();

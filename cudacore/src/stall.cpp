@@ -16,6 +16,8 @@ struct Stalls {
   std::mutex mutex;
   std::vector<cudaEvent_t> ends;
   std::vector<std::function<void()>> postponed;
+  std::mutex guards_mutex;
+  std::vector<const StallGuard*> guards;
 };
 
 /// Never destroyed, because resources may be dropped after every static object.
@@ -66,6 +68,28 @@ void postpone(std::function<void()> clean_up) noexcept {
   any_stall = true;
 }
 
-void finish_before_clean_up(std::optional<Device> device) noexcept { destroy<finish>(device); }
+StallGuard::StallGuard(std::function<void()> await) : await_(std::move(await)) {
+  const std::scoped_lock lock(stalls().guards_mutex);
+  stalls().guards.push_back(this);
+}
+
+StallGuard::~StallGuard() {
+  const std::scoped_lock lock(stalls().guards_mutex);
+  std::erase(stalls().guards, this);
+}
+
+void look_for_stall() noexcept {
+  if (stalled()) return;
+  const std::scoped_lock lock(stalls().guards_mutex);
+  try {
+    for (const StallGuard* guard : stalls().guards) guard->await_();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): CUDA has failed, and waits for nothing any more
+  }
+}
+
+void finish_before_clean_up(std::optional<Device> device) noexcept {
+  look_for_stall();
+  destroy<finish>(device);
+}
 
 }  // namespace cugfx::detail

@@ -2,12 +2,31 @@
 
 // What keeps clean-up from hanging when CUDA waits for a graphics queue that is stuck or lost.
 
+#include <functional>
+
 #include <cugfx/device.hpp>
 
 namespace cugfx::detail {
 
 /// `stalled()` is true until the work now queued on this stream, of the current device, is done.
 void note_stall(cudaStream_t stream);
+
+/// Stands for a graphics queue that CUDA waits for. Its function, which any thread may call, waits for the same
+/// within a time-out, and otherwise notes a stall.
+class StallGuard {
+ public:
+  explicit StallGuard(std::function<void()> await);
+  ~StallGuard();
+  StallGuard(const StallGuard&) = delete;
+  StallGuard& operator=(const StallGuard&) = delete;
+
+ private:
+  friend void look_for_stall() noexcept;
+  std::function<void()> await_;
+};
+
+/// Calls every guard. It comes before clean-up that waits for the device, which has no time-out.
+void look_for_stall() noexcept;
 
 /// For memory that any stream may still be using, before it is destroyed. During a stall both are postponed, in order.
 void finish_before_clean_up(std::optional<Device> device) noexcept;

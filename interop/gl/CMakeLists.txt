@@ -1,17 +1,19 @@
 cugfx_add_library(gl
   blitter.cpp
+  borrowed_origin.cpp
+  created_origins.cpp
   current_context.cpp
   external_route.cpp
   gl.cpp
   gl_buffer.cpp
   gl_format.cpp
   gl_object.cpp
-  gl_origins.cpp
   gl_renderbuffer.cpp
   gl_session.cpp
   gl_stage.cpp
   gl_texture.cpp
   registered_route.cpp
+  registering_origin.cpp
   texture_target.cpp)
 
 target_link_libraries(cugfx_gl PUBLIC cugfx::interop PRIVATE cugfx_private_glad ${CMAKE_DL_LIBS})

@@ -2,24 +2,41 @@
 
 // The argument of a pass that makes one image from another.
 
+#include <numeric>
+
 #include <cugfx/kernels.hpp>
 
 #include "fail.hpp"
 
 namespace cugfx::kernels {
 
+/// The source's size to the destination's on one axis, in lowest terms.
+struct Ratio {
+  Ratio(std::size_t source, std::size_t destination) {
+    const std::size_t common = std::max<std::size_t>(std::gcd(source, destination), 1);
+    from = static_cast<int>(source / common);
+    to = static_cast<int>(destination / common);
+  }
+
+  int from;
+  int to;
+};
+
 /// The source as a kernel gets it.
 struct SourceImage {
   ConstSurfaceView texels;
-  int destination_width;
-  int destination_height;
+  Ratio across;
+  Ratio down;
+  Ratio deep;
 };
+
+/// The axes on which the two images may differ. With none, a pass may work in place.
+enum class Stretch : std::uint8_t { none, flat, any };
 
 struct ImagePair {
   detail::RawSlice destination;
   SurfaceArg source;
-  /// Such a pass may work in place. Any other reads its neighbours, and must not.
-  bool pixel_by_pixel;
+  Stretch stretch;
 };
 
 /// Found by argument-dependent lookup, beside the core's own kinds of argument.
@@ -29,17 +46,17 @@ detail::Argument make_argument(const ImagePair& pair) {
     const SurfaceView texels = pair.source.resolve(space);
     const Extent from{texels.width, texels.height, texels.depth};
     const Extent to = pair.destination.extent();
-    if (pair.pixel_by_pixel ? from != to : from.depth != to.depth) {
+    if (pair.stretch == Stretch::none ? from != to : pair.stretch == Stretch::flat && from.depth != to.depth) {
       detail::fail(ErrorCode::invalid_argument, pair.destination.name(), "it is ", to, ", but '", pair.source.name(),
                    "' is ", from);
     }
     const auto [level, slice] = pair.source.part();
-    if (!pair.pixel_by_pixel && pair.source.resource() == pair.destination.resource() &&
+    if (pair.stretch != Stretch::none && pair.source.resource() == pair.destination.resource() &&
         level.value_or(0) == pair.destination.part().level.value_or(0) &&
         slice.value_or(0) == pair.destination.part().slice.value_or(0)) {
       detail::fail(ErrorCode::invalid_argument, pair.source.name(), "it cannot be both sides of this pass");
     }
-    return SourceImage{texels, static_cast<int>(to.width), static_cast<int>(to.height)};
+    return SourceImage{texels, {from.width, to.width}, {from.height, to.height}, {from.depth, to.depth}};
   });
   argument.use = {detail::RawSlice(pair.source), detail::Effect::read};
   return argument;

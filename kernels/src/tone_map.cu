@@ -23,7 +23,7 @@ struct ToneMap {
 
 Pass<> tone_map(Commands& commands, const Image& destination, const Image& source, ToneCurve curve,
                 const Param<float>& exposure) {
-  const ImagePair pair{detail::RawSlice(destination), source.const_surface(), true};
+  const ImagePair pair{detail::RawSlice(destination), source.const_surface(), Stretch::none};
   return Pass<>(commands.for_each_pixel(destination, ToneMap{}, pair, curve, exposure).data()).name("tone_map");
 }
 

@@ -45,37 +45,55 @@ struct Frame {
   int height;
   bool flip;
   bool srgb;
+  /// Every pair of samples starts at a multiple of its size.
+  bool aligned;
   Conversion conversion;
 };
 
 template <class T>
 struct ReadFrame {
-  /// P010 has its ten bits at the top.
-  __host__ __device__ static int code(T sample) { return sizeof(T) == 1 ? sample : sample >> 6U; }
+  using makes_runs = void;
 
-  __host__ __device__ float4 operator()(int x, int row, const Frame& frame) const {
-    const int y = frame.flip ? frame.height - 1 - row : row;
-    const auto row_at = [&](std::size_t plane, int index) {
-      return &frame.elements.at<const T>(plane + (static_cast<std::size_t>(index) * frame.pitch));
-    };
-    const int beyond = (y / 2) + (y % 2 == 0 ? -1 : 1);
-    const T* near = row_at(frame.chroma_offset, y / 2);
-    const T* far = beyond < 0 || 2 * beyond >= frame.height ? near : row_at(frame.chroma_offset, beyond);
-    const int left = x & ~1;
-    const int right = x + 1 < frame.width ? (x + 1) & ~1 : left;
+  /// Rows are an even number of samples long. A pair past the end is the last one again.
+  __host__ __device__ static int2 pair_at(const Frame& frame, std::size_t plane, int x, int row) {
+    using Pair = std::conditional_t<sizeof(T) == 1, uchar2, ushort2>;
+    const auto column = static_cast<std::size_t>(x < frame.width ? x : (frame.width - 1) & ~1);
+    const T* first = &frame.elements.at<const T>(plane + (static_cast<std::size_t>(row) * frame.pitch) + column);
+    Pair pair;
+    if (frame.aligned) {
+      memcpy(&pair, __builtin_assume_aligned(first, sizeof pair), sizeof pair);
+    } else {
+      pair = {first[0], first[1]};
+    }
+    // P010 has its ten bits at the top.
+    constexpr unsigned unused_bits = sizeof(T) == 1 ? 0 : 6;
+    return {pair.x >> unused_bits, pair.y >> unused_bits};
+  }
 
+  __host__ __device__ static float4 convert(const Frame& frame, int luma_code, float2 left, float2 right) {
     const Conversion& to = frame.conversion;
-    const auto chroma = [&](int which) {
-      const auto across = [&](const T* pairs) { return code(pairs[left + which]) + code(pairs[right + which]); };
-      return (static_cast<float>((3 * across(near)) + across(far)) / 8) - to.neutral;
-    };
-    const float luma = (static_cast<float>(code(row_at(0, y)[x])) - to.black) * to.luma_gain;
-    const float u = chroma(0);
-    const float v = chroma(1);
+    const float luma = (static_cast<float>(luma_code) - to.black) * to.luma_gain;
+    const float u = ((left.x + right.x) / 8) - to.neutral;
+    const float v = ((left.y + right.y) / 8) - to.neutral;
     const float4 color{detail::clamp_unit(luma + (to.red_from_v * v)),
                        detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
                        detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
     return frame.srgb ? decode_srgb(color) : color;
+  }
+
+  __host__ __device__ detail::PixelRun operator()(int x, int row, const Frame& frame) const {
+    const int y = frame.flip ? frame.height - 1 - row : row;
+    const int beyond = (y / 2) + (y % 2 == 0 ? -1 : 1);
+    const int far_row = beyond < 0 || 2 * beyond >= frame.height ? y / 2 : beyond;
+    const auto chroma_at = [&](int column) {
+      const int2 near = pair_at(frame, frame.chroma_offset, column, y / 2);
+      const int2 far = pair_at(frame, frame.chroma_offset, column, far_row);
+      return float2{static_cast<float>((3 * near.x) + far.x), static_cast<float>((3 * near.y) + far.y)};
+    };
+    const int2 lumas[] = {pair_at(frame, 0, x, y), pair_at(frame, 0, x + 2, y)};
+    const float2 chromas[] = {chroma_at(x), chroma_at(x + 2), chroma_at(x + 4)};
+    return {{convert(frame, lumas[0].x, chromas[0], chromas[0]), convert(frame, lumas[0].y, chromas[0], chromas[1]),
+             convert(frame, lumas[1].x, chromas[1], chromas[1]), convert(frame, lumas[1].y, chromas[1], chromas[2])}};
   }
 };
 
@@ -96,14 +114,16 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
     if (!extent.empty()) need(rows(extent.height));
     const std::size_t chroma_offset = pitch_or(layout.chroma_offset, pitch * extent.height, "chroma offset");
     if (!extent.empty()) need(static_cast<double>(chroma_offset) + rows(chroma_rows - 1) + static_cast<double>(row));
-    return Frame{elements,
-                 pitch,
-                 chroma_offset,
-                 static_cast<int>(extent.width),
-                 static_cast<int>(extent.height),
-                 layout.flip,
-                 srgb,
-                 conversion_of(layout, elements.element)};
+    return Frame{
+        elements,
+        pitch,
+        chroma_offset,
+        static_cast<int>(extent.width),
+        static_cast<int>(extent.height),
+        layout.flip,
+        srgb,
+        (pitch | chroma_offset | (detail::bits_as<std::size_t>(elements.data) / size_of(elements.element))) % 2 == 0,
+        conversion_of(layout, elements.element)};
   };
   const LaidOut<false, Frame> frame{source, detail::RawSlice(destination), make};
   return Pass<>(source.element() == Element::uint8

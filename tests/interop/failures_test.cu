@@ -209,12 +209,10 @@ TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
   });
 }
 
-using StuckQueue = Disasters;
-CUGFX_ON_COMBINATIONS(StuckQueue,
-                      [](const Combination& each) { return each.api == Api::vulkan && !each.through_host; });
-
-TEST_P(StuckQueue, LetsEverythingBeDropped) {
-  expect_to_end([&] {
+class StuckQueue : public Disasters {
+ protected:
+  /// Queues frames behind a submit that never runs, calls `before_dropping`, and drops everything.
+  void drop_after(const std::function<void(vk::Context&)>& before_dropping) {
     testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
     vk::ContextDesc desc = device.context_desc(executor());
     desc.timeout = 300ms;
@@ -222,8 +220,9 @@ TEST_P(StuckQueue, LetsEverythingBeDropped) {
     const vk::Image image = context.create_image({{8, 8}}, sharing());
     const Image scratch = context.working_image({{8, 8}});
     const Buffer<int> pinned(4, {.memory = Memory::pinned});
+    const Param seed(1);
     Graph graph;
-    graph.for_each_pixel(scratch, Pattern{}, 1);
+    for (int pass = 0; pass < 3; ++pass) graph.for_each_pixel(scratch, Pattern{}, seed);
     graph.copy(image, scratch);
     graph.host_call([](View<const int>) {}, pinned);
     context.run(graph);
@@ -231,8 +230,19 @@ TEST_P(StuckQueue, LetsEverythingBeDropped) {
     static const Gate never_opened(desc);
     context.run(graph);
     context.run(graph);
-    EXPECT_ERROR(timeout, "should have reached", context.wait());
-  });
+    before_dropping(context);
+  }
+};
+CUGFX_ON_COMBINATIONS(StuckQueue,
+                      [](const Combination& each) { return each.api == Api::vulkan && !each.through_host; });
+
+TEST_P(StuckQueue, LetsEverythingBeDroppedAfterTheTimeOut) {
+  expect_to_end(
+      [&] { drop_after([](vk::Context& context) { EXPECT_ERROR(timeout, "should have reached", context.wait()); }); });
+}
+
+TEST_P(StuckQueue, LetsEverythingBeDroppedBeforeItIsNoticed) {
+  expect_to_end([&] { drop_after([](vk::Context&) {}); });
 }
 
 }  // namespace

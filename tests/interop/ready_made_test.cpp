@@ -153,6 +153,8 @@ TEST_P(Yuv, Nv12AndP010InEveryMatrixAndRange) {
       expect_frame<std::uint16_t>({matrix, range, 64, 1024, true});
     }
   }
+  expect_frame<std::uint8_t>({.row_pitch = 39});
+  expect_frame<std::uint16_t>({.chroma_offset = 1023});
 }
 
 TEST_P(ReadyMade, ScalingMatchesATentFilter) {
@@ -182,6 +184,22 @@ TEST_P(ReadyMade, ScalingMatchesATentFilter) {
   scale(graph, *blocks, source, Filter::nearest);
   run(graph);
   EXPECT_TRUE(shows(*blocks, [](int x, int y) { return Pattern{}(x / 3, y / 2, 9); }));
+}
+
+TEST_P(ReadyMade, HalvingKeepsHugeValuesAndConfinesInfinity) {
+  const float infinity = std::numeric_limits<float>::infinity();
+  const Image source = gfx().working_image({.extent = {48, 2}, .format = Format::r32_float, .levels = 2});
+  std::vector<float> texels(96, 3e38f);
+  texels[20] = infinity;
+  source.upload(std::as_bytes(std::span(texels)));
+  Graph graph;
+  generate_mips(graph, source);
+  run(graph);
+  std::vector<float> halved(24);
+  Immediate().copy(halved, source.level(1));
+  std::vector<float> expected(24, 3e38f);
+  expected[10] = infinity;
+  EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatEq(), expected));
 }
 
 TEST_P(ReadyMade, ToneCurvesGiveKnownValues) {

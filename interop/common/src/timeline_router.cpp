@@ -33,6 +33,22 @@ void TimelineRouter::import_timelines(OsHandle of_graphics, ExportedTimeline of_
   watch_.emplace(std::move(of_cuda.host), signalled_);
 }
 
+void TimelineRouter::guard_clean_up(std::function<bool(std::uint64_t)> reaches) {
+  guard_.emplace([this, reaches = std::move(reaches), device = Device::current()] {
+    const std::uint64_t value = awaited_;
+    if (reaches(value)) return;
+    const DeviceScope scope(device);
+    const Stream stream(cudaStreamNonBlocking);
+    await_timeline(graphics_progress_.get(), value, stream);
+    note_stall(stream);
+  });
+}
+
+void TimelineRouter::stop_watching() {
+  watch_.reset();
+  guard_.reset();
+}
+
 TimelineRouter::Objects TimelineRouter::moving(std::span<const Loan> loans) {
   moving_.clear();
   for (const Loan& loan : loans) {
@@ -47,6 +63,7 @@ void TimelineRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
   for (const Loan& loan : loans) {
     if (const auto& parking = parking_of(*loan.link)) value = std::max(value, parking->graphics_done);
   }
+  awaited_ = std::max<std::uint64_t>(awaited_, value);
   try {
     await_timeline(graphics_progress_.get(), value, stream);
   } catch (...) {

@@ -2,6 +2,7 @@
 
 #include "exporter.hpp"
 #include "external_link.hpp"
+#include "stall.hpp"
 
 namespace cugfx::detail {
 
@@ -16,12 +17,14 @@ class TimelineRouter : public Router {
   void park(Link& link) final;
   void unpark(Link& link) final;
   /// For a router that is left alive, but whose device may not be.
-  void stop_watching() { watch_.reset(); }
+  void stop_watching();
 
  protected:
   using Objects = std::span<const GraphicsObject* const>;
 
   void import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda);
+  /// For an API whose waits have a time-out. Any thread may call `reaches` with a value of graphics' timeline.
+  void guard_clean_up(std::function<bool(std::uint64_t)> reaches);
   /// The last value that CUDA has been told to signal.
   [[nodiscard]] std::uint64_t signalled() const { return signalled_; }
 
@@ -38,8 +41,11 @@ class TimelineRouter : public Router {
   CudaSemaphore graphics_progress_;
   CudaSemaphore cuda_progress_;
   std::atomic<std::uint64_t> signalled_ = 0;
+  /// The highest value that CUDA has been told to wait for.
+  std::atomic<std::uint64_t> awaited_ = 0;
   std::vector<const GraphicsObject*> moving_;
   std::optional<FaultWatch> watch_;
+  std::optional<StallGuard> guard_;
 };
 
 }  // namespace cugfx::detail

@@ -1,6 +1,7 @@
+#include "borrowed_origin.hpp"
+#include "created_origins.hpp"
 #include "fail.hpp"
 #include "gl_buffer.hpp"
-#include "gl_origins.hpp"
 #include "gl_renderbuffer.hpp"
 
 namespace cugfx::gl {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "fat_binary.hpp"
+#include "kernel_attributes.hpp"
 #include "kernel_registry.hpp"
 #include "stall.hpp"
 
@@ -51,8 +52,7 @@ LoadedKernel::LoadedKernel(Device device, std::span<const std::byte> code, std::
   check(cudaLibraryGetKernel(&kernel_, library_.get(), entry_.c_str()),
         "find it in the code; a C++ kernel needs its mangled name, or extern \"C\"", entry_);
   // This compiles it, so that the only failure left for the loop is the end of the list.
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel_), "compile it for this GPU", entry_);
+  detail::attributes_of(kernel_, entry_);
   for (Parameter next; cudaFuncGetParamInfo(kernel_, parameters_.size(), &next.offset, &next.size) == cudaSuccess;)
     parameters_.push_back(next);
   static_cast<void>(cudaGetLastError());

@@ -7,6 +7,7 @@ namespace cugfx::vk {
 ExternalRouter::ExternalRouter(const Api& api, Queue& queue)
     : queue_(queue), barrier_(api), cuda_timeline_(std::make_shared<Owned<VkSemaphore>>(make_timeline(api, true))) {
   import_timelines(export_timeline(api, queue.timeline()), share_timeline(api, cuda_timeline_));
+  guard_clean_up([&queue](std::uint64_t value) { return queue.try_wait(value) == VK_SUCCESS; });
 }
 
 void ExternalRouter::record(Objects objects, void (Barrier::*transfer)(const Object&, std::uint32_t)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fail.hpp"
+#include "kernel_attributes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::vk {
@@ -49,8 +50,7 @@ LaunchLimits::LaunchLimits(const detail::BoundPass& bound) {
       disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
     }
   }
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, pass.kernel), "query its kernel", pass.name);
+  const cudaFuncAttributes attributes = detail::attributes_of(pass.kernel, pass.name);
   if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
     disqualify(pass.name, "it uses thread block clusters");
   threads_ = static_cast<std::size_t>(attributes.maxThreadsPerBlock);

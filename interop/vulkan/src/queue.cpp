@@ -99,14 +99,17 @@ bool Queue::reached(std::uint64_t value) {
   return reached_ >= value;
 }
 
-void Queue::wait(std::uint64_t value) {
-  if (reached(value)) return;
+VkResult Queue::try_wait(std::uint64_t value) const {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
                                  .pSemaphores = &timeline_.get(),
                                  .pValues = &value};
-  check_progress(api_.WaitSemaphores(api_.device, &info, static_cast<std::uint64_t>(timeout_.count())),
-                 "wait for the queue");
+  return api_.WaitSemaphores(api_.device, &info, static_cast<std::uint64_t>(timeout_.count()));
+}
+
+void Queue::wait(std::uint64_t value) {
+  if (reached(value)) return;
+  check_progress(try_wait(value), "wait for the queue");
   if (reached(value)) return;
   on_stall_();
   fail(ErrorCode::timeout, {}, "the Vulkan queue is stuck: its timeline is at ", reached_, " and should have reached ",

@@ -28,6 +28,8 @@ class Queue {
   std::uint64_t mark(std::optional<Wait> wait = {});
 
   void wait(std::uint64_t value);
+  /// The same from any thread, with no report.
+  [[nodiscard]] VkResult try_wait(std::uint64_t value) const;
   [[nodiscard]] bool reached(std::uint64_t value);
 
   [[nodiscard]] VkSemaphore timeline() const { return timeline_; }

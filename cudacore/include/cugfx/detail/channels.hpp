@@ -61,8 +61,15 @@ __host__ __device__ inline unsigned pack_unorm8(float4 color) {
 }
 
 __host__ __device__ inline float4 unpack_unorm8(unsigned word) {
-  const auto channel = [word](unsigned shift) { return static_cast<float>((word >> shift) & 0xffU) * (1.0f / 255.0f); };
-  return {channel(0), channel(8), channel(16), channel(24)};
+  const auto channel = [word](unsigned byte) {
+#ifdef __CUDA_ARCH__
+    // The reverse of that rounding, for the same reason.
+    return (bits_as<float>(__byte_perm(word, bits_as<unsigned>(0x1p23f), 0x7440 + byte)) - 0x1p23f) * (1.0f / 255.0f);
+#else
+    return static_cast<float>((word >> (8 * byte)) & 0xffU) * (1.0f / 255.0f);
+#endif
+  };
+  return {channel(0), channel(1), channel(2), channel(3)};
 }
 
 __host__ __device__ inline unsigned pack_halves(float low, float high) {

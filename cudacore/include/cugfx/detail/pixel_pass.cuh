@@ -19,9 +19,21 @@ inline constexpr int wide_store_bytes = 16;
 /// A pass with the image's surface as its first argument. With a rank of 2 the image must have one slice.
 std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank);
 
+/// Four pixels side by side, from a functor whose neighbouring pixels share their loads. Such a functor is marked
+/// `using makes_runs = void`, and is called where x is a multiple of four. Pixels past the edge are dropped.
+struct PixelRun {
+  float4 colors[pixels_per_thread];
+};
+
+template <class F>
+concept MakesRuns = requires { typename F::makes_runs; };
+
 template <class Result>
-__host__ __device__ float4 to_color(const Result& result) {
-  if constexpr (std::is_same_v<Result, float4>) {
+using Color = std::conditional_t<std::is_same_v<Result, PixelRun>, PixelRun, float4>;
+
+template <class Result>
+__host__ __device__ Color<Result> to_color(const Result& result) {
+  if constexpr (is_one_of<Result, float4, PixelRun>) {
     return result;
   } else if constexpr (std::is_same_v<Result, float3>) {
     return {result.x, result.y, result.z, 1.0f};
@@ -32,8 +44,8 @@ __host__ __device__ float4 to_color(const Result& result) {
 }
 
 /// How far right of a thread's first pixel its pixel number `index` is.
-__host__ __device__ constexpr int pixel_offset(int index, int texels_per_store) {
-  return (index / texels_per_store * texels_per_store * pixel_lanes) + (index % texels_per_store);
+__host__ __device__ constexpr int pixel_offset(int index, int texels_per_store, int lanes = pixel_lanes) {
+  return (index / texels_per_store * texels_per_store * lanes) + (index % texels_per_store);
 }
 
 __host__ __device__ constexpr int texels_per_store(Format format) {
@@ -45,21 +57,24 @@ struct WideStores {
   int first_x;
   int y;
   int z;
-  float4 colors[pixels_per_thread];
+  /// How many threads take turns along the row.
+  int lanes;
+  PixelRun pixels;
 
   /// `write(x, words, bytes)` stores the texels that start at x.
   template <class Write>
   __device__ __forceinline__ void store(Format format, const Write& write) const {
     Texel t[pixels_per_thread];
 #pragma unroll
-    for (int index = 0; index < pixels_per_thread; ++index) t[index] = encode(format, colors[index]);
+    for (int index = 0; index < pixels_per_thread; ++index) t[index] = encode(format, pixels.colors[index]);
     const std::size_t size = texel_size(format);
     if (size == 16) {
 #pragma unroll
-      for (int index = 0; index < pixels_per_thread; ++index) write(first_x + pixel_offset(index, 1), t[index], 16);
+      for (int index = 0; index < pixels_per_thread; ++index)
+        write(first_x + pixel_offset(index, 1, lanes), t[index], 16);
     } else if (size == 8) {
       write(first_x, {t[0].x, t[0].y, t[1].x, t[1].y}, 16);
-      write(first_x + pixel_offset(2, 2), {t[2].x, t[2].y, t[3].x, t[3].y}, 16);
+      write(first_x + pixel_offset(2, 2, lanes), {t[2].x, t[2].y, t[3].x, t[3].y}, 16);
     } else if (size == 4) {
       write(first_x, {t[0].x, t[1].x, t[2].x, t[3].x}, 16);
     } else if (size == 2) {
@@ -78,9 +93,13 @@ struct WideStores {
   }
 };
 
-__device__ __noinline__ inline void store_any(SurfaceView surface, WideStores pixels) {
-  pixels.store(surface.format,
-               [&](int x, uint4 words, int bytes) { write_any(surface, x, pixels.y, pixels.z, words, bytes); });
+__device__ __noinline__ inline void store_any(SurfaceView surface, WideStores stores) {
+  stores.store(surface.format,
+               [&](int x, uint4 words, int bytes) { write_any(surface, x, stores.y, stores.z, words, bytes); });
+}
+
+__device__ __forceinline__ void store_wide(const SurfaceView& surface, const WideStores& stores) {
+  if (!with_common_format(surface, stores)) store_any(surface, stores);
 }
 
 struct PixelTarget {
@@ -96,7 +115,8 @@ struct PixelTarget {
 };
 
 template <int Rank, class F, class... Values>
-__host__ __device__ __forceinline__ float4 color_at(int x, int y, int z, const F& functor, const Values&... values) {
+__host__ __device__ __forceinline__ std::conditional_t<MakesRuns<F>, PixelRun, float4> color_at(
+    int x, int y, int z, const F& functor, const Values&... values) {
   if constexpr (Rank == 2) {
     return to_color(functor(x, y, values...));
   } else {
@@ -114,19 +134,30 @@ __global__ void __launch_bounds__(threads_per_block)
   const int z = Rank == 2 ? 0 : static_cast<int>(blockIdx.z);
   if (y >= surface.height) return;
 
-  if (tile_x + pixel_tile_width <= surface.width) {
-    WideStores stores{tile_x + (static_cast<int>(threadIdx.x) * target.texels_per_store), y, z, {}};
+  const bool whole_tile = tile_x + pixel_tile_width <= surface.width;
+  const auto lane = static_cast<int>(threadIdx.x);
+  if constexpr (MakesRuns<F>) {
+    const int x = tile_x + (lane * pixels_per_thread);
+    if (x >= surface.width) return;
+    const WideStores stores{x, y, z, 1, color_at<Rank>(x, y, z, functor, current_value(targets)...)};
+    if (whole_tile) {
+      store_wide(surface, stores);
+      return;
+    }
+#pragma unroll
+    for (int index = 0; index < pixels_per_thread; ++index) surface.store(x + index, y, z, stores.pixels.colors[index]);
+  } else if (whole_tile) {
+    WideStores stores{tile_x + (lane * target.texels_per_store), y, z, pixel_lanes, {}};
 #pragma unroll
     for (int index = 0; index < pixels_per_thread; ++index) {
       const int x = stores.first_x + (index == 0 ? 0 : target.offsets[index]);
-      stores.colors[index] = color_at<Rank>(x, y, z, functor, current_value(targets)...);
+      stores.pixels.colors[index] = color_at<Rank>(x, y, z, functor, current_value(targets)...);
     }
-    if (!with_common_format(surface, stores)) store_any(surface, stores);
-    return;
-  }
+    store_wide(surface, stores);
+  } else {
 #pragma unroll 1
-  for (int x = tile_x + static_cast<int>(threadIdx.x); x < surface.width; x += pixel_lanes) {
-    surface.store(x, y, z, color_at<Rank>(x, y, z, functor, current_value(targets)...));
+    for (int x = tile_x + lane; x < surface.width; x += pixel_lanes)
+      surface.store(x, y, z, color_at<Rank>(x, y, z, functor, current_value(targets)...));
   }
 }
 
@@ -153,8 +184,10 @@ struct PixelShape {
         const auto z = static_cast<int>(row / extent.height);
         for (std::size_t x = 0; x < extent.width; x += colors.size()) {
           const std::size_t count = std::min(colors.size(), extent.width - x);
-          for (std::size_t i = 0; i < count; ++i)
-            colors[i] = color_at<Rank>(static_cast<int>(x + i), y, z, functor, values...);
+          for (std::size_t i = 0; i < count; i += MakesRuns<F> ? pixels_per_thread : 1) {
+            const auto made = color_at<Rank>(static_cast<int>(x + i), y, z, functor, values...);
+            std::memcpy(&colors[i], &made, sizeof made);
+          }
           store_on_host(target.surface, {static_cast<int>(x), y, z}, {colors.data(), count});
         }
       }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cugfx/gl.hpp>
+#include <cugfx/testing/vulkan_device.hpp>
+
+namespace cugfx::bench {
+
+/// It returns once the GPU has finished.
+using Operation = std::function<void()>;
+
+/// A frame that fills each of some shared images several times over, with a colour that changes.
+struct Workload {
+  ImageDesc image;
+  int images = 1;
+  int passes = 1;
+};
+
+/// One interface's way of doing each operation.
+class Performer {
+ public:
+  Performer() = default;
+  Performer(const Performer&) = delete;
+  Performer& operator=(const Performer&) = delete;
+  virtual ~Performer() = default;
+
+  /// Creates an image, and drops it.
+  virtual Operation create(const ImageDesc& desc) = 0;
+  virtual Operation resize(const ImageDesc& desc) = 0;
+  /// Hands the images over and back, with no work between.
+  virtual Operation map(const Workload& work) = 0;
+  virtual Operation frame(const Workload& work) = 0;
+  /// Records a new graph, and runs it once.
+  virtual Operation first_frame(const Workload& work) = 0;
+};
+
+/// Those for OpenGL use the current context, which `RawTexture` must be able to call.
+std::unique_ptr<Performer> by_hand(testing::VulkanDevice& device);
+std::unique_ptr<Performer> by_hand_on_gl();
+std::unique_ptr<Performer> in_cpp(const vk::ContextDesc& device);
+std::unique_ptr<Performer> in_cpp(Route gl_route);
+std::unique_ptr<Performer> through_plugin(const vk::ContextDesc& device);
+std::unique_ptr<Performer> through_plugin(Route gl_route);
+
+}  // namespace cugfx::bench
