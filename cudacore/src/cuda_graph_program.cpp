@@ -38,7 +38,7 @@ class CudaGraphProgram final : public Program {
   CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats)
       : bound_(passes, Space::cuda), params_(bound_.passes()), stats_(stats) {
     for (BoundPass& pass : bound_.passes()) {
-      PassNode* node = nodes_.emplace_back(make_node(pass)).get();
+      PassNode* node = nodes_.emplace_back(make_node(pass, chained_)).get();
       if (pass.data().kind == PassKind::host_call) host_calls_.push_back(node);
     }
     while (timed && marks_.size() <= passes.size()) marks_.emplace_back(cudaEventDefault);
@@ -79,7 +79,7 @@ class CudaGraphProgram final : public Program {
       const cudaKernelNodeParams params = params_.node_params(chunk);
       check(cudaGraphAddKernelNode(&roots_.emplace_back(), graph_.get(), nullptr, 0, &params),
             "add a graph's parameters");
-      vertices.push_back({roots_.back(), awaits_predecessors(params.func, {})});
+      vertices.push_back({roots_.back(), chained_.contains(params.func, {})});
     }
     for (const auto& node : nodes_)
       vertices.push_back({node->add_to(graph_.get()), node->releases_early(), node->starts_early()});
@@ -145,6 +145,7 @@ class CudaGraphProgram final : public Program {
 
   BoundGraph bound_;
   ParamBlock params_;
+  ChainedKernels chained_;
   GraphStats& stats_;
   std::vector<std::unique_ptr<PassNode>> nodes_;
   std::vector<PassNode*> host_calls_;

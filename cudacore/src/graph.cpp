@@ -45,7 +45,7 @@ void Graph::take(const std::shared_ptr<detail::PassData>& pass) {
     detail::fail(ErrorCode::too_large, data_->name, "a graph holds at most ", max_passes,
                  " passes; record it once, not every frame");
   }
-  pass->name = detail::text(pass->name, " #", size());
+  pass->name += " #" + std::to_string(size());
   pass->switches = data_->switches;
   data_->passes.push_back(pass);
 }

@@ -39,8 +39,8 @@ class SwitchedNode : public PassNode {
 
 class KernelNode final : public SwitchedNode {
  public:
-  explicit KernelNode(BoundPass& pass)
-      : SwitchedNode(pass), chained_(is_own() && awaits_predecessors(pass.data().kernel, name())) {}
+  KernelNode(BoundPass& pass, ChainedKernels& chained)
+      : SwitchedNode(pass), chained_(is_own() && chained.contains(pass.data().kernel, name())) {}
 
   std::string_view update(cudaGraphExec_t executable) override {
     if (should_run()) {
@@ -152,7 +152,7 @@ class CaptureNode final : public PassNode {
 
 }  // namespace
 
-std::unique_ptr<PassNode> make_node(BoundPass& pass) {
+std::unique_ptr<PassNode> make_node(BoundPass& pass, ChainedKernels& chained) {
   switch (pass.data().kind) {
     case PassKind::copy:
       return std::make_unique<CopyNode>(pass);
@@ -161,7 +161,7 @@ std::unique_ptr<PassNode> make_node(BoundPass& pass) {
     case PassKind::capture:
       return std::make_unique<CaptureNode>(pass);
     default:
-      return std::make_unique<KernelNode>(pass);
+      return std::make_unique<KernelNode>(pass, chained);
   }
 }
 
@@ -179,8 +179,10 @@ cudaKernelNodeParams kernel_params(BoundPass& pass) {
           pass.arguments(),          nullptr};
 }
 
-bool awaits_predecessors(const void* own_kernel, std::string_view name) {
-  return attributes_of(own_kernel, name).ptxVersion >= 90;
+bool ChainedKernels::contains(const void* own_kernel, std::string_view name) {
+  if (const auto known = known_.find(own_kernel); known != known_.end()) return known->second;
+  const bool chained = attributes_of(own_kernel, name).ptxVersion >= 90;
+  return known_[own_kernel] = chained;
 }
 
 }  // namespace cugfx::detail

@@ -2,6 +2,8 @@
 
 // How each kind of pass lives in a CUDA graph.
 
+#include <map>
+
 #include "bound_pass.hpp"
 
 namespace cugfx::detail {
@@ -41,12 +43,19 @@ class PassNode {
   cudaGraphNode_t node_ = nullptr;
 };
 
-std::unique_ptr<PassNode> make_node(BoundPass& pass);
+/// Which of cugfx's own kernels await their predecessors. PTX built for an older GPU has that compiled out, and still
+/// runs on a newer one. CUDA is slow to tell, so it is asked once for each kernel.
+class ChainedKernels {
+ public:
+  bool contains(const void* own_kernel, std::string_view name);
+
+ private:
+  std::map<const void*, bool> known_;
+};
+
+std::unique_ptr<PassNode> make_node(BoundPass& pass, ChainedKernels& chained);
 std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass);
 
 /// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
 cudaKernelNodeParams kernel_params(BoundPass& pass);
-/// PTX built for an older GPU has `await_predecessors` compiled out, and still runs on a newer one.
-bool awaits_predecessors(const void* own_kernel, std::string_view name);
-
 }  // namespace cugfx::detail

@@ -5,6 +5,13 @@
 
 #include "image_pair.cuh"
 
+// The loops are short, so unrolling them would only cost registers.
+#ifdef __CUDA_ARCH__
+#define CUGFX_ROLLED _Pragma("unroll 1")
+#else
+#define CUGFX_ROLLED
+#endif
+
 namespace cugfx::kernels {
 
 enum class Profile : std::uint8_t {
@@ -78,6 +85,7 @@ __host__ __device__ __forceinline__ FourTexels load_four(const ConstSurfaceView&
 template <Profile Shape>
 struct WeightedSums {
   static constexpr int four = detail::pixels_per_thread;
+  static constexpr int rows_at_once = 2;
 
   Weights<Shape> across;
   Weights<Shape> down;
@@ -86,11 +94,12 @@ struct WeightedSums {
 
   __host__ __device__ __forceinline__ void operator()(const ConstSurfaceView& view) const {
     float totals[four] = {};
+    CUGFX_ROLLED
     for (int x = across.first / four * four; x <= across.last; x += four) {
       detail::PixelRun columns{};
       const float column_total = sum_columns(view, x, columns);
       for (int column = 0; column < four; ++column) {
-        if (!counts(x + column)) continue;
+        if (x + column < across.first || x + column > across.last) continue;
         for (int pixel = 0; pixel < four; ++pixel) {
           const float weight = across.of(x + column, pixel);
           // Not even a weight of 0 may meet a texel that does not count, which may be infinite.
@@ -108,21 +117,23 @@ struct WeightedSums {
   }
 
  private:
-  [[nodiscard]] __host__ __device__ bool counts(int x) const { return x >= across.first && x <= across.last; }
-
   __host__ __device__ __forceinline__ float sum_columns(const ConstSurfaceView& view, int x,
                                                         detail::PixelRun& columns) const {
     float total = 0;
+    CUGFX_ROLLED
     for (int z = view.flat() ? 0 : deep.first; z <= (view.flat() ? 0 : deep.last); ++z) {
       const float of_slice = view.flat() ? 1 : deep.of(z);
-      for (int y = down.first; y <= down.last; ++y) {
-        const FourTexels loaded = load_four(view, x, y, z);
-        const float weight = down.of(y) * of_slice;
-        if (weight <= 0) continue;
-        total += weight;
-        for (int column = 0; column < four; ++column) {
-          if (counts(x + column))
-            detail::accumulate(columns.colors[column], decode(view.format, loaded.texels[column]), weight);
+      CUGFX_ROLLED
+      for (int y = down.first; y <= down.last; y += rows_at_once) {
+        FourTexels rows[rows_at_once];
+        for (int row = 0; row < rows_at_once; ++row) rows[row] = load_four(view, x, y + row, z);
+        for (int row = 0; row < rows_at_once; ++row) {
+          const float weight = down.of(y + row) * of_slice;
+          if (y + row > down.last || weight <= 0) continue;
+          total += weight;
+          for (int column = 0; column < four; ++column) {
+            detail::accumulate(columns.colors[column], decode(view.format, rows[row].texels[column]), weight);
+          }
         }
       }
     }
@@ -131,19 +142,27 @@ struct WeightedSums {
 };
 
 template <Profile Shape>
-struct Resample {
-  using makes_runs = void;
+__host__ __device__ __forceinline__ WeightedSums<Shape> sums_for(const SourceImage& source, int3 at,
+                                                                 detail::PixelRun& means) {
+  const ConstSurfaceView& view = source.texels;
+  return {{source.across, view.width, at.x, detail::pixels_per_thread},
+          {source.down, view.height, at.y},
+          {source.deep, view.depth, at.z},
+          means};
+}
 
-  __host__ __device__ detail::PixelRun operator()(int x, int y, int z, const SourceImage& source) const {
-    const ConstSurfaceView& view = source.texels;
-    detail::PixelRun means{};
-    const WeightedSums<Shape> sums{{source.across, view.width, x, detail::pixels_per_thread},
-                                   {source.down, view.height, y},
-                                   {source.deep, view.depth, z},
-                                   means};
-    if (!detail::with_common_format(view, sums)) sums(view);
-    return means;
-  }
-};
+template <Profile Shape>
+CUGFX_OUT_OF_LINE detail::PixelRun resample_any(SourceImage source, int3 at) {
+  detail::PixelRun means{};
+  sums_for<Shape>(source, at, means)(source.texels);
+  return means;
+}
+
+template <Profile Shape>
+__host__ __device__ __forceinline__ detail::PixelRun resample(const SourceImage& source, int3 at) {
+  detail::PixelRun means{};
+  if (detail::with_common_format(source.texels, sums_for<Shape>(source, at, means))) return means;
+  return resample_any<Shape>(source, at);
+}
 
 }  // namespace cugfx::kernels

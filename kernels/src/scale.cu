@@ -8,7 +8,7 @@ struct Smooth {
   using makes_runs = void;
 
   __host__ __device__ detail::PixelRun operator()(int x, int y, const SourceImage& source) const {
-    return Resample<Profile::tent>{}(x, y, 0, source);
+    return resample<Profile::tent>(source, {x, y, 0});
   }
 };
 

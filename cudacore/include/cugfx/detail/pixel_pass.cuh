@@ -124,8 +124,12 @@ __host__ __device__ __forceinline__ std::conditional_t<MakesRuns<F>, PixelRun, f
   }
 }
 
+/// Left alone, the compiler gives a run's loops so many registers that too few threads are left to hide their loads.
+template <class F>
+inline constexpr int least_resident_blocks = MakesRuns<F> ? 3 : 0;
+
 template <int Rank, class F, class... Targets>
-__global__ void __launch_bounds__(threads_per_block)
+__global__ void __launch_bounds__(threads_per_block, least_resident_blocks<F>)
     pixel_kernel(PixelTarget target, const F functor, Targets... targets) {
   await_predecessors();
   const SurfaceView& surface = target.surface;
