@@ -6,7 +6,7 @@ struct Ramp {
 };
 using MyRenderer = cugfx::testing::GlTest;  // or VulkanTest; on Mesa and the CPU where there is no NVIDIA GPU
 TEST_F(MyRenderer, DrawsTheRamp) {
-  const auto image = gfx.create_image({.extent = {64, 32}});
+  const auto image = gfx.create_image({.extent = {64, 32}, .format = cugfx::Format::r8_unorm});
   cugfx::Graph frame;
   frame.for_each_pixel(image, Ramp{});
   gfx.run(frame);

@@ -10,7 +10,14 @@ from ctypes import byref, c_char_p, c_int, c_uint, c_void_p
 import torch
 
 WIDTH, HEIGHT = 321, 200
-GL_TEXTURE_2D, GL_RGBA8, GL_RGBA, GL_RGB, GL_UNSIGNED_BYTE, GL_PACK_ALIGNMENT = 0xDE1, 0x8058, 0x1908, 0x1907, 0x1401, 0xD05
+GL_TEXTURE_2D, GL_RGBA8, GL_RGBA, GL_RGB, GL_UNSIGNED_BYTE, GL_PACK_ALIGNMENT = (
+    0xDE1,
+    0x8058,
+    0x1908,
+    0x1907,
+    0x1401,
+    0xD05,
+)
 EGL_PLATFORM_DEVICE, EGL_OPENGL_API = 0x313F, 0x30A2
 
 cugfx = ctypes.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libcugfx.so")
@@ -21,7 +28,13 @@ ctypes.pythonapi.PyCapsule_GetPointer.restype = c_void_p
 
 
 class DrawDesc(ctypes.Structure):
-    _fields_ = (("struct_size", c_uint), ("planar", c_uint), ("flip", c_uint), ("transfer", c_uint), ("stream", c_void_p))
+    _fields_ = (
+        ("struct_size", c_uint),
+        ("planar", c_uint),
+        ("flip", c_uint),
+        ("transfer", c_uint),
+        ("stream", c_void_p),
+    )
 
 
 def must(status: int) -> None:

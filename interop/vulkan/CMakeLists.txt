@@ -2,6 +2,7 @@ cugfx_add_library(vulkan COMPONENT vulkan
   barrier.cpp
   block_cache.cpp
   engine_session.cpp
+  engine_timeline.cpp
   external_route.cpp
   fat_binary.cpp
   in_queue_program.cpp

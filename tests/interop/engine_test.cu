@@ -3,6 +3,7 @@
 
 #include <cugfx/vulkan_engine.hpp>
 
+#include "support/disasters.cuh"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
 #include "support/stamps.cuh"
@@ -289,6 +290,19 @@ TEST_P(EngineLevel, TheEnginesOwnTimelineServesAndAFailedSubmitStrandsNothing) {
   EXPECT_ERROR(not_mapped, "Handover", e.gfx.run(e.graph));
   EXPECT_ERROR(unsupported_route, "cannot stage", e.gfx.create_image({{4, 4}}, {.route = Route::staged}));
   EXPECT_ERROR(unsupported_route, "stencil", e.gfx.create_image({{4, 4}, Format::d32_float_s8}));
+}
+
+TEST_P(EngineLevel, AKernelsFaultLeavesNoQueueWaiting) {
+  expect_to_end([&] {
+    Parts& e = engine();
+    e.graph.for_each_pixel(e.image, Trap{});
+    vk::Handover handover = hand_over();
+    e.graphics.submit({}, {e.rendered.native(), 1}, [](VkCommandBuffer) {});
+    handover.run(e.graph, {e.rendered, 1}, {e.computed, 1});
+    e.graphics.submit({e.computed.native(), 1}, {}, [](VkCommandBuffer) {});
+    e.device.wait_idle();
+    EXPECT_ERROR(cuda, "", e.gfx.wait());
+  });
 }
 
 TEST(EngineContext, NeedsTheExternalRouteAndNoQueue) {

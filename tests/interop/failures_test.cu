@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "support/disasters.cuh"
 #include "support/interop_test.hpp"
 #include "support/spies.hpp"
 #include "support/stamps.cuh"
@@ -165,30 +166,7 @@ TEST_P(VulkanFailures, SynchronisationValidationCatchesARemovedBarrier) {
   }
 }
 
-/// These leave the process's devices unusable, so each has a process of its own. It exits 0 if it gets to the end.
-class Disasters : public InteropTest {
- protected:
-  static void expect_to_end(const std::function<void()>& disaster) {
-    GTEST_FLAG_SET(death_test_style, "threadsafe");
-    const auto alone = [&] {
-      const testing::Watchdog watchdog(20s);
-      disaster();
-      std::_Exit(HasFailure() ? 1 : 0);
-    };
-    EXPECT_EXIT(alone(), ::testing::ExitedWithCode(0), "");
-  }
-};
-
-struct Trap {
-  __host__ __device__ float operator()(int /*x*/, int /*y*/) const {
-#ifdef __CUDA_ARCH__
-    __trap();
-#endif
-    return 0;
-  }
-};
-
-using KernelFault = Disasters;
+using KernelFault = InteropTest;
 CUGFX_ON_COMBINATIONS(KernelFault, [](const Combination& each) { return each.executor == Executor::cuda_graph; });
 
 TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
@@ -209,7 +187,7 @@ TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
   });
 }
 
-class StuckQueue : public Disasters {
+class StuckQueue : public InteropTest {
  protected:
   /// Queues frames behind a submit that never runs, calls `before_dropping`, and drops everything.
   void drop_after(const std::function<void(vk::Context&)>& before_dropping) {

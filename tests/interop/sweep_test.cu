@@ -5,6 +5,7 @@
 
 #include "support/gl_renderer.hpp"
 #include "support/interop_test.hpp"
+#include "support/spies.hpp"
 #include "support/texel_model.hpp"
 
 namespace cugfx::test {
@@ -269,6 +270,17 @@ CUGFX_ON_COMBINATIONS(GlSweep,
 
 TEST_P(GlSweep, Rectangles) { sweep_objects(GL_TEXTURE_RECTANGLE); }
 TEST_P(GlSweep, Renderbuffers) { sweep_objects(GL_RENDERBUFFER); }
+
+TEST_P(GlSweep, WithTheCopiesOfOpenGl33) {
+  spies().old_gl = true;
+  reopen_context();
+  spies().old_gl = false;
+  sweep({.extent = {19, 19}, .kind = ArrayKind::cube, .levels = 2});
+  sweep_objects(GL_RENDERBUFFER);
+  for (const ImageDesc& desc : {ImageDesc{.extent = {1121, 681}, .layers = 2, .levels = 3},
+                                ImageDesc{.extent = 77, .kind = ArrayKind::line, .layers = 3}})
+    check_both_ways(*share_as(desc, Owner::cugfx), Owner::cugfx);
+}
 
 }  // namespace
 }  // namespace cugfx::test

@@ -42,6 +42,8 @@ struct Spies {
   std::int64_t cuda_objects = 0;
   bool device_lost = false;
   bool drop_barriers = false;
+  /// Hides the extensions that copies and clears use, as OpenGL 3.3 lacks them.
+  bool old_gl = false;
 
   bool fails_now(std::string_view name);
 };

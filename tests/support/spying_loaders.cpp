@@ -45,6 +45,14 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
   // clang-format on
 }
 
+const GLubyte* extension_of_old_gl(GLenum name, GLuint index) {
+  const GLubyte* real = glGetStringi(name, index);
+  const std::string_view text = reinterpret_cast<const char*>(real);
+  const bool hidden =
+      text.starts_with("GL_ARB_clear_") || text == "GL_ARB_buffer_storage" || text == "GL_ARB_get_texture_sub_image";
+  return hidden ? reinterpret_cast<const GLubyte*>("") : real;
+}
+
 }  // namespace
 
 PFN_vkVoidFunction spying_vulkan_loader(VkInstance instance, const char* name) {
@@ -55,6 +63,7 @@ PFN_vkVoidFunction spying_vulkan_loader(VkInstance instance, const char* name) {
 gl::Loader::Function spying_gl_loader(const char* name) {
   const std::string_view wanted = name;
   const gl::Loader::Function found = testing::GlDevice::get_proc_address(name);
+  if (wanted == "glGetStringi" && spies().old_gl) return reinterpret_cast<gl::Loader::Function>(extension_of_old_gl);
   CUGFX_FAILING("glTexImage2D", PFNGLTEXIMAGE2DPROC)
   CUGFX_FAILING("glBufferData", PFNGLBUFFERDATAPROC)
   CUGFX_FAILING("glMapBufferRange", PFNGLMAPBUFFERRANGEPROC)

@@ -1,6 +1,7 @@
 #include <cugfx/vulkan_engine.hpp>
 
 #include "engine_session.hpp"
+#include "engine_timeline.hpp"
 #include "fail.hpp"
 #include "first_failure.hpp"
 #include "mapping_state.hpp"
@@ -12,27 +13,6 @@ namespace cugfx::vk {
 using detail::fail;
 
 namespace {
-
-struct SharedSemaphore final : detail::Storage {
-  SharedSemaphore(const Api& device, VkSemaphore borrowed)
-      : api(device),
-        owned(borrowed == VK_NULL_HANDLE ? make_timeline(api, true) : Owned<VkSemaphore>()),
-        native(borrowed == VK_NULL_HANDLE ? owned.get() : borrowed),
-        imported(detail::import_timeline(export_timeline(api, native))) {}
-
-  [[nodiscard]] std::uint64_t counter() const {
-    std::uint64_t value = 0;
-    check(api.GetSemaphoreCounterValue(api.device, native, &value), "query a semaphore");
-    return value;
-  }
-
-  const Api& api;
-  Owned<VkSemaphore> owned;
-  VkSemaphore native;
-  detail::CudaSemaphore imported;
-  /// The last value that CUDA was told to signal.
-  std::uint64_t promised = 0;
-};
 
 std::shared_ptr<EngineSession> lock(const std::weak_ptr<detail::Engine>& engine) {
   auto session = std::static_pointer_cast<EngineSession>(engine.lock());
@@ -56,34 +36,6 @@ const Barriers& collect(Barriers& barriers, std::span<const Crossing> crossings,
 
 }  // namespace
 
-/// The session destroys the semaphore once CUDA is done with it.
-struct TimelineState {
-  TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed) : owner(&session) {
-    const DeviceScope scope(session.device());
-    keeper = session.adopt(std::make_unique<SharedSemaphore>(api, borrowed));
-  }
-  ~TimelineState() { keeper->dropped = true; }
-  TimelineState(const TimelineState&) = delete;
-  TimelineState& operator=(const TimelineState&) = delete;
-
-  [[nodiscard]] SharedSemaphore& get() const {
-    if (!keeper->storage) fail(ErrorCode::no_context, "timeline", "the context that made it has been destroyed");
-    return static_cast<SharedSemaphore&>(*keeper->storage);
-  }
-
-  const detail::Session* owner;
-  std::shared_ptr<detail::Allocation> keeper;
-};
-
-VkSemaphore Timeline::native() const { return state_->get().native; }
-
-void Timeline::reach(std::uint64_t value) const {
-  const SharedSemaphore& semaphore = state_->get();
-  if (semaphore.counter() >= value) return;
-  const VkSemaphoreSignalInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, semaphore.native, value};
-  check(semaphore.api.SignalSemaphore(semaphore.api.device, &info), "signal a semaphore");
-}
-
 /// CUDA's part of one hand-over: from the wait for its start, to the signal of its end.
 class Handover::Turn {
  public:
@@ -92,14 +44,14 @@ class Handover::Turn {
       : session_(lock(handover.engine_)), scope_(session_->device()), stream_(stream.value_or(session_->stream())) {
     SharedSemaphore& ends = semaphore_of(end);
     const SharedSemaphore& starts = semaphore_of(start);
-    const std::uint64_t last = std::max({ends.promised, ends.counter(), &ends == &starts ? start.value : 0});
+    const std::uint64_t last = std::max({ends.promised(), ends.counter(), &ends == &starts ? start.value : 0});
     if (end.value <= last)
       fail(ErrorCode::invalid_argument, "timeline", "it must rise, but the end is ", end.value,
            " and it will have been at ", last);
     session_->begin_on(stream_);
     detail::await_timeline(starts.imported.get(), start.value, stream_);
     session_->end_on(stream_);
-    ends.promised = end.value;
+    ends.promise(end.value, &ends != &starts);
     end_ = {ends.imported.get(), end.value};
     session_->set_released(handover.crossings_);
   }

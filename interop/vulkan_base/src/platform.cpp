@@ -64,17 +64,21 @@ detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore) {
   return detail::OsHandle(fd);
 }
 
-detail::ExportedTimeline share_timeline(const Api& api, const std::shared_ptr<Owned<VkSemaphore>>& semaphore) {
-  const auto value = [&api, semaphore] {
+detail::HostTimeline host_timeline(const Api& api, VkSemaphore semaphore, const std::shared_ptr<const void>& owner) {
+  const auto value = [&api, semaphore, owner] {
     std::uint64_t reached = 0;
     // Nothing waits on a lost device.
-    return api.GetSemaphoreCounterValue(api.device, *semaphore, &reached) == VK_SUCCESS ? reached : UINT64_MAX;
+    return api.GetSemaphoreCounterValue(api.device, semaphore, &reached) == VK_SUCCESS ? reached : UINT64_MAX;
   };
   const auto signal = [&api, semaphore](std::uint64_t next) {
-    const VkSemaphoreSignalInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, *semaphore, next};
+    const VkSemaphoreSignalInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, semaphore, next};
     api.SignalSemaphore(api.device, &info);
   };
-  return {export_timeline(api, *semaphore), {value, signal}};
+  return {value, signal};
+}
+
+detail::ExportedTimeline share_timeline(const Api& api, const std::shared_ptr<Owned<VkSemaphore>>& semaphore) {
+  return {export_timeline(api, *semaphore), host_timeline(api, *semaphore, semaphore)};
 }
 
 Owned<VkDeviceMemory> import_memory(const Api& api, int fd, VkMemoryAllocateInfo info, std::string_view name) {

@@ -19,6 +19,9 @@ std::string export_obstacle(const Api& api);
 
 detail::OsHandle export_memory(const Api& api, VkDeviceMemory memory, std::string_view name);
 detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore);
+/// The result keeps `owner` alive.
+detail::HostTimeline host_timeline(const Api& api, VkSemaphore semaphore,
+                                   const std::shared_ptr<const void>& owner = {});
 /// The result keeps the semaphore alive.
 detail::ExportedTimeline share_timeline(const Api& api, const std::shared_ptr<Owned<VkSemaphore>>& semaphore);
 /// `info` has the size, the memory type and, in its chain, any dedication.
