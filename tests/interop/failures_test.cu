@@ -191,7 +191,7 @@ class StuckQueue : public InteropTest {
  protected:
   /// Queues frames behind a submit that never runs, calls `before_dropping`, and drops everything.
   void drop_after(const std::function<void(vk::Context&)>& before_dropping) {
-    testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
+    const testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
     vk::ContextDesc desc = device.context_desc(executor());
     desc.timeout = 300ms;
     vk::Context context(desc);
