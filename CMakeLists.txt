@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 
 project(cugfx VERSION 0.1.0 DESCRIPTION "CUDA interop with Vulkan and OpenGL" LANGUAGES C CXX)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 include(CMakeDependentOption)
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)

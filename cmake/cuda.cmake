@@ -12,4 +12,8 @@ if(cugfx_picks_architecture)
   set(CMAKE_CUDA_ARCHITECTURES "${architecture}" CACHE STRING "CUDA architectures" FORCE)
 endif()
 
+# cugfx's own kernels need sm_70, and CUDA 12 gives a parent project sm_52 unless it is told otherwise.
+list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^[56][0-9](-.*)?$" "70")
+list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
+
 find_package(CUDAToolkit 12.4 REQUIRED)
