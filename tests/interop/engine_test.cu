@@ -87,6 +87,12 @@ __global__ void add_late(SurfaceView image, View<unsigned> buffer, ValueView<uns
   AddLate{}(0, image, buffer, count);
 }
 
+vk::Owned<VkSemaphore> make_timeline(VkDevice device, const void* next = nullptr) {
+  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, next, VK_SEMAPHORE_TYPE_TIMELINE};
+  return {device, vkCreateSemaphore, vkDestroySemaphore,
+          VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "create a timeline"};
+}
+
 int submits_by_cugfx = 0;
 
 /// A loader whose `vkQueueSubmit` only counts.
@@ -130,7 +136,8 @@ class EngineLevel : public ::testing::TestWithParam<Executor> {
     Value<unsigned> count{gfx.working_buffer<unsigned, 0>(1)};
     vk::Timeline rendered = gfx.create_timeline();
     vk::Timeline computed = gfx.create_timeline();
-    vk::Timeline read = gfx.create_timeline();
+    vk::Owned<VkSemaphore> released = make_timeline(device.native());
+    vk::Owned<VkSemaphore> read = make_timeline(device.native());
     Graph graph;
   };
 
@@ -207,10 +214,13 @@ TEST_P(EngineLevel, FramesCrossQueueFamiliesWhetherTheyRunMapCancelOrFail) {
       std::ignore = logged(1);
       e.image.resize({65, 9});
     }
-    e.graphics.submit({e.read.native(), frame - 1}, {e.rendered.native(), frame}, [&](VkCommandBuffer commands) {
+    e.graphics.submit({e.read, frame - 1}, {e.rendered.native(), frame}, [&](VkCommandBuffer commands) {
       render(commands, static_cast<unsigned>(frame), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
       record(commands, handover.release());
     });
+    // Synchronisation validation does not follow exported semaphores, so it is shown the order that they imply.
+    e.graphics.submit({}, {e.released, frame}, [](VkCommandBuffer) {});
+    e.other.submit({e.released, frame}, {}, [](VkCommandBuffer) {});
     const vk::TimelinePoint start{e.rendered, frame};
     const vk::TimelinePoint end{e.computed, frame};
     if (frame % 4 == 0) {
@@ -227,7 +237,7 @@ TEST_P(EngineLevel, FramesCrossQueueFamiliesWhetherTheyRunMapCancelOrFail) {
     } else {
       EXPECT_ERROR(not_mapped, "'forgotten'", handover.run(unlisted, start, end));
     }
-    e.other.submit({e.computed.native(), frame}, {e.read.native(), frame}, [&](VkCommandBuffer commands) {
+    e.other.submit({e.computed.native(), frame}, {e.read, frame}, [&](VkCommandBuffer commands) {
       record(commands, handover.acquire());
       log_last_texel(commands, frame, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     });
@@ -246,7 +256,7 @@ TEST_P(EngineLevel, AGraphIsRecordedMidFrameOnEitherFamily) {
   }
   for (std::uint64_t frame = 1; frame <= frames; ++frame) {
     EngineQueue& queue = frame % 2 == 0 ? e.graphics : e.other;
-    queue.submit({e.read.native(), frame - 1}, {e.read.native(), frame}, [&](VkCommandBuffer commands) {
+    queue.submit({e.read, frame - 1}, {e.read, frame}, [&](VkCommandBuffer commands) {
       render(commands, static_cast<unsigned>(frame), VK_IMAGE_LAYOUT_GENERAL);
       e.gfx.record(e.graph, commands, queue.family());
       log_last_texel(commands, frame, VK_IMAGE_LAYOUT_GENERAL);
@@ -272,11 +282,7 @@ TEST_P(EngineLevel, TheEnginesOwnTimelineServesAndAFailedSubmitStrandsNothing) {
   Parts& e = engine();
   const VkExportSemaphoreCreateInfo exported{VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, nullptr,
                                              VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT};
-  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, &exported,
-                                       VK_SEMAPHORE_TYPE_TIMELINE};
-  const vk::Owned<VkSemaphore> own(e.device.native(), vkCreateSemaphore, vkDestroySemaphore,
-                                   VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type},
-                                   "create a timeline");
+  const vk::Owned<VkSemaphore> own = make_timeline(e.device.native(), &exported);
   const vk::Timeline timeline = e.gfx.import_timeline(own);
   vk::Handover handover = hand_over();
   EXPECT_ERROR(invalid_argument, "must rise", handover.cancel({timeline, 5}, {timeline, 5}));
