@@ -10,7 +10,7 @@ namespace cugfx::test {
 inline void expect_to_end(const std::function<void()>& disaster) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto alone = [&] {
-    const testing::Watchdog watchdog(std::chrono::minutes(1));
+    const testing::Watchdog watchdog(std::chrono::seconds(20));
     disaster();
     std::_Exit(::testing::Test::HasFailure() ? 1 : 0);
   };
