@@ -37,7 +37,7 @@ class Weights {
     const int highest = static_cast<int>(nearby) + static_cast<int>(ceilf((last_centre + reach) * per_texel)) - 1;
     first = lowest < 0 ? 0 : lowest;
     last = highest < size ? highest : size - 1;
-    // A power of two that keeps weights below 1, so that sums of large floats stay finite.
+    // A power of two that keeps weights below 1, so that sums of a few large floats stay finite.
     const auto unit = detail::bits_as<float>((253U << 23U) - (detail::bits_as<unsigned>(reach) & (255U << 23U)));
     texel_step_ = 2 * to * unit;
     pixel_step_ = 2 * from * unit;

@@ -202,6 +202,23 @@ TEST_P(ReadyMade, HalvingKeepsHugeValuesAndConfinesInfinity) {
   EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatEq(), expected));
 }
 
+// An odd width takes the weighted filter, where an even one takes plain means of four.
+TEST_P(ReadyMade, WeightedHalvingKeepsHugeValuesAndConfinesInfinity) {
+  const float infinity = std::numeric_limits<float>::infinity();
+  const Image source = gfx().working_image({.extent = {49, 2}, .format = Format::r32_float, .levels = 2});
+  std::vector<float> texels(98, 1e38f);
+  texels[20] = infinity;
+  source.upload(std::as_bytes(std::span(texels)));
+  Graph graph;
+  generate_mips(graph, source);
+  run(graph);
+  std::vector<float> halved(24);
+  Immediate().copy(halved, source.level(1));
+  std::vector<float> expected(24, 1e38f);
+  expected[9] = expected[10] = infinity;
+  EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatNear(1e32f), expected));
+}
+
 TEST_P(ReadyMade, ToneCurvesGiveKnownValues) {
   const float infinity = std::numeric_limits<float>::infinity();
   const Image source = image_of({2, 1}, [&](int x, int /*y*/) {
