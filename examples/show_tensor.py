@@ -10,14 +10,8 @@ from ctypes import byref, c_char_p, c_int, c_uint, c_void_p
 import torch
 
 WIDTH, HEIGHT = 321, 200
-GL_TEXTURE_2D, GL_RGBA8, GL_RGBA, GL_RGB, GL_UNSIGNED_BYTE, GL_PACK_ALIGNMENT = (
-    0xDE1,
-    0x8058,
-    0x1908,
-    0x1907,
-    0x1401,
-    0xD05,
-)
+GL_TEXTURE_2D, GL_PACK_ALIGNMENT = 0xDE1, 0xD05
+GL_RGBA8, GL_RGBA, GL_RGB, GL_UNSIGNED_BYTE = 0x8058, 0x1908, 0x1907, 0x1401
 EGL_PLATFORM_DEVICE, EGL_OPENGL_API = 0x313F, 0x30A2
 
 cugfx = ctypes.CDLL(sys.argv[1] if len(sys.argv) > 1 else "libcugfx.so")
