@@ -18,7 +18,6 @@ Rows rows_of(const Region& region) {
 
 /// The row's length, up to the end of its last sector if the region has only padding there.
 std::size_t padded_row_bytes(const Region& region) {
-  constexpr std::size_t sector_bytes = 32;
   const std::size_t bytes = region.extent.width * region.element_size;
   if (!region.ends_rows) return bytes;
   return bytes + (-(std::bit_cast<std::size_t>(region.data) + bytes) % sector_bytes);
@@ -38,13 +37,12 @@ void join_adjacent(Tiling& work) {
   }
 }
 
-std::size_t words_in_a_row(const Tiling& work) {
-  const std::size_t steps =
-      (work.rows > 1 ? work.destination.pitch : 0) | (work.slices > 1 ? work.destination.slice_pitch : 0);
-  const bool rows_start_alike = steps % word_bytes == 0;
-  const std::size_t lead =
-      rows_start_alike ? std::bit_cast<std::size_t>(work.destination.data) % word_bytes : word_bytes - 1;
-  return ceil_div(lead + work.row_bytes, word_bytes);
+/// A row's threads should cover a cache line at a time, and be enough for its odd bytes if it has any.
+unsigned fewest_lanes_log2(const Tiling& work) {
+  const Rows& rows = work.destination;
+  const std::size_t edges = std::bit_cast<std::size_t>(rows.data) | rows.pitch | work.row_bytes;
+  const unsigned most = edges % word_bytes == 0 ? 3 : 5;
+  return std::clamp(static_cast<unsigned>(std::bit_width(work.row_bytes / 8)), 2U, most);
 }
 
 }  // namespace
@@ -60,19 +58,18 @@ Tiling tile(const Region& destination, const Region& source) {
               extent.height, extent.depth};
   join_adjacent(work);
 
-  const std::size_t words = words_in_a_row(work);
-  const auto across = [&](unsigned log2) { return ceil_div(words, std::size_t{1} << log2); };
-  const auto down = [&](unsigned log2) { return ceil_div(work.rows, std::size_t{1} << (tile_words_log2 - log2)); };
-  // A warp should stay within one row where rows are long enough.
-  const auto narrowest = std::min(5U, static_cast<unsigned>(std::bit_width(words - 1)));
-  unsigned best = tile_words_log2;
-  for (unsigned log2 = tile_words_log2; log2-- > narrowest;) {
+  const std::size_t threads = ceil_div(work.row_bytes, thread_bytes);
+  const auto across = [&](unsigned log2) { return ceil_div(threads, std::size_t{1} << log2); };
+  const auto down = [&](unsigned log2) { return ceil_div(work.rows, tile_threads >> log2); };
+  const unsigned narrowest = fewest_lanes_log2(work);
+  unsigned best = tile_threads_log2;
+  for (unsigned log2 = tile_threads_log2; log2-- > narrowest;) {
     if (across(log2) * down(log2) < across(best) * down(best)) best = log2;
   }
   if (std::cmp_greater(across(best) * down(best) * work.slices, std::numeric_limits<int>::max())) {
     fail(ErrorCode::too_large, {}, extent, " is more than one fill or copy can cover");
   }
-  work.tile_width_log2 = best;
+  work.lanes_log2 = best;
   work.tiles_across = static_cast<unsigned>(across(best));
   work.tiles_down = static_cast<unsigned>(down(best));
   return work;

@@ -2,17 +2,20 @@
 
 // How fills and copies cut linear memory into work, whatever its element size, pitch and alignment.
 //
-// A row is cut at the destination's 16-byte boundaries into words. A block takes a tile of 1024 words, shaped
-// to waste the fewest threads on the rows at hand.
+// A row is cut at the destination's 16-byte boundaries into words, and a thread takes four words of one row. A block's
+// tile is shaped to waste the fewest threads on the rows at hand.
 
 #include <cugfx/launch.hpp>
 
 namespace cugfx::detail {
 
 inline constexpr unsigned word_bytes = 16;
-inline constexpr unsigned tile_threads = 256;
+/// What memory reads and writes at once.
+inline constexpr unsigned sector_bytes = 32;
 inline constexpr unsigned words_per_thread = 4;
-inline constexpr unsigned tile_words_log2 = 10;
+inline constexpr unsigned thread_bytes = words_per_thread * word_bytes;
+inline constexpr unsigned tile_threads_log2 = 8;
+inline constexpr unsigned tile_threads = 1U << tile_threads_log2;
 
 /// One side of a fill or copy. Pitches count bytes.
 struct Rows {
@@ -31,7 +34,8 @@ struct Tiling {
   std::size_t row_bytes;
   std::size_t rows;
   std::size_t slices;
-  unsigned tile_width_log2;
+  /// Of the threads in each row of a tile.
+  unsigned lanes_log2;
   unsigned tiles_across;
   unsigned tiles_down;
 
