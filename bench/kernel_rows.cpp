@@ -10,17 +10,17 @@ namespace cugfx::bench {
 
 namespace {
 
-enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv12, halve, tone_map, mips };
+constexpr Extent extent{3840, 2160};
+
+enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv12, scale, tone_map, mips };
 
 /// Every input is white, and the output is cleared before each frame.
 class KernelContest final : public Contest {
  public:
-  explicit KernelContest(Work work)
-      : work_(work),
-        output_({.extent = work == Work::halve ? Extent{1920, 1080} : extent,
-                 .levels = work == Work::mips ? all_levels : 1}) {
+  explicit KernelContest(Work work, Extent from = extent, Extent to = extent)
+      : work_(work), output_({.extent = to, .levels = work == Work::mips ? all_levels : 1}) {
     using namespace kernels;
-    const Image white({extent, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
+    const Image white({from, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
     Immediate().fill(white, {1, 1, 1, 1});
     const Buffer<std::uint8_t> bytes(extent.count() * 3, 255, {});
     if (work == Work::nv12) Immediate().fill(bytes.slice(extent.count(), extent.count() / 2), 128);
@@ -33,7 +33,10 @@ class KernelContest final : public Contest {
     if (work == Work::planar_floats) record(to_image(graph_, output_, floats_, planar), 12 + 4);
     if (work == Work::to_planar_floats) record(from_image(graph_, floats_, white, planar), 4 + 12);
     if (work == Work::nv12) record(yuv_to_image(graph_, output_, bytes), 1.5 + 4);
-    if (work == Work::halve) record(scale(graph_, output_, white), 4 + 1);
+    if (work == Work::scale) {
+      scale(graph_, output_, white);
+      copied_.resize((from.count() + to.count()) * 4);
+    }
     if (work == Work::tone_map) record(tone_map(graph_, output_, white, ToneCurve::clamp), 8 + 4);
     if (work != Work::mips) return;
     Immediate().fill(output_, {1, 1, 1, 1});
@@ -73,8 +76,6 @@ class KernelContest final : public Contest {
   /// It also keeps the GPU busy while the frame is queued.
   void evict_cache() { Immediate(runner_.stream()).fill(ballast_, 0); }
 
-  static constexpr Extent extent{3840, 2160};
-
   Work work_;
   Runner runner_;
   EventTimer timer_{3};
@@ -88,11 +89,14 @@ class KernelContest final : public Contest {
 }  // namespace
 
 std::vector<Row> kernel_rows() {
+  constexpr Extent half{1920, 1080};
   return {row<KernelContest>("kernels.rgb8", Work::rgb_bytes),
           row<KernelContest>("kernels.chw", Work::planar_floats),
           row<KernelContest>("kernels.to_chw", Work::to_planar_floats),
           row<KernelContest>("kernels.nv12", Work::nv12),
-          row<KernelContest>("kernels.halve", Work::halve),
+          row<KernelContest>("kernels.halve", Work::scale, extent, half),
+          row<KernelContest>("kernels.double", Work::scale, half, extent),
+          row<KernelContest>("kernels.thumbnail", Work::scale, extent, Extent{128, 72}),
           row<KernelContest>("kernels.tone_map", Work::tone_map),
           row<KernelContest>("kernels.mips", Work::mips)};
 }

@@ -1,5 +1,6 @@
 cugfx_add_library(kernels
   mips.cu
+  resample.cu
   scale.cu
   tensor.cu
   tone_map.cu

@@ -27,7 +27,6 @@ struct SourceImage {
   ConstSurfaceView texels;
   Ratio across;
   Ratio down;
-  Ratio deep;
 };
 
 /// The axes on which the two images may differ. With none, a pass may work in place.
@@ -37,27 +36,29 @@ struct ImagePair {
   detail::RawSlice destination;
   SurfaceArg source;
   Stretch stretch;
+
+  [[nodiscard]] SourceImage resolve(detail::Space space) const {
+    const SurfaceView texels = source.resolve(space);
+    const Extent from{texels.width, texels.height, texels.depth};
+    const Extent to = destination.extent();
+    if (stretch == Stretch::none ? from != to : stretch == Stretch::flat && from.depth != to.depth)
+      detail::fail(ErrorCode::invalid_argument, destination.name(), "it is ", to, ", but '", source.name(), "' is ",
+                   from);
+    const auto [level, slice] = source.part();
+    if (stretch != Stretch::none && source.resource() == destination.resource() &&
+        level.value_or(0) == destination.part().level.value_or(0) &&
+        slice.value_or(0) == destination.part().slice.value_or(0)) {
+      detail::fail(ErrorCode::invalid_argument, source.name(), "it cannot be both sides of this pass");
+    }
+    return {texels, {from.width, to.width}, {from.height, to.height}};
+  }
 };
 
 /// Found by argument-dependent lookup, beside the core's own kinds of argument.
 template <class Target>
 detail::Argument make_argument(const ImagePair& pair) {
-  detail::Argument argument = detail::produced_argument<Target>([pair](detail::Space space) {
-    const SurfaceView texels = pair.source.resolve(space);
-    const Extent from{texels.width, texels.height, texels.depth};
-    const Extent to = pair.destination.extent();
-    if (pair.stretch == Stretch::none ? from != to : pair.stretch == Stretch::flat && from.depth != to.depth) {
-      detail::fail(ErrorCode::invalid_argument, pair.destination.name(), "it is ", to, ", but '", pair.source.name(),
-                   "' is ", from);
-    }
-    const auto [level, slice] = pair.source.part();
-    if (pair.stretch != Stretch::none && pair.source.resource() == pair.destination.resource() &&
-        level.value_or(0) == pair.destination.part().level.value_or(0) &&
-        slice.value_or(0) == pair.destination.part().slice.value_or(0)) {
-      detail::fail(ErrorCode::invalid_argument, pair.source.name(), "it cannot be both sides of this pass");
-    }
-    return SourceImage{texels, {from.width, to.width}, {from.height, to.height}, {from.depth, to.depth}};
-  });
+  detail::Argument argument =
+      detail::produced_argument<Target>([pair](detail::Space space) { return pair.resolve(space); });
   argument.use = {detail::RawSlice(pair.source), detail::Effect::read};
   return argument;
 }

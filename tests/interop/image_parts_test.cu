@@ -107,6 +107,20 @@ TEST_P(Parts, MipsAreTheMeanOfWhatTheyCoverAndFollowAResize) {
   }
 }
 
+TEST_P(Parts, ScalingGoesSliceBySlice) {
+  const auto layers = share_as({.extent = {9, 5}, .layers = 3}, Owner::cugfx);
+  const Image source = gfx().working_image({.extent = {4, 7}, .layers = 3});
+  const auto color = [](int /*x*/, int /*y*/, int z) { return Pattern{}(z, 0, 1); };
+  Immediate now;
+  for (int z = 0; z < 3; ++z) now.fill(source.slice(z), color(0, 0, z));
+  for (const kernels::Filter filter : {kernels::Filter::smooth, kernels::Filter::nearest}) {
+    now.fill(*layers, float4{});
+    kernels::scale(now, *layers, source, filter);
+    EXPECT_TRUE(level_shows(*layers, 0, color));
+  }
+  EXPECT_ERROR(invalid_argument, "is 4x7x3", kernels::scale(now, layers->slice(0), source));
+}
+
 struct SampleAt {
   __host__ __device__ void operator()(std::size_t /*i*/, TextureView texture, float3 at, float level,
                                       ValueView<float4> result) const {

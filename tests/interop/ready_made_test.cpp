@@ -1,5 +1,6 @@
 // The ready-made passes, against references that share no code with them.
 
+#include <cfloat>
 #include <cmath>
 
 #include <cugfx/kernels.hpp>
@@ -157,28 +158,48 @@ TEST_P(Yuv, Nv12AndP010InEveryMatrixAndRange) {
   expect_frame<std::uint16_t>({.chroma_offset = 1023});
 }
 
-TEST_P(ReadyMade, ScalingMatchesATentFilter) {
-  const Image source = image_of({width, height}, pattern(9));
-  const auto weight = [](int to, int from, std::size_t to_size, int from_size) {
-    const double ratio = from_size / static_cast<double>(to_size);
-    return std::max(0.0, 1 - (std::abs(from + 0.5 - ((to + 0.5) * ratio)) / std::max(1.0, ratio)));
+/// The tent filter's mean of the pattern, for one pixel.
+float4 tent_mean(Extent from, Extent to, int x, int y) {
+  const auto weight = [](int pixel, int texel, std::size_t pixels, std::size_t texels) {
+    const double ratio = static_cast<double>(texels) / static_cast<double>(pixels);
+    return 1 - (std::abs(texel + 0.5 - ((pixel + 0.5) * ratio)) / std::max(1.0, ratio));
   };
-  for (const Extent extent : {Extent{width, height}, Extent{1, 1}, Extent{5, 40}, Extent{100, 3}}) {
-    const auto smooth = share(extent);
+  std::array<double, 5> sums{};
+  for (int row = 0; std::cmp_less(row, from.height); ++row) {
+    const double down = weight(y, row, to.height, from.height);
+    for (int column = 0; down > 0 && std::cmp_less(column, from.width); ++column) {
+      const double w = weight(x, column, to.width, from.width) * down;
+      if (w <= 0) continue;
+      const float4 c = Pattern{}(column, row, 9);
+      sums = {sums[0] + (c.x * w), sums[1] + (c.y * w), sums[2] + (c.z * w), sums[3] + (c.w * w), sums[4] + w};
+    }
+  }
+  const auto mean = [&](std::size_t i) { return static_cast<float>(sums.at(i) / sums[4]); };
+  return {mean(0), mean(1), mean(2), mean(3)};
+}
+
+TEST_P(ReadyMade, ScalingMatchesATentFilter) {
+  // Several tiles wide, so that a strong reduction has more columns than it can sum at once.
+  const Extent from{301, 21};
+  Immediate now;
+  const Image floats = image_of(from, pattern(9));
+  for (const Format format : {Format::rgba32_float, Format::rgba8_unorm, Format::rgba16_unorm}) {
+    const Image source = gfx().working_image({from, format});
+    scale(now, source, floats);
+    const auto smooth = share({2, 2});
     Graph graph;
     scale(graph, *smooth, source);
-    run(graph);
-    EXPECT_TRUE(shows(*smooth, [&](int x, int y) {
-      std::array<double, 5> sums{};
-      for (int i = 0; i < width * height; ++i) {
-        const double w = weight(x, i % width, extent.width, width) * weight(y, i / width, extent.height, height);
-        const float4 c = Pattern{}(i % width, i / width, 9);
-        sums = {sums[0] + (c.x * w), sums[1] + (c.y * w), sums[2] + (c.z * w), sums[3] + (c.w * w), sums[4] + w};
-      }
-      const auto mean = [&](std::size_t i) { return static_cast<float>(sums.at(i) / sums[4]); };
-      return float4{mean(0), mean(1), mean(2), mean(3)};
-    }));
+    for (const Extent to : {from, Extent{1, 1}, Extent{7, 40}, Extent{150, 10}, Extent{701, 3}}) {
+      smooth->resize(to);
+      run(graph);
+      EXPECT_TRUE(shows(*smooth, [&](int x, int y) { return tent_mean(from, to, x, y); }))
+          << to_string(format) << " to " << to_string(to);
+    }
   }
+}
+
+TEST_P(ReadyMade, NearestScalingRepeatsTexels) {
+  const Image source = image_of({width, height}, pattern(9));
   const auto blocks = share({width * 3, height * 2});
   Graph graph;
   scale(graph, *blocks, source, Filter::nearest);
@@ -186,37 +207,36 @@ TEST_P(ReadyMade, ScalingMatchesATentFilter) {
   EXPECT_TRUE(shows(*blocks, [](int x, int y) { return Pattern{}(x / 3, y / 2, 9); }));
 }
 
-TEST_P(ReadyMade, HalvingKeepsHugeValuesAndConfinesInfinity) {
+TEST_P(ReadyMade, MipsKeepTheLargestFloatAndConfineInfinity) {
   const float infinity = std::numeric_limits<float>::infinity();
-  const Image source = gfx().working_image({.extent = {48, 2}, .format = Format::r32_float, .levels = 2});
-  std::vector<float> texels(96, 3e38f);
-  texels[20] = infinity;
-  source.upload(std::as_bytes(std::span(texels)));
-  Graph graph;
-  generate_mips(graph, source);
-  run(graph);
-  std::vector<float> halved(24);
-  Immediate().copy(halved, source.level(1));
-  std::vector<float> expected(24, 3e38f);
-  expected[10] = infinity;
-  EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatEq(), expected));
+  // With an odd width, two pixels share the infinite texel.
+  for (const std::size_t side : {48U, 49U}) {
+    const Image source = gfx().working_image({.extent = {side, 2}, .format = Format::r32_float, .levels = 2});
+    std::vector<float> texels(side * 2, FLT_MAX);
+    texels[20] = infinity;
+    source.upload(std::as_bytes(std::span(texels)));
+    Graph graph;
+    generate_mips(graph, source);
+    run(graph);
+    std::vector<float> halved(24);
+    Immediate().copy(halved, source.level(1));
+    std::vector<float> expected(24, FLT_MAX);
+    expected[side == 48 ? 10 : 9] = expected[10] = infinity;
+    EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatNear(1e33f), expected));
+  }
 }
 
-// An odd width takes the weighted filter, where an even one takes plain means of four.
-TEST_P(ReadyMade, WeightedHalvingKeepsHugeValuesAndConfinesInfinity) {
-  const float infinity = std::numeric_limits<float>::infinity();
-  const Image source = gfx().working_image({.extent = {49, 2}, .format = Format::r32_float, .levels = 2});
-  std::vector<float> texels(98, 1e38f);
-  texels[20] = infinity;
-  source.upload(std::as_bytes(std::span(texels)));
+TEST_P(ReadyMade, ReducingManyTimesOverKeepsHugeAndTinyValues) {
+  const float4 color{FLT_MAX, -FLT_MAX, 1e36f, 1e-30f};
+  const Image source = image_of({300, 48}, [&](int /*x*/, int /*y*/) { return color; });
+  const Image mean = gfx().working_image({{1, 1}, Format::rgba32_float});
   Graph graph;
-  generate_mips(graph, source);
+  scale(graph, mean, source);
   run(graph);
-  std::vector<float> halved(24);
-  Immediate().copy(halved, source.level(1));
-  std::vector<float> expected(24, 1e38f);
-  expected[9] = expected[10] = infinity;
-  EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatNear(1e32f), expected));
+  std::vector<float> got(4);
+  Immediate().copy(got, mean);
+  EXPECT_THAT((std::array{got[0] / color.x, got[1] / color.y, got[2] / color.z, got[3] / color.w}),
+              ::testing::Each(::testing::FloatNear(1, 1e-5f)));
 }
 
 TEST_P(ReadyMade, ToneCurvesGiveKnownValues) {

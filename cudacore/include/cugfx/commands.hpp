@@ -74,17 +74,18 @@ class Commands {
     return add(Pass<>(detail::make_copy_pass(destination.end(), source.end())));
   }
 
- protected:
-  Commands() = default;
-  Commands(Commands&&) = default;
-  Commands& operator=(Commands&&) = default;
-  ~Commands() = default;
-
+  /// For cugfx's own layers.
   template <class... Targets>
   Pass<Targets...> add(Pass<Targets...> pass) {
     take(pass.data());
     return pass;
   }
+
+ protected:
+  Commands() = default;
+  Commands(Commands&&) = default;
+  Commands& operator=(Commands&&) = default;
+  ~Commands() = default;
 
  private:
   virtual void take(const std::shared_ptr<detail::PassData>& pass) = 0;

@@ -115,7 +115,7 @@ enum class Filter : std::uint8_t {
   smooth,
 };
 
-/// Stretches one image over another, of any size and format. It filters linear colour.
+/// Stretches one image over another, of any size and format. It filters linear colour, slice by slice.
 Pass<> scale(Commands& commands, const Image& destination, const Image& source, Filter filter = Filter::smooth);
 
 /// Fills each level after the first from the one before, for an image of any kind. A texel is the mean, in linear

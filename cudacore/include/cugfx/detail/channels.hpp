@@ -64,7 +64,8 @@ __host__ __device__ inline float4 unpack_unorm8(unsigned word) {
   const auto channel = [word](unsigned byte) {
 #ifdef __CUDA_ARCH__
     // The reverse of that rounding, for the same reason.
-    return (bits_as<float>(__byte_perm(word, bits_as<unsigned>(0x1p23f), 0x7440 + byte)) - 0x1p23f) * (1.0f / 255.0f);
+    constexpr float step = 1.0f / 255.0f;
+    return fmaf(bits_as<float>(__byte_perm(word, bits_as<unsigned>(0x1p23f), 0x7440 + byte)), step, -0x1p23f * step);
 #else
     return static_cast<float>((word >> (8 * byte)) & 0xffU) * (1.0f / 255.0f);
 #endif

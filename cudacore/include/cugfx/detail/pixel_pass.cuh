@@ -19,8 +19,8 @@ inline constexpr int wide_store_bytes = 16;
 /// A pass with the image's surface as its first argument. With a rank of 2 the image must have one slice.
 std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank);
 
-/// Four pixels side by side, from a functor whose neighbouring pixels share their loads. Such a functor is marked
-/// `using makes_runs = void`, and is called where x is a multiple of four. Pixels past the edge are dropped.
+/// Four pixels side by side, from a functor whose neighbouring pixels share their loads. Such a functor is 2D, is
+/// marked `using makes_runs = void`, and is called where x is a multiple of four.
 struct PixelRun {
   float4 colors[pixels_per_thread];
 };
@@ -29,11 +29,8 @@ template <class F>
 concept MakesRuns = requires { typename F::makes_runs; };
 
 template <class Result>
-using Color = std::conditional_t<std::is_same_v<Result, PixelRun>, PixelRun, float4>;
-
-template <class Result>
-__host__ __device__ Color<Result> to_color(const Result& result) {
-  if constexpr (is_one_of<Result, float4, PixelRun>) {
+__host__ __device__ float4 to_color(const Result& result) {
+  if constexpr (std::is_same_v<Result, float4>) {
     return result;
   } else if constexpr (std::is_same_v<Result, float3>) {
     return {result.x, result.y, result.z, 1.0f};
@@ -102,6 +99,17 @@ __device__ __forceinline__ void store_wide(const SurfaceView& surface, const Wid
   if (!with_common_format(surface, stores)) store_any(surface, stores);
 }
 
+/// Pixels past the edge are dropped.
+__device__ __forceinline__ void store_run(const SurfaceView& surface, int3 at, const PixelRun& run) {
+  if (at.x + pixels_per_thread <= surface.width) {
+    store_wide(surface, {at.x, at.y, at.z, 1, run});
+    return;
+  }
+#pragma unroll
+  for (int index = 0; index < pixels_per_thread - 1; ++index)
+    surface.store(at.x + index, at.y, at.z, run.colors[index]);
+}
+
 struct PixelTarget {
   explicit PixelTarget(const SurfaceView& view)
       : surface(view), texels_per_store(detail::texels_per_store(view.format)) {
@@ -117,19 +125,17 @@ struct PixelTarget {
 template <int Rank, class F, class... Values>
 __host__ __device__ __forceinline__ std::conditional_t<MakesRuns<F>, PixelRun, float4> color_at(
     int x, int y, int z, const F& functor, const Values&... values) {
-  if constexpr (Rank == 2) {
+  if constexpr (MakesRuns<F>) {
+    return functor(x, y, values...);
+  } else if constexpr (Rank == 2) {
     return to_color(functor(x, y, values...));
   } else {
     return to_color(functor(x, y, z, values...));
   }
 }
 
-/// Left alone, the compiler gives a run's loops so many registers that too few threads are left to hide their loads.
-template <class F>
-inline constexpr int least_resident_blocks = MakesRuns<F> ? 3 : 0;
-
 template <int Rank, class F, class... Targets>
-__global__ void __launch_bounds__(threads_per_block, least_resident_blocks<F>)
+__global__ void __launch_bounds__(threads_per_block)
     pixel_kernel(PixelTarget target, const F functor, Targets... targets) {
   await_predecessors();
   const SurfaceView& surface = target.surface;
@@ -138,19 +144,11 @@ __global__ void __launch_bounds__(threads_per_block, least_resident_blocks<F>)
   const int z = Rank == 2 ? 0 : static_cast<int>(blockIdx.z);
   if (y >= surface.height) return;
 
-  const bool whole_tile = tile_x + pixel_tile_width <= surface.width;
   const auto lane = static_cast<int>(threadIdx.x);
   if constexpr (MakesRuns<F>) {
     const int x = tile_x + (lane * pixels_per_thread);
-    if (x >= surface.width) return;
-    const WideStores stores{x, y, z, 1, color_at<Rank>(x, y, z, functor, current_value(targets)...)};
-    if (whole_tile) {
-      store_wide(surface, stores);
-      return;
-    }
-#pragma unroll
-    for (int index = 0; index < pixels_per_thread; ++index) surface.store(x + index, y, z, stores.pixels.colors[index]);
-  } else if (whole_tile) {
+    if (x < surface.width) store_run(surface, {x, y, z}, color_at<Rank>(x, y, z, functor, current_value(targets)...));
+  } else if (tile_x + pixel_tile_width <= surface.width) {
     WideStores stores{tile_x + (lane * target.texels_per_store), y, z, pixel_lanes, {}};
 #pragma unroll
     for (int index = 0; index < pixels_per_thread; ++index) {

@@ -1,0 +1,71 @@
+#pragma once
+
+// Which source texels count towards a pixel on one axis, and how much.
+
+#include "resample.hpp"
+
+// For short loops, where unrolling would only cost registers.
+#ifdef __CUDA_ARCH__
+#define CUGFX_ROLLED _Pragma("unroll 1")
+#else
+#define CUGFX_ROLLED
+#endif
+
+namespace cugfx::kernels {
+
+struct alignas(16) Footprint {
+  int first;
+  int last;
+  /// Of the first texel from the pixel's centre.
+  float distance;
+  /// Makes the weights add up as wanted.
+  float scale;
+};
+
+/// Distances are whole numbers of a unit that divides half a texel and half a pixel. So a footprint is exact, and holds
+/// no texel with a weight of 0, which would turn an infinite one into NaN.
+class FilterAxis {
+ public:
+  FilterAxis(Profile profile, int texels, int pixels)
+      : ratio_(static_cast<std::size_t>(texels), static_cast<std::size_t>(pixels)),
+        texels_(texels),
+        step_(2 * static_cast<float>(ratio_.to)),
+        reach_(static_cast<float>(profile == Profile::tent ? 2 * std::max(ratio_.from, ratio_.to)
+                                                           : ratio_.from + ratio_.to)),
+        heaviest_(profile == Profile::tent ? reach_ : step_) {}
+
+  [[nodiscard]] __host__ __device__ Footprint footprint(int pixel, float total_weight) const {
+    const long long to = ratio_.to;
+    const long long centre = ((2LL * pixel) + 1) * ratio_.from;
+    const auto reach = static_cast<int>(reach_);
+    const auto first = static_cast<int>(centre + to > reach ? (centre + to - reach) / (2 * to) : 0);
+    const auto last = static_cast<int>((centre + reach - to - 1) / (2 * to));
+    Footprint found{first, last < texels_ ? last : texels_ - 1,
+                    static_cast<float>(static_cast<int>((((2LL * first) + 1) * to) - centre)), 1};
+    float total = 0;
+    CUGFX_ROLLED
+    for (int texel = first; texel <= found.last; ++texel) total += weight(found, texel);
+    found.scale = total_weight / total;
+    return found;
+  }
+
+  [[nodiscard]] __host__ __device__ float weight(const Footprint& footprint, int texel) const {
+    const float distance = footprint.distance + (static_cast<float>(texel - footprint.first) * step_);
+    return fminf(reach_ - fabsf(distance), heaviest_) * footprint.scale;
+  }
+
+  /// How many neighbouring pixels need no more than this many texels.
+  [[nodiscard]] int pixels_within(int texels) const {
+    const int spare = (texels * ratio_.to) - static_cast<int>(reach_);
+    return (spare / std::max(ratio_.from, 1)) + 1;
+  }
+
+ private:
+  Ratio ratio_;
+  int texels_;
+  float step_;
+  float reach_;
+  float heaviest_;
+};
+
+}  // namespace cugfx::kernels
