@@ -43,6 +43,7 @@ cugfx_add_library(core
   resource.cpp
   row_tiling.cpp
   runner.cpp
+  spare_memory.cpp
   stall.cpp
   stream.cpp
   surface.cpp

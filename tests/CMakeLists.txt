@@ -23,7 +23,8 @@ target_link_libraries(cugfx-cufft-tests PRIVATE CUDA::cufft)
 
 if(CUGFX_PLUGIN)
   cugfx_add_tests(cugfx-plugin-tests
-    plugin/calls_test.cpp plugin/loaded_kernels_test.cpp plugin/plugin_test.cpp plugin/tensors_test.cpp)
+    plugin/calls_test.cpp plugin/loaded_kernels_test.cpp plugin/plugin_test.cpp plugin/steady_test.cpp
+    plugin/tensors_test.cpp)
   target_include_directories(cugfx-plugin-tests SYSTEM PRIVATE "${CUGFX_DLPACK_DIR}")
   target_link_libraries(cugfx-plugin-tests PRIVATE cugfx::plugin cugfx_program_glad)
   cugfx_embed_kernels(cugfx-plugin-tests plugin/user_kernels.cu)

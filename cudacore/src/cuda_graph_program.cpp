@@ -35,8 +35,8 @@ void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
 
 class CudaGraphProgram final : public Program {
  public:
-  CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats)
-      : bound_(passes, Space::cuda), params_(bound_.passes()), stats_(stats) {
+  CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats, SpareMemory& spare)
+      : bound_(passes, Space::cuda), params_(bound_.passes(), spare), stats_(stats) {
     for (BoundPass& pass : bound_.passes()) {
       PassNode* node = nodes_.emplace_back(make_node(pass, chained_)).get();
       if (pass.data().kind == PassKind::host_call) host_calls_.push_back(node);
@@ -157,8 +157,9 @@ class CudaGraphProgram final : public Program {
 
 }  // namespace
 
-std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats) {
-  return std::make_unique<CudaGraphProgram>(passes, timed, stats);
+std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
+                                                 SpareMemory& spare) {
+  return std::make_unique<CudaGraphProgram>(passes, timed, stats, spare);
 }
 
 }  // namespace cugfx::detail

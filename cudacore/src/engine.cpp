@@ -118,7 +118,7 @@ void Engine::start_using(Resource& resource) {
 
 void Engine::build(GraphData& graph, Plan& plan) {
   plan.executor = Engine::executor();
-  plan.program = device_ ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats)
+  plan.program = device_ ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats, *spare_memory_)
                          : make_host_program(graph.passes, graph.timed);
   if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
 }

@@ -65,6 +65,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   std::optional<Stream> own_stream_;
   cudaStream_t stream_ = nullptr;
   std::optional<StreamOrder> order_;
+  std::shared_ptr<SpareMemory> spare_memory_ = std::make_shared<SpareMemory>();
 };
 
 }  // namespace cugfx::detail

@@ -58,4 +58,5 @@ std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass);
 
 /// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
 cudaKernelNodeParams kernel_params(BoundPass& pass);
+
 }  // namespace cugfx::detail

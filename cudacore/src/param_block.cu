@@ -3,7 +3,6 @@
 
 #include <cugfx/detail/chain.cuh>
 
-#include "local_storage.hpp"
 #include "param_block.hpp"
 
 namespace cugfx::detail {
@@ -24,7 +23,7 @@ bool has_live_argument(const BoundPass& pass) { return std::ranges::any_of(pass.
 
 }  // namespace
 
-ParamBlock::ParamBlock(std::span<BoundPass> passes) {
+ParamBlock::ParamBlock(std::span<BoundPass> passes, SpareMemory& spare) {
   if (std::ranges::count_if(passes, has_live_argument) <= most_passes_updated_directly) return;
 
   std::set<const ParamState*> params;
@@ -40,7 +39,7 @@ ParamBlock::ParamBlock(std::span<BoundPass> passes) {
   }
   chunks_.resize((size + sizeof(Chunk) - 1) / sizeof(Chunk));
   changed_.resize(chunks_.size());
-  memory_ = allocate_local(describe_bytes("a graph's parameters", chunks_.size() * sizeof(Chunk)), Device::current());
+  memory_ = spare.take(chunks_.size() * sizeof(Chunk), "a graph's parameters");
 
   for (BoundPass& pass : passes) {
     const std::vector<Argument>& arguments = pass.data().arguments;

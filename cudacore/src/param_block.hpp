@@ -2,7 +2,7 @@
 
 #include "bound_pass.hpp"
 #include "ordering.hpp"
-#include "storage.hpp"
+#include "spare_memory.hpp"
 
 namespace cugfx::detail {
 
@@ -16,7 +16,7 @@ class ParamBlock {
   };
 
   /// Points the passes' parameters at the block, where that is cheaper than updating those passes.
-  explicit ParamBlock(std::span<BoundPass> passes);
+  ParamBlock(std::span<BoundPass> passes, SpareMemory& spare);
 
   [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
   [[nodiscard]] Footprint footprint_of_chunk(std::size_t chunk) const;
@@ -43,7 +43,7 @@ class ParamBlock {
   std::vector<Slot> slots_;
   std::vector<Chunk> chunks_;
   std::vector<bool> changed_;
-  std::unique_ptr<Storage> memory_;
+  std::shared_ptr<Storage> memory_;
   Chunk* node_destination_ = nullptr;
   std::array<void*, 2> node_arguments_{};
 };

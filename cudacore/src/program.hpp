@@ -7,6 +7,7 @@
 #include <cugfx/graph.hpp>
 
 #include "ordering.hpp"
+#include "spare_memory.hpp"
 
 namespace cugfx::detail {
 
@@ -49,7 +50,8 @@ class Program {
 std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed);
 void require_host_form(const PassData& pass);
 /// `stats` must outlive the program.
-std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats);
+std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
+                                                 SpareMemory& spare);
 
 /// What a pass touches. One that may reach memory unseen is ordered with every other.
 Footprint footprint_of(const PassData& pass);

@@ -92,6 +92,48 @@ TEST_P(Order, RunsAndMapsOnOtherStreamsKeepTheirOrderOnWorkingMemory) {
   EXPECT_EQ(log.download(), expected);
 }
 
+TEST_P(Order, ASteadyFrameAllocatesAndMakesNothingAndWaitsOnlyToStage) {
+  const auto image = share({64, 64});
+  Graph graph;
+  const auto number = graph.param(0U);
+  for (int pass = 0; pass < 4; ++pass) graph.for_each(*image, Stamp{}, *image, number, 0U);
+  const auto frame = [&](unsigned index) {
+    number.set(index);
+    gfx().run(graph);
+    const Mapping mapped = gfx().map({*image});
+    stamp_mapped(on_gpu(), mapped.surface(*image), index);
+  };
+  spies().calls = {};
+  frame(0);
+  EXPECT_GT(spies().calls.heap_allocations, 0) << "the counter works";
+  EXPECT_TRUE(spies().calls.objects_made > 0 || !zero_copy()) << "the counter works";
+  frame(1);
+
+  spies().calls = {};
+  for (unsigned index = 2; index <= 100; ++index) frame(index);
+  const Calls calls = spies().calls;
+  // A validation layer's checks of a staged copy use this program's std::string, and so are counted.
+  EXPECT_EQ(zero_copy() || GetParam().api == Api::gl ? calls.heap_allocations : 0, 0);
+  EXPECT_EQ(calls.device_allocations, 0);
+  EXPECT_EQ(calls.objects_made, 0);
+  EXPECT_EQ(zero_copy() ? calls.host_waits : 0, 0);
+  EXPECT_EQ(calls.instantiations, 0);
+  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(100))));
+}
+
+TEST_P(Order, AGraphRecordedEachFrameTakesOverTheMemoryOfTheLast) {
+  const auto image = share({32, 32});
+  const auto stamp = [&](unsigned frame) {
+    if (frame == 2) spies().calls = {};
+    Graph graph;
+    const auto number = graph.param(frame);
+    for (int pass = 0; pass < 4; ++pass) graph.for_each(*image, Stamp{}, *image, number, 300U);
+    run(graph);
+  };
+  EXPECT_EQ(wrong_frames(*image, 20, stamp), 0);
+  EXPECT_EQ(spies().calls.device_allocations + (zero_copy() ? spies().calls.host_waits : 0), 0);
+}
+
 using ZeroCopy = Order;
 CUGFX_ON_COMBINATIONS(ZeroCopy, [](const Combination& each) { return each.route != Route::staged; });
 
@@ -105,34 +147,6 @@ TEST_P(ZeroCopy, TheCheckCatchesAKernelThatIsNotWaitedFor) {
   });
   launched_on.synchronize();
   EXPECT_GT(wrong, 0);
-}
-
-TEST_P(ZeroCopy, ASteadyFrameAllocatesMakesAndAwaitsNothing) {
-  const auto image = share({64, 64});
-  Graph graph;
-  const auto number = graph.param(0U);
-  for (int pass = 0; pass < 4; ++pass) graph.for_each(*image, Stamp{}, *image, number, 0U);
-  const auto frame = [&](unsigned index) {
-    number.set(index);
-    gfx().run(graph);
-    const Mapping mapped = gfx().map({*image});
-    stamp_mapped(true, mapped.surface(*image), index);
-  };
-  spies().calls = {};
-  frame(0);
-  EXPECT_GT(spies().calls.heap_allocations, 0) << "the counter works";
-  EXPECT_GT(spies().calls.objects_made, 0) << "the counter works";
-  frame(1);
-
-  spies().calls = {};
-  for (unsigned index = 2; index <= 100; ++index) frame(index);
-  const Calls calls = spies().calls;
-  EXPECT_EQ(calls.heap_allocations, 0);
-  EXPECT_EQ(calls.device_allocations, 0);
-  EXPECT_EQ(calls.objects_made, 0);
-  EXPECT_EQ(calls.host_waits, 0);
-  EXPECT_EQ(calls.instantiations, 0);
-  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(100))));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "gl_stage.hpp"
 
-#include <deque>
-
 #include "fail.hpp"
 #include "gl_buffer.hpp"
 #include "local_storage.hpp"
@@ -57,7 +55,7 @@ class GlStage final : public detail::HostStage {
       if (gl_.ClientWaitSync(fences_.front(), 0, GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED)
         detail::fail(ErrorCode::opengl, description_.name, "cannot wait for a staged copy");
       gl_.DeleteSync(fences_.front());
-      fences_.pop_front();
+      fences_.erase(fences_.begin());
     }
   }
 
@@ -68,7 +66,7 @@ class GlStage final : public detail::HostStage {
   std::shared_ptr<GlBuffer> buffer_;
   std::unique_ptr<detail::Storage> client_;
   std::byte* memory_ = nullptr;
-  std::deque<GLsync> fences_;
+  std::vector<GLsync> fences_;
   std::uint64_t passed_ = 0;
 };
 

@@ -11,7 +11,7 @@ struct Table {
   std::mutex mutex;
   /// Far from any small number that a caller might pass by mistake, such as an OpenGL name.
   std::uintptr_t last = std::uintptr_t{1} << 40U;
-  std::unordered_map<const void*, std::shared_ptr<Object>> objects;
+  std::pmr::unordered_map<const void*, std::shared_ptr<Object>> objects{&recycled_memory()};
 };
 
 /// Never destroyed: at exit, the devices behind forgotten handles are gone.
@@ -21,6 +21,12 @@ Table& table() {
 }
 
 }  // namespace
+
+std::pmr::memory_resource& recycled_memory() {
+  // Never destroyed, like the table.
+  static auto& pool = *new std::pmr::synchronized_pool_resource({.largest_required_pool_block = std::size_t{1} << 20U});
+  return pool;
+}
 
 void* add_handle(std::shared_ptr<Object> object) {
   const std::scoped_lock lock(table().mutex);

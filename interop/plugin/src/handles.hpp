@@ -3,6 +3,7 @@
 // A handle is a number that is never used again, so a stale or stray one is found out and never followed.
 
 #include <memory>
+#include <memory_resource>
 
 #include "boundary.hpp"
 
@@ -20,6 +21,9 @@ struct Object {
   /// Its part of `cugfx_destroy` that can fail.
   virtual void close() {}
 };
+
+/// For what each frame makes and ends, so that a steady frame takes nothing from the heap.
+std::pmr::memory_resource& recycled_memory();
 
 void* add_handle(std::shared_ptr<Object> object);
 /// Null for a handle that is not live.

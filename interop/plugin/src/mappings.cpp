@@ -16,10 +16,11 @@ cugfx_status cugfx_map(cugfx_context* context, cugfx_resource* const* resources,
                        cugfx_mapping** mapping) {
   return create(mapping, [&] {
     Context& gfx = get<ContextObject>(context)->context();
-    std::vector<MapEntry> entries;
+    const std::pmr::polymorphic_allocator<> allocator(&recycled_memory());
+    std::pmr::vector<MapEntry> entries(allocator);
     for (const cugfx_resource* resource : std::span(non_null(resources, "resources"), count))
       entries.emplace_back(get<ResourceObject>(resource)->handle());
-    return std::make_shared<MappingObject>(gfx.map(entries, stream_of(stream)), gfx.device());
+    return std::allocate_shared<MappingObject>(allocator, gfx.map(entries, stream_of(stream)), gfx.device());
   });
 }
 
