@@ -29,7 +29,7 @@ class InQueueProgram final : public detail::Program {
     const std::vector<detail::Predecessors> predecessors = order(footprints);
     for (std::size_t index = 0; index < passes.size(); ++index) {
       const BoundPass& pass = bound_.passes()[index];
-      limits_.emplace_back(pass);
+      limits_.try_emplace(pass.data().kernel, pass.data()).first->second.require(pass);
       std::size_t wave = timed ? index : 0;
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
       steps_.push_back({&pass, tools.kernels.function(pass.data()), wave});
@@ -72,7 +72,7 @@ class InQueueProgram final : public detail::Program {
       for (const detail::Claim& claim : claims) require_reachable(*claim.resource);
       bound_.refresh([this](std::size_t index) {
         const BoundPass& pass = bound_.passes()[index];
-        limits_[index].require(pass.launch(), pass.data().name);
+        limits_.at(pass.data().kernel).require(pass.launch(), pass.data().name);
       });
     } catch (const Error& error) {
       if (error.code() == ErrorCode::unsupported_pass) throw detail::Outgrown(error.what());
@@ -111,7 +111,7 @@ class InQueueProgram final : public detail::Program {
   const Api& api_;
   CommandTarget& target_;
   detail::BoundGraph bound_;
-  std::vector<LaunchLimits> limits_;
+  std::map<const void*, LaunchLimits> limits_;
   std::vector<Step> steps_;
   std::unique_ptr<Timestamps> timestamps_;
 };

@@ -40,21 +40,24 @@ void require_reachable(const detail::Resource& resource) {
   disqualify(resource.name(), "it is ", resource.origin().kind(), ", which Vulkan cannot reach");
 }
 
-LaunchLimits::LaunchLimits(const detail::BoundPass& bound) {
-  const PassData& pass = bound.data();
-  for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
-    std::size_t offset = 0;
-    std::size_t size = 0;
-    check(cudaFuncGetParamInfo(pass.kernel, i, &offset, &size), "query its kernel's parameters", pass.name);
-    if (offset != bound.offset_of(i) || size != pass.arguments[i].size) {
-      disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
-    }
+LaunchLimits::LaunchLimits(const PassData& pass) : parameters_(pass.arguments.size()) {
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    check(cudaFuncGetParamInfo(pass.kernel, i, &parameters_[i].offset, &parameters_[i].size),
+          "query its kernel's parameters", pass.name);
   }
   const cudaFuncAttributes attributes = detail::attributes_of(pass.kernel, pass.name);
   if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
     disqualify(pass.name, "it uses thread block clusters");
   threads_ = static_cast<std::size_t>(attributes.maxThreadsPerBlock);
   shared_bytes_ = max_shared_bytes - std::min(attributes.sharedSizeBytes, max_shared_bytes);
+}
+
+void LaunchLimits::require(const detail::BoundPass& bound) const {
+  const PassData& pass = bound.data();
+  for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
+    if (parameters_.at(i).offset != bound.offset_of(i) || parameters_[i].size != pass.arguments[i].size)
+      disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
+  }
   if (has_work(pass)) require(pass.launch(pass), pass.name);
 }
 

@@ -13,12 +13,20 @@ void require_reachable(const detail::Resource& resource);
 /// Vulkan checks nothing of a launch: a wrong one gives wrong pixels or loses the device.
 class LaunchLimits {
  public:
-  /// Checks the pass's argument layout and present launch.
-  explicit LaunchLimits(const detail::BoundPass& bound);
+  /// CUDA is slow to tell of a kernel, so its passes share one of these.
+  explicit LaunchLimits(const detail::PassData& pass);
 
+  /// Checks the pass's argument layout and present launch.
+  void require(const detail::BoundPass& bound) const;
   void require(const Launch& launch, std::string_view pass_name) const;
 
  private:
+  struct Parameter {
+    std::size_t offset;
+    std::size_t size;
+  };
+
+  std::vector<Parameter> parameters_;
   std::size_t threads_ = 0;
   std::size_t shared_bytes_ = 0;
 };
