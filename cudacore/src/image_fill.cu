@@ -16,8 +16,6 @@ __global__ void clear_texels(SurfaceView surface) {
                       static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y), static_cast<int>(blockIdx.z), Texel{});
 }
 
-}  // namespace
-
 void clear_level(const StoredLevel& level, cudaStream_t stream) {
   const auto& [storage, description, index] = level;
   const ImageShape shape = description.shape(index);
@@ -36,6 +34,17 @@ void clear_level(const StoredLevel& level, cudaStream_t stream) {
                   static_cast<unsigned>(shape.depth));
   check(cudaLaunchKernel(reinterpret_cast<const void*>(clear_texels), grid, dim3(32, 8), &arguments, 0, stream),
         "clear it", description.name);
+}
+
+}  // namespace
+
+void clear_storage(Storage& storage, const Description& description, cudaStream_t stream) {
+  if (!description.format) {
+    check(cudaMemsetAsync(storage.address(Space::cuda), 0, description.size_bytes(), stream), "clear it",
+          description.name);
+    return;
+  }
+  for (int level = 0; level < description.level_count(); ++level) clear_level({storage, description, level}, stream);
 }
 
 std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<float4>& color) {

@@ -25,7 +25,7 @@ enum class Toward : std::uint8_t { image, linear };
 
 /// Queues a copy between a level in CUDA's space and tightly packed device memory.
 void copy_level(const StoredLevel& level, std::byte* linear, Toward toward, cudaStream_t stream);
-/// Queues the zeroing of a level in CUDA's space, and may wait for it.
-void clear_level(const StoredLevel& level, cudaStream_t stream);
+/// Queues the zeroing of an image or buffer in CUDA's space, and may wait for it.
+void clear_storage(Storage& storage, const Description& description, cudaStream_t stream);
 
 }  // namespace cugfx::detail

@@ -91,7 +91,7 @@ class CudaImage final : public ArrayStorage {
         device_(device) {
     // A stream of its own, so that clearing waits for nothing else.
     const Stream stream(cudaStreamNonBlocking);
-    for (int level = 0; level < description.level_count(); ++level) clear_level({*this, description, level}, stream);
+    clear_storage(*this, description, stream);
     stream.synchronize();
   }
   ~CudaImage() override { finish_before_clean_up(device_); }
@@ -102,8 +102,9 @@ class CudaImage final : public ArrayStorage {
 
 }  // namespace
 
-void require_cuda_image_limits(const Description& description, Device device) {
-  const auto most = [&](cudaDeviceAttr limit) { return device.attribute(limit); };
+void require_cuda_image_limits(const Description& description, std::optional<Device> device) {
+  if (!device || !description.format) return;
+  const auto most = [cuda = *device](cudaDeviceAttr limit) { return cuda.attribute(limit); };
   const auto require = [&](Extent longest) { description.require_sides(longest, "the CUDA device"); };
   const bool layered = description.layers != 0;
   if (description.kind == ArrayKind::volume) {
@@ -130,7 +131,7 @@ std::unique_ptr<Storage> allocate_local(const Description& description, std::opt
   if (!device) return std::make_unique<HostStorage>(description);
   const DeviceScope scope(device);
   if (!description.format) return std::make_unique<CudaBuffer>(description, *device, memory, stream);
-  require_cuda_image_limits(description, *device);
+  require_cuda_image_limits(description, device);
   return std::make_unique<CudaImage>(description, *device);
 }
 

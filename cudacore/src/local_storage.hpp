@@ -13,6 +13,7 @@ namespace cugfx::detail {
 std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device,
                                         Memory memory = Memory::device, OptionalStream stream = {});
 
-void require_cuda_image_limits(const Description& description, Device device);
+/// Buffers, and images that no device holds, have none.
+void require_cuda_image_limits(const Description& description, std::optional<Device> device);
 
 }  // namespace cugfx::detail

@@ -1,4 +1,5 @@
 cugfx_add_library(interop
+  clearing.cpp
   context.cpp
   external_link.cpp
   fault_watch.cpp

@@ -89,6 +89,10 @@ TEST_P(Failures, OfCreate) {
                  [&](Frame& frame) { expect_unchanged(frame); });
 }
 
+TEST_P(Failures, OfCreateWhereCudaClears) {
+  fail_each_call([&](Frame&) { renderer().share_image({{4096, 1536}}, sharing(), Owner::cugfx); });
+}
+
 TEST_P(Failures, OfImport) {
   fail_each_call([&](Frame&) { renderer().share_image({{9, 9}}, sharing(), Owner::application); });
 }

@@ -42,6 +42,18 @@ TEST_P(Lifetime, AResizedImageIsZeroedAndARefusedResizeLosesNothing) {
   EXPECT_TRUE(shows(*image, uniform({})));
 }
 
+// CUDA clears an image this large, and the second is likely to get the memory of the first.
+TEST_P(Lifetime, ALargeImageStartsZeroedInEveryLevel) {
+  for (int round = 0; round < 2; ++round) {
+    const auto image = share_as({.extent = {2049, 1537}, .format = Format::rgba16_float, .levels = 2}, Owner::cugfx);
+    for (int level = 0; level < 2; ++level) {
+      const std::vector<std::byte> bytes = renderer().read_level(*image, level);
+      EXPECT_TRUE(!bytes.empty() && bytes == std::vector<std::byte>(bytes.size()));
+      Immediate().fill(image->level(level), float4{1, 1, 1, 1});
+    }
+  }
+}
+
 TEST_P(Lifetime, APassThatUsesAnEmptyImageIsSkipped) {
   const auto target = share({4, 4});
   Image source = gfx().working_image({{4, 4}});

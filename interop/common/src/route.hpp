@@ -14,6 +14,7 @@ class Session;
 
 /// One resource, on loan from graphics to CUDA.
 struct Loan {
+  /// Null while its memory is being made.
   Resource* resource;
   Link* link;
   Access access;

@@ -37,7 +37,7 @@ class BorrowedOrigin final : public RegisteringOrigin {
     const std::shared_ptr<GlSession> session = entered(description.name);
     const DeviceScope scope(device());
     const auto borrowed = object(description.name);
-    if (const auto cuda = device(); cuda && description.format) require_cuda_image_limits(description, *cuda);
+    require_cuda_image_limits(description, device());
     choose(*session, description, internal_format_, borrowed->registration_obstacle());
     return session->adopt(register_or_stage(*session, borrowed, description));
   }

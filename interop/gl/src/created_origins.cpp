@@ -1,5 +1,6 @@
 #include "created_origins.hpp"
 
+#include "clearing.hpp"
 #include "fail.hpp"
 #include "gl_buffer.hpp"
 #include "gl_stage.hpp"
@@ -67,17 +68,24 @@ class CreatedOrigin final : public RegisteringOrigin {
     const std::shared_ptr<GlSession> session = entered(description.name);
     const DeviceScope scope(device());
     const std::shared_ptr<Importable> object = make_object(*session, description);
+    return adopt_cleared(*session, give_memory(*session, object, description), [&](Link& link) {
+      suits_cuda_clear(description, route().route) ? clear_with_cuda(*session, link, description)
+                                                   : object->clear(description);
+    });
+  }
+
+ private:
+  std::unique_ptr<Link> give_memory(GlSession& session, const std::shared_ptr<Importable>& object,
+                                    const Description& description) {
     if (route().route != Route::external) {
       object->allocate(description, own_format(description));
       object->require_storage(description);
-      object->clear(description);
-      return session->adopt(register_or_stage(*session, object, description));
+      return register_or_stage(session, object, description);
     }
-    const detail::ExportedMemory exported = session->external_router().exporter().allocate(description);
+    const detail::ExportedMemory exported = session.external_router().exporter().allocate(description);
     const ExternalMemory memory{exported.handle.get(), exported.size, 0, true};
     object->import(description, memory);
-    object->clear(description);
-    return session->adopt(link_external(*session, object, description, memory, exported.color_attachment));
+    return link_external(session, object, description, memory, exported.color_attachment);
   }
 };
 

@@ -44,6 +44,7 @@ class RegisteredLink final : public detail::Link {
   }
   cudaArray_t array(int level) override { return views_->array(level); }
 
+  [[nodiscard]] const std::string& name() const { return description_.name; }
   [[nodiscard]] cudaGraphicsResource_t registration() const { return registration_.get(); }
 
   void set_access(Access access) {
@@ -133,10 +134,10 @@ void RegisteredRouter::acquire(std::span<const Loan> loans, cudaStream_t stream)
   for (const Loan& loan : loans) link_of(loan).set_access(loan.access);
   list_batch(loans);
   const auto count = static_cast<int>(batch_.size());
-  check(cudaGraphicsMapResources(count, batch_.data(), stream), "map it", loans.front().resource->name());
+  check(cudaGraphicsMapResources(count, batch_.data(), stream), "map it", link_of(loans.front()).name());
   try {
     for (const Loan& loan : loans) {
-      if (link_of(loan).follow_mapping()) loan.resource->mark_changed();
+      if (link_of(loan).follow_mapping() && loan.resource != nullptr) loan.resource->mark_changed();
     }
   } catch (...) {
     detail::ignore(cudaGraphicsUnmapResources(count, batch_.data(), stream));
@@ -147,7 +148,7 @@ void RegisteredRouter::acquire(std::span<const Loan> loans, cudaStream_t stream)
 void RegisteredRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
   list_batch(loans);
   check(cudaGraphicsUnmapResources(static_cast<int>(batch_.size()), batch_.data(), stream), "unmap it",
-        loans.front().resource->name());
+        link_of(loans.front()).name());
 }
 
 }  // namespace cugfx::gl

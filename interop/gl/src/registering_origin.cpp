@@ -15,7 +15,7 @@ std::string_view conversion_obstacle(const Description& description, GLenum inte
 
 void require_limits(const GlSession& session, const GlObject& object, const Description& description) {
   object.require_resizable(description);
-  if (const auto cuda = session.device(); cuda && description.format) require_cuda_image_limits(description, *cuda);
+  require_cuda_image_limits(description, session.device());
 }
 
 std::shared_ptr<GlSession> RegisteringOrigin::entered(std::string_view name) const {

@@ -44,15 +44,9 @@ std::unique_ptr<detail::Link> EngineSession::stage(const std::shared_ptr<Object>
   refuse_staging(description.name);
 }
 
-void EngineSession::clear(detail::Link& link, const Description& description) {
+void EngineSession::clear(detail::Link& link, const Description& description, Route /*route*/) {
   const Stream stream(cudaStreamNonBlocking);
-  if (description.format) {
-    for (int level = 0; level < description.level_count(); ++level)
-      detail::clear_level({link, description, level}, stream);
-  } else {
-    cugfx::check(cudaMemsetAsync(link.address(detail::Space::cuda), 0, description.size_bytes(), stream), "clear it",
-                 description.name);
-  }
+  clear_storage(link, description, stream);
   stream.synchronize();
 }
 

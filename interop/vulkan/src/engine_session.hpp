@@ -19,7 +19,7 @@ class EngineSession final : public VkSession, private CommandTarget {
   detail::Router& router() override { return detail::no_router(); }
   std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
                                       bool through_host) override;
-  void clear(detail::Link& link, const detail::Description& description) override;
+  void clear(detail::Link& link, const detail::Description& description, Route route) override;
   void take_from_exporter(const Object& /*object*/) override {}
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout /*asked*/) const override { return VK_IMAGE_LAYOUT_GENERAL; }
 

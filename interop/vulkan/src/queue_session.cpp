@@ -1,5 +1,6 @@
 #include "queue_session.hpp"
 
+#include "clearing.hpp"
 #include "fail.hpp"
 #include "vk_stage.hpp"
 
@@ -57,7 +58,18 @@ std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>&
                       link(buffer, bytes));
 }
 
-void QueueSession::clear(detail::Link& link, const Description& description) {
+void QueueSession::clear(detail::Link& link, const Description& description, Route route) {
+  // Vulkan fills a buffer at full speed.
+  if (description.format && suits_cuda_clear(description, route)) {
+    VkCommandBuffer commands = queue_->begin();
+    barrier_.discard(object_of(link));
+    barrier_.record(commands);
+    barrier_.leave(object_of(link));
+    barrier_.record(commands);
+    queue_->submit();
+    clear_with_cuda(*this, link, description);
+    return;
+  }
   require_depth_writes(description);
   if (auto needed = vk::clear(api(), *queue_, object_of(link), description)) adopt(std::move(needed))->dropped = true;
 }

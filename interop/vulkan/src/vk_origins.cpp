@@ -1,5 +1,6 @@
 #include "vk_origins.hpp"
 
+#include "clearing.hpp"
 #include "fail.hpp"
 #include "local_storage.hpp"
 #include "platform.hpp"
@@ -12,10 +13,6 @@ using detail::fail;
 using detail::Space;
 
 namespace {
-
-void require_cuda_limits(const VkSession& session, const Description& description) {
-  if (const auto cuda = session.device(); cuda && description.format) require_cuda_image_limits(description, *cuda);
-}
 
 class CreatedOrigin : public detail::SharedOrigin {
  public:
@@ -33,12 +30,12 @@ class CreatedOrigin : public detail::SharedOrigin {
   std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
     const auto session = std::static_pointer_cast<VkSession>(enter_session(*this, description.name));
     const DeviceScope scope(device());
-    require_cuda_limits(*session, description);
+    require_cuda_image_limits(description, device());
     const auto object = std::make_shared<Object>(session->api(), description, recipe_);
     auto link = recipe_.exportable ? session->link(object, description)
                                    : session->stage(object, description, route().through_host);
-    session->clear(*link, description);
-    return session->adopt(std::move(link));
+    return adopt_cleared(*session, std::move(link),
+                         [&](detail::Link& made) { session->clear(made, description, route().route); });
   }
 
  private:
@@ -133,7 +130,7 @@ std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const De
                                                     const Foreign& foreign, const Sharing& sharing) {
   session.enter();
   const DeviceScope scope(session.device());
-  require_cuda_limits(session, description);
+  require_cuda_image_limits(description, session.device());
   if (foreign.external || foreign.memory.memory != VK_NULL_HANDLE) require_inside(place_of(foreign), description);
   if (foreign.external) foreign.object->bind(*foreign.external);
 

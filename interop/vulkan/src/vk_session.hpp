@@ -24,7 +24,7 @@ class VkSession : public detail::Session {
                                               const detail::Description& description, bool through_host) = 0;
   /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
   /// whoever exported its memory.
-  virtual void clear(detail::Link& link, const detail::Description& description) = 0;
+  virtual void clear(detail::Link& link, const detail::Description& description, Route route) = 0;
   virtual void take_from_exporter(const Object& object) = 0;
   /// The layout that the application asked for, at the level where images have one to rest in.
   [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
