@@ -1,6 +1,7 @@
 cugfx_add_program(cugfx-bench
   buffer_rows.cu
   copy_rows.cu
+  core_operations.cu
   cpp_performer.cpp
   gl_rows.cpp
   graph_rows.cu
@@ -11,6 +12,7 @@ cugfx_add_program(cugfx-bench
   pixel_rows.cu
   raw_vulkan.cpp
   scene_rows.cu
+  shared_operations.cpp
   stamp_frame.cu
   vulkan_rows.cpp
   ../demo/scenes/stirring.cpp)

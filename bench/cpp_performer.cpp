@@ -1,6 +1,6 @@
-#include <cugfx/testing/gl_device.hpp>
-
 #include "performer.hpp"
+#include "raw_gl.hpp"
+#include "raw_vulkan.hpp"
 
 namespace cugfx::bench {
 
@@ -9,43 +9,49 @@ namespace {
 template <class Gfx>
 class CppPerformer final : public Performer {
  public:
-  CppPerformer(Gfx gfx, Route route) : gfx_(std::move(gfx)), sharing_{.route = route} {}
+  using Import = std::function<void(Gfx&, Extent)>;
+
+  CppPerformer(Gfx gfx, Route route, Import import)
+      : gfx_(std::move(gfx)), sharing_{.route = route}, import_(std::move(import)) {}
+
+  void finish() override { gfx_.wait(); }
 
   Operation create(const ImageDesc& desc) override {
-    return finished([this, desc] { std::ignore = gfx_.create_image(desc, sharing_); });
+    return [this, desc] { std::ignore = gfx_.create_image(desc, sharing_); };
+  }
+
+  Operation create_buffer(const ImageDesc& desc) override {
+    return [this, desc] { std::ignore = gfx_.template create_buffer<std::uint8_t>({bytes_of(desc)}, sharing_); };
+  }
+
+  Operation import(const ImageDesc& desc) override {
+    return [this, desc] { import_(gfx_, words_of(desc)); };
   }
 
   Operation resize(const ImageDesc& desc) override {
-    return finished([images = make_images({desc})] {
+    return [images = make_images({desc})] {
       Image& image = images->front();
       image.resize({image.extent().width ^ 1U, image.extent().height});
-    });
+    };
   }
 
   Operation map(const Workload& work) override {
     const Images images = make_images(work);
-    return finished([this, entries = std::vector<MapEntry>(images->begin(), images->end())] {
+    return [this, entries = std::vector<MapEntry>(images->begin(), images->end())] {
       gfx_.map(entries, gfx_.stream()).unmap();
-    });
+    };
   }
 
   Operation frame(const Workload& work) override {
-    return finished([this, graph = std::make_shared<Graph>(record(make_images(work), work))] { run(*graph); });
+    return [this, graph = std::make_shared<Graph>(record(make_images(work), work))] { run(*graph); };
   }
 
   Operation first_frame(const Workload& work) override {
-    return finished([this, work, images = make_images(work)] { run(record(images, work)); });
+    return [this, work, images = make_images(work)] { run(record(images, work)); };
   }
 
  private:
   using Images = std::shared_ptr<std::vector<Image>>;
-
-  Operation finished(Operation operation) {
-    return [this, operation = std::move(operation)] {
-      operation();
-      gfx_.wait();
-    };
-  }
 
   Images make_images(const Workload& work) {
     auto images = std::make_shared<std::vector<Image>>();
@@ -68,17 +74,28 @@ class CppPerformer final : public Performer {
 
   Gfx gfx_;
   Sharing sharing_;
+  Import import_;
   Param<float4> color_;
 };
 
 }  // namespace
 
-std::unique_ptr<Performer> in_cpp(const vk::ContextDesc& device) {
-  return std::make_unique<CppPerformer<vk::Context>>(vk::Context(device), Route::external);
+std::unique_ptr<Performer> in_cpp(testing::VulkanDevice& device, Executor executor) {
+  const auto import = [&device](vk::Context& gfx, Extent extent) {
+    const RawImage own(device, extent);
+    std::ignore = gfx.import_image(own.described(), {.zero_copy = true});
+  };
+  return std::make_unique<CppPerformer<vk::Context>>(vk::Context(device.context_desc(executor)), Route::external,
+                                                     import);
 }
 
 std::unique_ptr<Performer> in_cpp(Route gl_route) {
-  return std::make_unique<CppPerformer<gl::Context>>(gl::Context(testing::GlDevice::get_proc_address), gl_route);
+  const auto import = [](gl::Context& gfx, Extent extent) {
+    const OwnTexture own(extent);
+    std::ignore = gfx.register_texture(own.texture, {.zero_copy = true});
+  };
+  return std::make_unique<CppPerformer<gl::Context>>(gl::Context(testing::GlDevice::get_proc_address), gl_route,
+                                                     import);
 }
 
 }  // namespace cugfx::bench

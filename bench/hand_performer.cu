@@ -19,8 +19,6 @@ __global__ void fill_words(cudaSurfaceObject_t surface) {
   surf2Dwrite(uint4{1, 2, 3, 4}, surface, x * 16, y, cudaBoundaryModeZero);
 }
 
-Extent words_of(const ImageDesc& desc) { return {desc.extent.width * texel_size(desc.format) / 4, desc.extent.height}; }
-
 class RawGraph {
  public:
   RawGraph(std::span<cudaSurfaceObject_t> surfaces, const Workload& work) {
@@ -52,12 +50,21 @@ class HandPerformer final : public Performer {
  public:
   explicit HandPerformer(Graphics graphics) : graphics_(std::move(graphics)) {}
 
+  /// Each operation waits by itself.
+  void finish() override {}
+
   Operation create(const ImageDesc& desc) override {
     return [this, desc] { make({desc}); };
   }
 
+  Operation create_buffer(const ImageDesc& desc) override { return create(desc); }
+  Operation import(const ImageDesc& desc) override { return create(desc); }
+
   Operation resize(const ImageDesc& desc) override {
-    return [this, desc, images = make({desc})]() mutable { images = make({desc}); };
+    return [this, next = desc, images = make({desc})]() mutable {
+      next.extent.width ^= 1U;
+      images = make({next});
+    };
   }
 
   Operation map(const Workload& work) override {
@@ -133,11 +140,8 @@ struct VulkanImages {
 
 struct GlImages {
   GlImages(std::nullptr_t /*graphics*/, const Workload& work, cudaStream_t stream) {
-    const Extent words = words_of(work.image);
-    for (int each = 0; each < work.images; ++each) {
-      registrations.push_back(
-          textures.emplace_back(static_cast<int>(words.width), static_cast<int>(words.height)).registration.get());
-    }
+    for (int each = 0; each < work.images; ++each)
+      registrations.push_back(textures.emplace_back(words_of(work.image)).registration.get());
     hand_over(stream, [this] {
       for (RawTexture& texture : textures) surfaces.push_back(texture.mapped_surface());
     });

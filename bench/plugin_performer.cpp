@@ -1,7 +1,9 @@
-#include <cugfx/testing/gl_device.hpp>
+#include <bit>
 
 #include "performer.hpp"
 #include "plugin_handles.hpp"
+#include "raw_gl.hpp"
+#include "raw_vulkan.hpp"
 
 namespace cugfx::bench {
 
@@ -9,38 +11,51 @@ namespace {
 
 class PluginPerformer final : public Performer {
  public:
-  explicit PluginPerformer(const vk::ContextDesc& device) : context_(handles_.make_context(device)) {}
+  PluginPerformer(testing::VulkanDevice& device, Executor executor)
+      : vulkan_(&device), context_(handles_.make_context(device.context_desc(executor))) {}
   explicit PluginPerformer(Route gl_route)
       : context_(handles_.make<cugfx_context>(cugfx_gl_context_create, testing::GlDevice::get_proc_address, nullptr)) {
     if (gl_route == Route::registered) sharing_.route = CUGFX_ROUTE_REGISTERED;
   }
 
+  void finish() override { must(cugfx_wait(context_)); }
+
   Operation create(const ImageDesc& desc) override {
-    return finished([this, desc] { make_images({desc}); });
+    return [this, desc] { make_images({desc}); };
+  }
+
+  Operation create_buffer(const ImageDesc& desc) override {
+    return [this, desc] {
+      PluginHandles().make<cugfx_resource>(cugfx_buffer_create, context_, CUGFX_UINT8, bytes_of(desc), &sharing_);
+    };
+  }
+
+  Operation import(const ImageDesc& desc) override {
+    return [this, extent = words_of(desc)] { vulkan_ != nullptr ? import_image(extent) : register_texture(extent); };
   }
 
   Operation resize(const ImageDesc& desc) override {
-    return finished([images = make_images({desc}), extent = desc.extent]() mutable {
+    return [images = make_images({desc}), extent = desc.extent]() mutable {
       must(cugfx_resize(images.all.front(), extent.width ^= 1U, extent.height, 1));
-    });
+    };
   }
 
   Operation map(const Workload& work) override {
-    return finished([this, images = make_images(work)] {
-      PluginHandles().make<cugfx_mapping>(cugfx_map, context_, images.all.data(), images.all.size(), nullptr);
-    });
+    return [this, images = make_images(work)] {
+      PluginHandles().make<cugfx_mapping>(cugfx_map, context_, images.all.data(), images.all.size(), stream_.native());
+    };
   }
 
   Operation frame(const Workload& work) override {
     const Images images = make_images(work);
-    return finished([this, images, graph = record(*images.owner, images, work)] { run(graph); });
+    return [this, images, graph = record(*images.owner, images, work)] { run(graph); };
   }
 
   Operation first_frame(const Workload& work) override {
-    return finished([this, work, images = make_images(work)] {
+    return [this, work, images = make_images(work)] {
       PluginHandles owner;
       run(record(owner, images, work));
-    });
+    };
   }
 
  private:
@@ -49,11 +64,23 @@ class PluginPerformer final : public Performer {
     std::vector<cugfx_resource*> all;
   };
 
-  Operation finished(Operation operation) {
-    return [this, operation = std::move(operation)] {
-      operation();
-      must(cugfx_wait(context_));
-    };
+  void import_image(Extent extent) const {
+    const RawImage own(*vulkan_, extent);
+    const vk::ImageImport& image = own.described();
+    const cugfx_vulkan_object object{.struct_size = sizeof object,
+                                     .layout = image.layout,
+                                     .handle = std::bit_cast<std::uint64_t>(image.image),
+                                     .create_info = &image.info,
+                                     .memory = std::bit_cast<std::uint64_t>(image.memory.memory),
+                                     .memory_size = image.memory.size,
+                                     .dedicated = 1};
+    PluginHandles().make<cugfx_resource>(cugfx_vulkan_register_image, context_, &object, &sharing_);
+  }
+
+  void register_texture(Extent extent) const {
+    const OwnTexture own(extent);
+    const cugfx_sharing registered{.struct_size = sizeof registered, .route = CUGFX_ROUTE_REGISTERED};
+    PluginHandles().make<cugfx_resource>(cugfx_gl_register_texture, context_, own.texture, &registered);
   }
 
   Images make_images(const Workload& work) {
@@ -82,6 +109,9 @@ class PluginPerformer final : public Performer {
     must(cugfx_run(context_, graph, nullptr));
   }
 
+  /// Null on OpenGL.
+  testing::VulkanDevice* vulkan_ = nullptr;
+  Stream stream_{cudaStreamNonBlocking};
   PluginHandles handles_;
   cugfx_context* context_;
   cugfx_sharing sharing_{.struct_size = sizeof(cugfx_sharing), .route = CUGFX_ROUTE_EXTERNAL};
@@ -91,8 +121,8 @@ class PluginPerformer final : public Performer {
 
 }  // namespace
 
-std::unique_ptr<Performer> through_plugin(const vk::ContextDesc& device) {
-  return std::make_unique<PluginPerformer>(device);
+std::unique_ptr<Performer> through_plugin(testing::VulkanDevice& device, Executor executor) {
+  return std::make_unique<PluginPerformer>(device, executor);
 }
 
 std::unique_ptr<Performer> through_plugin(Route gl_route) { return std::make_unique<PluginPerformer>(gl_route); }

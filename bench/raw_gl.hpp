@@ -30,27 +30,29 @@ struct Attachment {
   }
 };
 
+/// One that is deleted again.
+struct OwnTexture : Attachment {
+  explicit OwnTexture(Extent extent) : Attachment(static_cast<int>(extent.width), static_cast<int>(extent.height)) {}
+  ~OwnTexture() {
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &texture);
+  }
+  OwnTexture(const OwnTexture&) = delete;
+  OwnTexture& operator=(const OwnTexture&) = delete;
+};
+
 struct LoadedDevice : testing::GlDevice {
   LoadedDevice() : GlDevice({.debug = false}) { gladLoadGL(get_proc_address); }
 };
 
 /// A texture as hand-written code shares it, with a surface that it keeps from one map to the next.
-struct RawTexture : Attachment {
-  explicit RawTexture(int width = stamp_width, int height = stamp_height) : Attachment(width, height) {
+struct RawTexture : OwnTexture {
+  explicit RawTexture(Extent extent = {stamp_width, stamp_height}) : OwnTexture(extent) {
     check(cudaGraphicsGLRegisterImage(registration.put(), texture, GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
           "register a texture");
     check(cudaGraphicsResourceSetMapFlags(registration.get(), cudaGraphicsMapFlagsWriteDiscard), "set map flags");
   }
-
-  ~RawTexture() {
-    surface.reset();
-    registration = {};
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteTextures(1, &texture);
-  }
-  RawTexture(const RawTexture&) = delete;
-  RawTexture& operator=(const RawTexture&) = delete;
 
   cudaSurfaceObject_t mapped_surface() {
     cudaArray_t array = nullptr;

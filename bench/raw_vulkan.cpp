@@ -4,6 +4,8 @@ namespace cugfx::bench {
 
 namespace {
 
+constexpr auto memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+
 template <class Info>
 int export_descriptor(VkDevice device, const char* function, const Info& info) {
   const auto get = reinterpret_cast<VkResult (*)(VkDevice, const Info*, int*)>(vkGetDeviceProcAddr(device, function));
@@ -64,10 +66,9 @@ vk::Owned<VkCommandPool> make_command_pool(const testing::VulkanDevice& device) 
   return {device.native(), vkCreateCommandPool, vkDestroyCommandPool, info, "create a command pool"};
 }
 
-RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) {
-  constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-  const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
-                                                 handle_type};
+RawImage::RawImage(testing::VulkanDevice& device, Extent extent) {
+  static constexpr VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
+                                                            nullptr, memory_type};
   VkImageCreateInfo info = testing::image_info(extent, VK_FORMAT_R8G8B8A8_UNORM);
   info.pNext = &external;
   info.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
@@ -76,16 +77,20 @@ RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) {
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device.native(), image_, &needs);
   const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, image_};
-  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, handle_type};
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, memory_type};
   memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported);
   vk::check(vkBindImageMemory(device.native(), image_, memory_, 0), "bind an image");
   testing::make_general(device, image_);
+  described_ = {image_, info, VK_IMAGE_LAYOUT_GENERAL, {memory_, needs.size, 0, true}};
+}
 
+RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) : RawImage(device, extent) {
+  const vk::MemoryPlace& place = described().memory;
   cudaExternalMemoryHandleDesc memory{
-      .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = needs.size, .flags = cudaExternalMemoryDedicated};
-  memory.handle.fd =
-      export_descriptor(device.native(), "vkGetMemoryFdKHR",
-                        VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory_, handle_type});
+      .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = place.size, .flags = cudaExternalMemoryDedicated};
+  memory.handle.fd = export_descriptor(
+      device.native(), "vkGetMemoryFdKHR",
+      VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, place.memory, memory_type});
   check(cudaImportExternalMemory(imported_.put(), &memory), "import an image");
   const cudaExternalMemoryMipmappedArrayDesc layout{
       0, cuda_channels(Format::rgba8_unorm), {extent.width, extent.height, 0}, cudaArraySurfaceLoadStore, 1};

@@ -27,17 +27,28 @@ class RawTimeline {
 
 vk::Owned<VkCommandPool> make_command_pool(const testing::VulkanDevice& device);
 
-/// An RGBA8 image in the general layout, with a CUDA surface on it.
-class RawSharedImage {
+/// An RGBA8 image in the general layout, with exportable memory of its own.
+class RawImage {
  public:
-  RawSharedImage(testing::VulkanDevice& device, Extent extent);
+  RawImage(testing::VulkanDevice& device, Extent extent);
 
   [[nodiscard]] VkImage native() const { return image_; }
-  [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_->native(); }
+  [[nodiscard]] const vk::ImageImport& described() const { return described_; }
 
  private:
   vk::Owned<VkDeviceMemory> memory_;
   vk::Owned<VkImage> image_;
+  vk::ImageImport described_;
+};
+
+/// One with a CUDA surface on it.
+class RawSharedImage : public RawImage {
+ public:
+  RawSharedImage(testing::VulkanDevice& device, Extent extent);
+
+  [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_->native(); }
+
+ private:
   detail::CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory> imported_;
   detail::CudaOwner<cudaMipmappedArray_t, cudaFreeMipmappedArray> levels_;
   std::unique_ptr<Surface> surface_;
