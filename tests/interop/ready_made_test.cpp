@@ -184,11 +184,11 @@ TEST_P(ReadyMade, ScalingMatchesATentFilter) {
   Immediate now;
   const Image floats = image_of(from, pattern(9));
   for (const Format format : {Format::rgba32_float, Format::rgba8_unorm, Format::rgba16_unorm}) {
-    const Image source = gfx().working_image({from, format});
-    scale(now, source, floats);
+    const Image converted = gfx().working_image({from, format});
+    scale(now, converted, floats);
     const auto smooth = share({2, 2});
     Graph graph;
-    scale(graph, *smooth, source);
+    scale(graph, *smooth, converted);
     for (const Extent to : {from, Extent{1, 1}, Extent{7, 40}, Extent{150, 10}, Extent{701, 3}}) {
       smooth->resize(to);
       run(graph);

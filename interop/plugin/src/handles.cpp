@@ -32,7 +32,7 @@ void* add_handle(std::shared_ptr<Object> object) {
   const std::scoped_lock lock(table().mutex);
   table().last += alignof(std::max_align_t);
   void* handle = reinterpret_cast<void*>(table().last);  // NOLINT(performance-no-int-to-ptr): never followed
-  table().objects.emplace(handle, std::move(object));
+  table().objects[handle] = std::move(object);
   return handle;
 }
 
