@@ -8,8 +8,10 @@ cugfx_add_library(core
   bound_pass.cpp
   bounds.cpp
   capture.cpp
+  clear_storage.cu
   copy_end.cpp
   copy_job.cpp
+  covering.cpp
   cuda_graph_program.cpp
   description.cpp
   device.cpp
@@ -28,7 +30,6 @@ cugfx_add_library(core
   host_sampling.cpp
   image.cpp
   image_copy.cu
-  image_fill.cu
   local_storage.cpp
   log.cpp
   memory_passes.cu
@@ -36,8 +37,10 @@ cugfx_add_library(core
   ordering.cpp
   origin.cpp
   param_block.cu
+  pixel_passes.cu
   plan.cpp
   queries.cpp
+  queued_work.cpp
   raw_buffer.cpp
   raw_slice.cpp
   resource.cpp

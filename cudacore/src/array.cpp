@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include <cugfx/array.hpp>
 #include <cugfx/detail/cuda_owner.hpp>
@@ -150,8 +149,7 @@ ArraySlice::ArraySlice(const Array& array, const Box& box) : ArraySlice(array) {
 
 MipmappedArray::MipmappedArray(const ArrayDesc& desc, std::optional<unsigned> levels) {
   const NativeShape shape(desc);
-  const auto most =
-      static_cast<unsigned>(std::bit_width(std::max({desc.extent.width, desc.extent.height, desc.extent.depth})));
+  const auto most = static_cast<unsigned>(detail::full_chain_length(desc.extent));
   const unsigned count = levels.value_or(most);
   if (count == 0 || count > most)
     fail(ErrorCode::invalid_argument, desc.name, desc.extent, " has 1 to ", most, " levels, not ", count);

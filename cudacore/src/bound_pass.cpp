@@ -38,7 +38,7 @@ BoundPass::BoundPass(std::shared_ptr<const PassData> pass)
     : pass_(std::move(pass)), published_(pass_->arguments.size()) {
   std::vector<std::size_t> offsets;
   for (const Argument& argument : pass_->arguments) {
-    offsets.push_back((size_ + argument.alignment - 1) / argument.alignment * argument.alignment);
+    offsets.push_back(round_up(size_, argument.alignment));
     size_ = offsets.back() + argument.size;
   }
   if (size_ > max_argument_bytes) {

@@ -44,7 +44,7 @@ std::string name_access(const Box& access, int rank) {
 std::shared_ptr<BoundsReport> make_bounds_report(const Description& buffer, bool for_device) {
   constexpr std::size_t spare_offset = 256;
   static_assert(sizeof(BoundsReport) <= spare_offset);
-  const Description bytes{.name = buffer.name, .extent = spare_offset + buffer.element_size};
+  const Description bytes = describe_bytes(buffer.name, spare_offset + buffer.element_size);
   const std::shared_ptr<Storage> memory =
       allocate_local(bytes, for_device ? std::optional(Device::current()) : std::nullopt, Memory::pinned);
   std::byte* address = memory->address(Space::host);

@@ -80,7 +80,7 @@ std::shared_ptr<PassData> make_bounced_pass(const CopyEnd& destination, const Co
     const CopySite from = source.resolve(space);
     const std::size_t bytes = from.size.count();
     std::ignore = CopyJob(to, from, source.name);
-    if (!*scratch) *scratch = allocate_local({.name = source.name, .extent = bytes + 1}, Device::current());
+    if (!*scratch) *scratch = allocate_local(describe_bytes(source.name, bytes + 1), Device::current());
     const CopySite linear = packed_site({(*scratch)->address(space), bytes});
     return Steps{{{linear, from, source.name}, {to, linear, source.name}}};
   }));

@@ -58,6 +58,8 @@ class CudaGraphProgram final : public Program {
     check(status, "launch the graph");
   }
 
+  [[nodiscard]] bool waits_as_it_ends() const override { return !host_calls_.empty(); }
+
   [[nodiscard]] PassDurations durations() const override {
     PassDurations durations;
     for (std::size_t index = 1; index < marks_.size(); ++index)
@@ -75,7 +77,7 @@ class CudaGraphProgram final : public Program {
     // The parameter block's root kernels come first, then the passes.
     std::vector<Vertex> vertices;
     for (std::size_t chunk = 0; chunk < params_.chunk_count(); ++chunk) {
-      params_.take_change(chunk);
+      params_.mark_taken(chunk);
       const cudaKernelNodeParams params = params_.node_params(chunk);
       check(cudaGraphAddKernelNode(&roots_.emplace_back(), graph_.get(), nullptr, 0, &params),
             "add a graph's parameters");
@@ -125,9 +127,10 @@ class CudaGraphProgram final : public Program {
   /// Drops the executable graph if CUDA cannot make a change in place.
   void update() {
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) {
-      if (!params_.take_change(chunk)) continue;
+      if (!params_.changed(chunk)) continue;
       const cudaKernelNodeParams params = params_.node_params(chunk);
       check(cudaGraphExecKernelNodeSetParams(executable_.get(), roots_[chunk], &params), "update a graph's parameters");
+      params_.mark_taken(chunk);
       ++stats_.node_updates;
     }
     bound_.refresh([this](std::size_t index) {

@@ -21,10 +21,6 @@ Format Description::texel_format() const {
   return *format;
 }
 
-int Description::full_chain_length() const {
-  return static_cast<int>(std::bit_width(std::max({extent.width, extent.height, extent.depth})));
-}
-
 int Description::level_count() const { return extent.empty() ? 0 : std::min(most_levels, full_chain_length()); }
 
 ImageShape Description::shape(int level) const {
@@ -134,6 +130,12 @@ Box box_of(const Description& image, const ImagePart& part) {
   if (std::cmp_greater_equal(*part.slice, level.depth))
     fail(ErrorCode::out_of_range, image.name, "it has ", level.depth, " slices, so no slice ", *part.slice);
   return {{0, 0, *part.slice}, {level.width, level.height}};
+}
+
+ImageShape shape_of(const Description& image, const ImagePart& part) {
+  ImageShape shape = image.shape(part.level.value_or(0));
+  shape.depth = static_cast<int>(box_of(image, part).extent.depth);
+  return shape;
 }
 
 }  // namespace cugfx::detail

@@ -28,7 +28,7 @@ struct Description {
   [[nodiscard]] Format texel_format() const;
   /// These are for images.
   [[nodiscard]] int level_count() const;
-  [[nodiscard]] int full_chain_length() const;
+  [[nodiscard]] int full_chain_length() const { return detail::full_chain_length(extent); }
   [[nodiscard]] ImageShape shape(int level = 0) const;
   /// With layers and faces as depth. It is empty for a level that there is no room for.
   [[nodiscard]] Extent level_extent(int level) const;
@@ -55,8 +55,10 @@ constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
   return (count / step) + (count % step == 0 ? 0 : 1);
 }
 
+constexpr std::size_t round_up(std::size_t count, std::size_t step) { return ceil_div(count, step) * step; }
+
 /// What to allocate for a buffer: copies read aligned words, up to the one that holds its last byte.
-constexpr std::size_t whole_words(std::size_t bytes) { return ceil_div(bytes, 16) * 16; }
+constexpr std::size_t whole_words(std::size_t bytes) { return round_up(bytes, 16); }
 
 Description describe(const ImageDesc& desc);
 /// A 1D buffer of bytes.
@@ -66,5 +68,6 @@ inline Description describe_bytes(std::string name, std::size_t count) {
 
 /// The texels that a handle to an image stands for, in its level. Throws if a resize has left its slice outside.
 Box box_of(const Description& image, const ImagePart& part);
+ImageShape shape_of(const Description& image, const ImagePart& part);
 
 }  // namespace cugfx::detail

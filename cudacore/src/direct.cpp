@@ -63,7 +63,7 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
   within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
   if (!device) return;
   if (stream) {
-    for (const Need& need : needs) need.resource->note_queued_work(queue);
+    for (const Need& need : needs) need.resource->queued_work().note(queue);
   } else {
     check(cudaStreamSynchronize(queue), "finish the work", name);
   }
@@ -98,10 +98,8 @@ void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
   detail::Claims claims({pass});
   claims.refresh();
   for (const detail::Claim& claim : claims.all()) {
-    claim.resource->require_unmapped();
     claim.require_allowed();
-    claim.resource->origin().enter(claim.resource->name());
-    claim.resource->origin().refresh(*claim.resource);
+    claim.resource->catch_up();
   }
   std::vector<detail::Need> needs;
   for (const detail::Claim& claim : claims.all()) needs.push_back({claim.resource, claim.access()});

@@ -109,10 +109,9 @@ void Engine::require_usable(const Resource& resource) const {
 }
 
 void Engine::start_using(Resource& resource) {
-  const std::optional<Event>& earlier = resource.queued_work();
-  if (!resource.add_user(weak_from_this()) || !earlier) return;
+  if (!resource.add_user(weak_from_this()) || resource.queued_work().empty()) return;
   begin_on(stream_);
-  check(cudaStreamWaitEvent(stream_, earlier->native()), "wait for the work queued on it", resource.name());
+  resource.queued_work().await_on(stream_);
   end_on(stream_);
 }
 

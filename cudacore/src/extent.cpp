@@ -4,38 +4,18 @@
 
 namespace cugfx {
 
-namespace {
-
-/// One axis of a box. The comparisons subtract, so they hold for lengths up to the largest size.
-struct Interval {
-  std::size_t start;
-  std::size_t length;
-
-  [[nodiscard]] bool overlaps(Interval other) const {
-    return start <= other.start ? other.start - start < length : start - other.start < other.length;
-  }
-  [[nodiscard]] bool contains(Interval other) const {
-    return start <= other.start && other.length <= length && other.start - start <= length - other.length;
-  }
-};
-
-bool on_every_axis(const Box& a, const Box& b, bool (Interval::*holds)(Interval) const) {
-  return (Interval{a.offset.x, a.extent.width}.*holds)({b.offset.x, b.extent.width}) &&
-         (Interval{a.offset.y, a.extent.height}.*holds)({b.offset.y, b.extent.height}) &&
-         (Interval{a.offset.z, a.extent.depth}.*holds)({b.offset.z, b.extent.depth});
-}
-
-}  // namespace
-
 void detail::throw_negative_size(long long value) {
   fail(ErrorCode::invalid_argument, {}, "a size or offset is negative: ", value);
 }
 
 bool Box::overlaps(const Box& other) const {
-  return !extent.empty() && !other.extent.empty() && on_every_axis(*this, other, &Interval::overlaps);
+  const auto meet = [](std::size_t start, std::size_t length, std::size_t other_start, std::size_t other_length) {
+    return start <= other_start ? other_start - start < length : start - other_start < other_length;
+  };
+  return !extent.empty() && !other.extent.empty() && meet(offset.x, extent.width, other.offset.x, other.extent.width) &&
+         meet(offset.y, extent.height, other.offset.y, other.extent.height) &&
+         meet(offset.z, extent.depth, other.offset.z, other.extent.depth);
 }
-
-bool Box::contains(const Box& other) const { return on_every_axis(*this, other, &Interval::contains); }
 
 std::string to_string(const Extent& extent) {
   if (extent.depth != 1) return detail::text(extent.width, 'x', extent.height, 'x', extent.depth);

@@ -1,31 +1,17 @@
-#include <algorithm>
-
-#include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/graph.hpp>
 
 #include "fail.hpp"
 #include "plan.hpp"
-#include "stall.hpp"
 
 namespace cugfx {
 
 Graph::Graph(std::string name) : data_(std::make_unique<detail::GraphData>(std::move(name))) {}
 
-Graph::~Graph() {
-  if (!data_) return;
-  // Its queued host calls need it, and during a stall cannot be waited for.
-  if (std::ranges::any_of(data_->passes, [](const auto& pass) { return pass->kind == detail::PassKind::host_call; }))
-    detail::look_for_stall();
-  if (detail::stalled()) detail::postpone([data = data_.release()] { delete data; });
-}
+Graph::~Graph() = default;
 
 Graph::Graph(Graph&&) noexcept = default;
 
-Graph& Graph::operator=(Graph&& other) noexcept {
-  Graph replaced(std::move(other));
-  std::swap(data_, replaced.data_);
-  return *this;
-}
+Graph& Graph::operator=(Graph&&) noexcept = default;
 
 detail::GraphData& Graph::data() const {
   if (!data_) detail::fail(ErrorCode::invalid_argument, {}, "the graph was moved from");

@@ -9,17 +9,6 @@ using detail::fail;
 using detail::Resource;
 using detail::Space;
 
-namespace {
-
-Resource& up_to_date(Resource& image) {
-  image.require_unmapped();
-  image.origin().enter(image.name());
-  image.origin().refresh(image);
-  return image;
-}
-
-}  // namespace
-
 SurfaceView SurfaceArg::resolve(Space space) const {
   const Resource& image = *resource();
   if (format_info(image.description().texel_format()).compressed()) {
@@ -32,8 +21,7 @@ SurfaceView SurfaceArg::resolve(Space space) const {
   const DeviceScope scope(image.origin().device());
   const int level = part().level.value_or(0);
   const auto [offset, size] = box_of(image.description(), part());
-  SurfaceView view{{image.description().shape(level), 0, static_cast<int>(offset.z)}};
-  view.depth = static_cast<int>(size.depth);
+  SurfaceView view{{shape_of(image.description(), part()), 0, static_cast<int>(offset.z)}};
   if (!size.empty()) view.handle = image.storage_in(space).surface(space, level);
   return view;
 }
@@ -102,16 +90,16 @@ Format Image::format() const { return resource()->description().texel_format(); 
 
 void Image::resize(Extent extent) {
   if (part().level || part().slice) fail(ErrorCode::invalid_argument, name(), "resize the whole image, not a part");
-  Resource& image = up_to_date(*resource());
+  Resource& image = *resource();
+  image.catch_up();
   if (extent != image.description().extent) image.origin().resize_image(image, extent);
 }
 
 void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }
 
 std::vector<std::byte> Image::download() const {
-  const detail::Description& description = up_to_date(*resource()).description();
-  const Extent slice_bytes = detail::packed_bytes(description.shape(part().level.value_or(0)));
-  std::vector<std::byte> texels(slice_bytes.width * slice_bytes.height * static_cast<std::size_t>(slice_count()));
+  resource()->catch_up();
+  std::vector<std::byte> texels(detail::packed_bytes(shape_of(resource()->description(), part())).count());
   Immediate().copy(texels, *this);
   return texels;
 }

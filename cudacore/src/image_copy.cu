@@ -4,6 +4,7 @@
 #include <cugfx/detail/pixel_pass.cuh>
 
 #include "copy_job.hpp"
+#include "covering.hpp"
 #include "fail.hpp"
 #include "image_passes.hpp"
 #include "memory_passes.hpp"
@@ -189,8 +190,7 @@ void copy_level(const StoredLevel& level, std::byte* linear, Toward toward, cuda
   const Texels image{{description.shape(index), storage.surface(Space::cuda, index)}};
   const Texels packed = packed_texels(linear, extent, description.element_size);
   ImageCopy work = copy_between(to_image ? image : packed, to_image ? packed : image, extent, description.element_size);
-  const auto blocks = [](int length, unsigned step) { return (static_cast<unsigned>(length) + step - 1) / step; };
-  const dim3 grid(blocks(work.row_bytes, block_row_bytes), blocks(work.rows, copy_block.y), blocks(work.slices, 1));
+  const dim3 grid = grid_over({work.row_bytes, work.rows, work.slices}, {block_row_bytes, copy_block.y});
   void* arguments = &work;
   check(cudaLaunchKernel(reinterpret_cast<const void*>(copy_texels), grid, copy_block, &arguments, 0, stream),
         "copy it", description.name);

@@ -7,9 +7,6 @@
 
 namespace cugfx::detail {
 
-/// A pass with enough blocks of this shape for the domain, where each covers `tile`.
-std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile);
-
 /// In both, one side at least is an image, and the other may be a buffer.
 void require_same_texels(const RawSlice& destination, const RawSlice& source);
 std::shared_ptr<PassData> make_image_copy_pass(const RawSlice& destination, const RawSlice& source);
@@ -25,7 +22,5 @@ enum class Toward : std::uint8_t { image, linear };
 
 /// Queues a copy between a level in CUDA's space and tightly packed device memory.
 void copy_level(const StoredLevel& level, std::byte* linear, Toward toward, cudaStream_t stream);
-/// Queues the zeroing of an image or buffer in CUDA's space, and may wait for it.
-void clear_storage(Storage& storage, const Description& description, cudaStream_t stream);
 
 }  // namespace cugfx::detail

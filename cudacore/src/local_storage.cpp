@@ -7,8 +7,8 @@
 #include <cugfx/stream.hpp>
 
 #include "array_storage.hpp"
-#include "descriptors.hpp"
-#include "image_passes.hpp"
+#include "clear_storage.hpp"
+#include "fail.hpp"
 #include "stall.hpp"
 
 namespace cugfx::detail {
@@ -89,7 +89,7 @@ class CudaImage final : public ArrayStorage {
   CudaImage(const Description& description, Device device)
       : ArrayStorage(MipmappedArray(description.array_desc(), description.level_count()), description.level_count()),
         device_(device) {
-    // A stream of its own, so that clearing waits for nothing else.
+    // A stream of its own, so that clearing need not wait for other work.
     const Stream stream(cudaStreamNonBlocking);
     clear_storage(*this, description, stream);
     stream.synchronize();

@@ -18,7 +18,7 @@ namespace {
 /// Calls `piece(y, z, offset, length)` for pieces that cover the rows. Each starts at a multiple of `period`.
 template <class Piece>
 void for_each_piece_on_host(const Tiling& work, std::size_t period, const Piece& piece) {
-  const std::size_t length = period * ceil_div(65536, period);
+  const std::size_t length = round_up(65536, period);
   const std::size_t across = ceil_div(work.row_bytes, length);
   const std::size_t cost = std::min(length, work.row_bytes) / 64;
   parallel_for(across * work.rows * work.slices, cost + 1, [&](std::size_t begin, std::size_t end) {
@@ -48,7 +48,8 @@ void fill_rows_on_host(const Tiling& work, const Pattern<Capacity>& pattern) {
                          });
 }
 
-/// A slice's layout without its memory, which is enough to size a launch: allocations are aligned to sectors.
+/// A slice's layout without its memory, which is enough to size a launch: all memory is aligned to words, and
+/// memory with padded rows to sectors.
 Region layout_of(const RawSlice& slice) {
   return slice.resource()->description().region(nullptr, slice.box().value_or(Box{{}, slice.extent()}));
 }

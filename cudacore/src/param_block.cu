@@ -3,6 +3,7 @@
 
 #include <cugfx/detail/chain.cuh>
 
+#include "description.hpp"
 #include "param_block.hpp"
 
 namespace cugfx::detail {
@@ -34,10 +35,10 @@ ParamBlock::ParamBlock(std::span<BoundPass> passes, SpareMemory& spare) {
   }
   std::size_t size = 0;
   for (const ParamState* param : params) {
-    slots_.push_back({param, (size + param->alignment - 1) / param->alignment * param->alignment});
+    slots_.push_back({param, round_up(size, param->alignment)});
     size = slots_.back().offset + param->size;
   }
-  chunks_.resize((size + sizeof(Chunk) - 1) / sizeof(Chunk));
+  chunks_.resize(ceil_div(size, sizeof(Chunk)));
   changed_.resize(chunks_.size());
   memory_ = spare.take(chunks_.size() * sizeof(Chunk), "a graph's parameters");
 
@@ -75,12 +76,6 @@ void ParamBlock::refresh() {
     const std::size_t last = (slot.offset + slot.param->size - 1) / sizeof(Chunk);
     for (std::size_t chunk = slot.offset / sizeof(Chunk); chunk <= last; ++chunk) changed_[chunk] = true;
   }
-}
-
-bool ParamBlock::take_change(std::size_t chunk) {
-  const bool changed = changed_[chunk];
-  changed_[chunk] = false;
-  return changed;
 }
 
 cudaKernelNodeParams ParamBlock::node_params(std::size_t chunk) {

@@ -25,8 +25,9 @@ class ParamBlock {
 
   /// Takes in the parameters' present values.
   void refresh();
-  /// Whether a chunk has changed since this was last asked.
-  bool take_change(std::size_t chunk);
+  /// Whether a chunk has changed since its node last took it.
+  [[nodiscard]] bool changed(std::size_t chunk) const { return changed_[chunk]; }
+  void mark_taken(std::size_t chunk) { changed_[chunk] = false; }
   /// Points into this object, and is valid until the next call.
   cudaKernelNodeParams node_params(std::size_t chunk);
 

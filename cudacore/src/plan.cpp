@@ -6,6 +6,7 @@
 
 #include "bound_pass.hpp"
 #include "resource.hpp"
+#include "stall.hpp"
 
 namespace cugfx::detail {
 
@@ -61,6 +62,12 @@ bool Claims::refresh() {
     }
   }
   return true;
+}
+
+void EndProgram::operator()(Program* program) const {
+  if (program->waits_as_it_ends()) look_for_stall();
+  const auto end = [program] { delete program; };
+  stalled() ? postpone(end) : end();
 }
 
 Footprint footprint_of(const PassData& pass) {

@@ -29,6 +29,13 @@ class Claims {
   bool changed_ = true;
 };
 
+/// During a stall, a program ends later.
+struct EndProgram {
+  EndProgram() = default;
+  EndProgram(std::default_delete<Program> /*plain*/) {}
+  void operator()(Program* program) const;
+};
+
 /// A graph as one runner runs it.
 struct Plan {
   std::weak_ptr<Engine> runner;
@@ -40,7 +47,7 @@ struct Plan {
   bool has_run = false;
   Executor executor{};
   std::string fallback_reason;
-  std::unique_ptr<Program> program;
+  std::unique_ptr<Program, EndProgram> program;
 };
 
 struct GraphData {

@@ -41,8 +41,11 @@ class Program {
   Program& operator=(const Program&) = delete;
   virtual ~Program() = default;
 
-  /// Picks up what has changed and queues one run. If it throws, nothing has run.
+  /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
+  /// the host executor.
   virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
+  /// For the device, since its queued runs need it.
+  [[nodiscard]] virtual bool waits_as_it_ends() const { return false; }
   /// Of a program built with `timed`, once its last run has finished.
   [[nodiscard]] virtual PassDurations durations() const = 0;
 };

@@ -33,7 +33,7 @@ std::ptrdiff_t Resource::alive() { return resources_alive; }
 
 Storage& Resource::storage() const {
   if (!allocation_) fail(ErrorCode::invalid_argument, name(), "it is empty, so it has no memory");
-  if (!allocation_->storage) fail(ErrorCode::no_context, name(), "the context that shared it has been destroyed");
+  if (!allocation_->storage) fail_as_orphan(name());
   return *allocation_->storage;
 }
 
@@ -76,11 +76,6 @@ bool Resource::add_user(const std::weak_ptr<Engine>& user) {
   return true;
 }
 
-void Resource::note_queued_work(cudaStream_t stream) {
-  if (!queued_work_) queued_work_.emplace();
-  queued_work_->record(stream);
-}
-
 BoundsReport& Resource::bounds_report() {
   if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device().has_value());
   return *bounds_report_;
@@ -90,6 +85,12 @@ Storage& Resource::linear_twin() {
   if (!linear_twin_)
     linear_twin_ = allocate_local(describe_bytes(name(), description_.size_bytes()), origin_->device());
   return *linear_twin_;
+}
+
+void Resource::catch_up() {
+  require_unmapped();
+  origin_->enter(name());
+  origin_->refresh(*this);
 }
 
 void Resource::require_unmapped() const {
@@ -103,6 +104,10 @@ void Resource::require_access(Access wanted) const {
   if (granted == Access::write_discard && wanted == Access::read_write) return;
   fail(ErrorCode::access_denied, name(), "it is shared as ", granted, ", so it cannot be ",
        wanted == Access::read_only ? "only read" : "written", "; share it as read_write");
+}
+
+void fail_as_orphan(std::string_view name) {
+  fail(ErrorCode::no_context, name, "the context that shared it has been destroyed");
 }
 
 }  // namespace cugfx::detail

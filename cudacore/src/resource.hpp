@@ -3,9 +3,9 @@
 #include <vector>
 
 #include <cugfx/detail/versioned.hpp>
-#include <cugfx/event.hpp>
 
 #include "origin.hpp"
+#include "queued_work.hpp"
 
 namespace cugfx::detail {
 
@@ -46,14 +46,14 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   [[nodiscard]] const std::vector<std::weak_ptr<Engine>>& users() const { return users_; }
   /// False if it is one already.
   bool add_user(const std::weak_ptr<Engine>& user);
-  /// The last direct work that was queued on a stream, for runners that are not users yet.
-  void note_queued_work(cudaStream_t stream);
-  [[nodiscard]] const std::optional<Event>& queued_work() const { return queued_work_; }
+  QueuedWork& queued_work() { return queued_work_; }
 
   BoundsReport& bounds_report();
   /// Device memory of an image's size, made once, in which mappings show it as rows.
   Storage& linear_twin();
 
+  /// For work outside a run or a mapping: takes in what the application has done to it. Refuses one that is mapped.
+  void catch_up();
   void require_unmapped() const;
   /// Refuses an access that the resource's own does not cover.
   void require_access(Access wanted) const;
@@ -66,8 +66,10 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   std::vector<std::weak_ptr<Engine>> users_;
   std::shared_ptr<BoundsReport> bounds_report_;
   std::unique_ptr<Storage> linear_twin_;
-  std::optional<Event> queued_work_;
+  QueuedWork queued_work_;
   bool mapped_ = false;
 };
+
+[[noreturn]] void fail_as_orphan(std::string_view name);
 
 }  // namespace cugfx::detail

@@ -6,8 +6,8 @@
 
 #include <cugfx/commands.hpp>
 
+#include "covering.hpp"
 #include "fail.hpp"
-#include "image_passes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::detail {
@@ -34,46 +34,7 @@ Launch launch_over_rows(Extent extent, int rank, std::string_view name) {
           triple(columns, threads_per_block / columns, 1)};
 }
 
-struct StoreRun {
-  int3 first;
-  std::span<const float4> colors;
-
-  __host__ __device__ __forceinline__ void operator()([[maybe_unused]] const SurfaceView& surface) const {
-#ifndef __CUDA_ARCH__
-    const Format format = surface.format;
-    std::byte* out = host_texel(surface, first.x, first.y, first.z);
-    for (const float4& color : colors) {
-      const Texel texel = encode(format, color);
-      std::memcpy(out, &texel, texel_size(format));
-      out += texel_size(format);
-    }
-#endif
-  }
-};
-
 }  // namespace
-
-std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile) {
-  auto pass = std::make_shared<PassData>();
-  pass->name = std::move(name);
-  pass->domain = domain;
-  if (domain.param()) pass->params.push_back(domain.param());
-  pass->launch = [=](const PassData& self) {
-    const Extent extent = domain.extent();
-    const auto blocks = [&](std::size_t length, std::size_t step) {
-      const std::size_t count = ceil_div(length, step);
-      if (std::cmp_greater(count, std::numeric_limits<int>::max())) {
-        fail(ErrorCode::too_large, self.name, extent, " is more than one launch can cover");
-      }
-      return static_cast<unsigned>(count);
-    };
-    Launch launch = shape;
-    launch.grid = {blocks(extent.width, tile.width), blocks(extent.height, tile.height),
-                   blocks(extent.depth, tile.depth)};
-    return launch;
-  };
-  return pass;
-}
 
 Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, std::size_t alignment,
                          std::string_view opaque) {
@@ -104,29 +65,6 @@ std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
   pass->kind = PassKind::own_kernel;
   pass->add(produced_argument<Extent>([domain](Space) { return domain.extent(); }));
   return pass;
-}
-
-std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank) {
-  auto pass =
-      make_covering_pass(rank == 2 ? "for_each_pixel" : "for_each_texel", image,
-                         {.block = dim3(pixel_lanes, pixel_tile_height)}, {pixel_tile_width, pixel_tile_height});
-  pass->kind = PassKind::own_kernel;
-  Argument target = produced_argument<PixelTarget>([surface = image.surface(), rank](Space space) {
-    const SurfaceView view = surface.resolve(space);
-    if (rank == 2 && view.depth > 1) {
-      fail(ErrorCode::invalid_argument, surface.name(), "it has ", view.depth,
-           " slices; pass one slice(z), or use for_each_texel");
-    }
-    return PixelTarget(view);
-  });
-  target.use = {RawSlice(image), Effect::overwrite};
-  pass->add(std::move(target));
-  return pass;
-}
-
-void store_on_host(const SurfaceView& surface, int3 first, std::span<const float4> colors) {
-  const StoreRun store{first, colors};
-  if (!with_common_format(surface, store)) store(surface);
 }
 
 void require_host_memory(const PassData& pass) {

@@ -70,8 +70,4 @@ inline std::size_t pitch_or(std::size_t given, std::size_t packed, std::string_v
   return given != 0 ? given : packed;
 }
 
-__host__ __device__ inline float4 decode_srgb(float4 c) {
-  return {srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), c.w};
-}
-
 }  // namespace cugfx::kernels

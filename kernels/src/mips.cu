@@ -1,14 +1,25 @@
+#include "draft.hpp"
 #include "resample.hpp"
 
 namespace cugfx::kernels {
+
+namespace {
+
+/// Unlike `Image::level` it takes any level. One that the image lacks has no texels.
+struct Level : Handle {
+  Level(const Image& image, int index) : Handle(image) { narrow_to({index, image.part().slice}); }
+};
+
+}  // namespace
 
 void generate_mips(Commands& commands, const Image& image) {
   const ImageDesc desc = image.desc();
   if (image.part().level || (image.part().slice && desc.kind == ArrayKind::volume))
     detail::fail(ErrorCode::invalid_argument, image.name(), "mips are made for a whole image, or for a layer or face");
-  for (int level = 1; level < desc.levels; ++level) {
-    const ImagePair pair{detail::RawSlice(image.level(level)), image.level(level - 1).const_surface(), Stretch::any};
-    resample(commands, pair, Profile::box).name(detail::text("mip ", level));
+  // A parameter may come to stand for a longer chain.
+  for (int level = 1; level < (image.selection() ? all_levels : desc.levels); ++level) {
+    const ImagePair pair{detail::RawSlice(Level(image, level)), {Level(image, level - 1), false}, Stretch::any};
+    add_as(commands, detail::text("mip ", level), resample(pair, Profile::box));
   }
 }
 

@@ -1,5 +1,6 @@
 // The host takes the same steps as a block, one thread after another.
 
+#include "covering.hpp"
 #include "resample_tile.cuh"
 #include "resource.hpp"
 
@@ -90,9 +91,8 @@ void make_tile_on_host(const Job& job, int3 corner) {
 }
 
 dim3 grid_of(const Job& job) {
-  const auto tiles = [](int pixels, int each) { return static_cast<unsigned>((pixels + each - 1) / each); };
   const SurfaceView& image = job.destination;
-  return {tiles(image.width, job.tile_width), tiles(image.height, job.tile_height), tiles(image.depth, 1)};
+  return detail::grid_over({image.width, image.height, image.depth}, {job.tile_width, job.tile_height});
 }
 
 void resample_on_host(void* const* arguments) {
@@ -105,16 +105,10 @@ void resample_on_host(void* const* arguments) {
   detail::parallel_for(std::size_t{grid.x} * grid.y * grid.z, std::size_t{window} * band_height, make_tiles);
 }
 
-ImageShape shape_of(const Handle& image) {
-  ImageShape shape = image.resource()->description().shape(image.part().level.value_or(0));
-  shape.depth = static_cast<int>(detail::RawSlice(image).extent().depth);
-  return shape;
-}
-
 /// All of a job but the images' memory.
 Job lay_out(const ImagePair& pair, Profile profile) {
-  const ImageShape from = shape_of(pair.source);
-  const ImageShape to = shape_of(pair.destination);
+  const ImageShape from = shape_of(pair.source.resource()->description(), pair.source.part());
+  const ImageShape to = shape_of(pair.destination.resource()->description(), pair.destination.part());
   Job job{{{to}},
           {{from}, {profile, from.height, to.height}, {profile, from.depth, to.depth}},
           {profile, from.width, to.width},
@@ -135,9 +129,8 @@ Job lay_out(const ImagePair& pair, Profile profile) {
 
 }  // namespace
 
-Pass<> resample(Commands& commands, const ImagePair& pair, Profile profile) {
+Pass<> resample(const ImagePair& pair, Profile profile) {
   auto pass = std::make_shared<detail::PassData>();
-  pass->name = "scale";
   pass->kind = detail::PassKind::own_kernel;
   pass->kernel = reinterpret_cast<const void*>(resample_tiles);
   pass->host = resample_on_host;
@@ -149,7 +142,7 @@ Pass<> resample(Commands& commands, const ImagePair& pair, Profile profile) {
     return job;
   }));
   pass->uses = {{pair.destination, detail::Effect::overwrite}, {detail::RawSlice(pair.source), detail::Effect::read}};
-  return commands.add(Pass<>(std::move(pass)));
+  return Pass<>(std::move(pass));
 }
 
 }  // namespace cugfx::kernels

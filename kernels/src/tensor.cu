@@ -1,3 +1,4 @@
+#include "draft.hpp"
 #include "linear_memory.cuh"
 
 namespace cugfx::kernels {
@@ -31,7 +32,7 @@ __host__ __device__ void store_as(const Strided& tensor, int x, int y, float4 co
 struct ReadTensor {
   __host__ __device__ float4 operator()(int x, int y, const Strided& tensor) const {
     const float4 color = load(x, y, tensor);
-    return tensor.srgb ? decode_srgb(color) : color;
+    return tensor.srgb ? srgb_to_linear(color) : color;
   }
 
   __host__ __device__ static float4 load(int x, int y, const Strided& tensor) {
@@ -50,7 +51,7 @@ __host__ __device__ T quantize(float value) {
 struct WriteTensor {
   __host__ __device__ void operator()(int x, int y, const Strided& tensor, ConstSurfaceView image) const {
     float4 c = image.load(x, y);
-    if (tensor.srgb) c = {linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w};
+    if (tensor.srgb) c = linear_to_srgb(c);
     switch (tensor.element) {
       case Element::uint8:
         store_as<std::uint8_t>(tensor, x, y, c, [](float value) { return quantize<std::uint8_t>(value); });
@@ -67,11 +68,14 @@ struct WriteTensor {
   }
 };
 
+void require_channels(int count) {
+  if (count != 1 && count != 3 && count != 4)
+    detail::fail(ErrorCode::invalid_argument, "layout", "a tensor has 1, 3 or 4 channels, not ", count);
+}
+
 template <bool Writable>
 auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const TensorLayout& layout) {
-  if (layout.channels != 1 && layout.channels != 3 && layout.channels != 4) {
-    detail::fail(ErrorCode::invalid_argument, "layout", "a tensor has 1, 3 or 4 channels, not ", layout.channels);
-  }
+  require_channels(layout.channels);
   const auto make = [layout, srgb = holds_srgb(layout.transfer, image)](Elements elements, Extent extent,
                                                                         const RequireCount& need) {
     const auto channels = static_cast<std::size_t>(layout.channels);
@@ -102,17 +106,25 @@ auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const T
 }  // namespace
 
 Pass<> to_image(Commands& commands, const Image& destination, const Input& source, const TensorLayout& layout) {
-  return Pass<>(commands.for_each_pixel(destination, ReadTensor{}, tensor_of(source, destination, layout)).data())
-      .name("to_image");
+  return add_as(commands, "to_image",
+                Draft().for_each_pixel(destination, ReadTensor{}, tensor_of(source, destination, layout)));
 }
 
 Pass<> to_image(Commands& commands, const Image& destination, const Param<Strided>& source) {
-  return Pass<>(commands.for_each_pixel(destination, ReadTensor{}, source).data()).name("to_image");
+  const auto draft = Draft().for_each_pixel(destination, ReadTensor{}, source);
+  draft.data()->params.push_back(source.state());
+  return add_as(commands, "to_image", draft, [source] { require_channels(source.get().channels); });
 }
 
 Pass<> from_image(Commands& commands, const Output& destination, const Image& source, const TensorLayout& layout) {
-  return Pass<>(commands.for_each(source, WriteTensor{}, tensor_of(destination, source, layout), source).data())
-      .name("from_image");
+  const auto require_one_slice = [image = detail::RawSlice(source)] {
+    if (image.extent().depth > 1)
+      detail::fail(ErrorCode::invalid_argument, image.name(), "it has ", image.extent().depth,
+                   " slices; pass one slice(z)");
+  };
+  return add_as(commands, "from_image",
+                Draft().for_each(source, WriteTensor{}, tensor_of(destination, source, layout), source),
+                require_one_slice);
 }
 
 }  // namespace cugfx::kernels

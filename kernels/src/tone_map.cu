@@ -1,3 +1,4 @@
+#include "draft.hpp"
 #include "image_pair.cuh"
 
 namespace cugfx::kernels {
@@ -24,7 +25,7 @@ struct ToneMap {
 Pass<> tone_map(Commands& commands, const Image& destination, const Image& source, ToneCurve curve,
                 const Param<float>& exposure) {
   const ImagePair pair{detail::RawSlice(destination), source.const_surface(), Stretch::none};
-  return Pass<>(commands.for_each_pixel(destination, ToneMap{}, pair, curve, exposure).data()).name("tone_map");
+  return add_as(commands, "tone_map", Draft().for_each_pixel(destination, ToneMap{}, pair, curve, exposure));
 }
 
 }  // namespace cugfx::kernels

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "draft.hpp"
 #include "linear_memory.cuh"
 
 namespace cugfx::kernels {
@@ -78,7 +79,7 @@ struct ReadFrame {
     const float4 color{detail::clamp_unit(luma + (to.red_from_v * v)),
                        detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
                        detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
-    return frame.srgb ? decode_srgb(color) : color;
+    return frame.srgb ? srgb_to_linear(color) : color;
   }
 
   __host__ __device__ detail::PixelRun operator()(int x, int row, const Frame& frame) const {
@@ -126,10 +127,10 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
         conversion_of(layout, elements.element)};
   };
   const LaidOut<false, Frame> frame{source, detail::RawSlice(destination), make};
-  return Pass<>(source.element() == Element::uint8
-                    ? commands.for_each_pixel(destination, ReadFrame<std::uint8_t>{}, frame).data()
-                    : commands.for_each_pixel(destination, ReadFrame<std::uint16_t>{}, frame).data())
-      .name("yuv_to_image");
+  return add_as(commands, "yuv_to_image",
+                source.element() == Element::uint8
+                    ? Draft().for_each_pixel(destination, ReadFrame<std::uint8_t>{}, frame)
+                    : Draft().for_each_pixel(destination, ReadFrame<std::uint16_t>{}, frame));
 }
 
 }  // namespace cugfx::kernels

@@ -59,7 +59,15 @@ struct Box {
   Extent extent{};
 
   [[nodiscard]] bool overlaps(const Box& other) const;
-  [[nodiscard]] bool contains(const Box& other) const;
+  /// The comparisons subtract, so they hold for lengths up to the largest size.
+  [[nodiscard]] __host__ __device__ constexpr bool contains(const Box& other) const {
+    const auto fits = [](std::size_t start, std::size_t length, std::size_t inner_start, std::size_t inner_length) {
+      return start <= inner_start && inner_length <= length && inner_start - start <= length - inner_length;
+    };
+    return fits(offset.x, extent.width, other.offset.x, other.extent.width) &&
+           fits(offset.y, extent.height, other.offset.y, other.extent.height) &&
+           fits(offset.z, extent.depth, other.offset.z, other.extent.depth);
+  }
   friend constexpr bool operator==(const Box&, const Box&) = default;
 };
 

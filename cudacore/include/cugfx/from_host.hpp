@@ -1,6 +1,7 @@
 #pragma once
 
-// One call from host values to each kind of CUDA memory. Rows are tightly packed, and each call waits for its copy.
+// One call from host values to each kind of CUDA memory. Rows are tightly packed. A call that takes a range waits for
+// its copy, so it needs no stream.
 
 #include <cugfx/commands.hpp>
 #include <cugfx/surface.hpp>

@@ -54,7 +54,7 @@ class Graph final : public Commands {
   [[nodiscard]] Param<Image> param(const Image& initial) const { return Param<Image>(initial); }
 
   /// Calls `function(arguments...)` on the host at this point of each run. Buffers must be pinned or unified.
-  /// It may make no CUDA call. What it throws comes out of the graph's next run.
+  /// It may make no CUDA call. What it throws comes out of the graph's next run, or on `host` of the same one.
   template <class F, class... Sources>
   auto host_call(F function, Sources&&... sources) {
     auto pass = detail::make_host_side_pass<F, 0>(std::index_sequence_for<Sources...>{}, sources...);

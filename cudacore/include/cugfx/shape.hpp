@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include <cugfx/extent.hpp>
 #include <cugfx/format.hpp>
 
@@ -31,6 +34,11 @@ __host__ __device__ constexpr ImageShape at_level(ImageShape shape, int level) {
   shape.height = halved(shape.height);
   if (shape.kind == ArrayKind::volume) shape.depth = halved(shape.depth);
   return shape;
+}
+
+/// The levels of a mip chain that ends in one texel.
+constexpr int full_chain_length(Extent extent) {
+  return static_cast<int>(std::bit_width(std::max({extent.width, extent.height, extent.depth})));
 }
 
 /// Bytes in a row, rows and slices, tightly packed. A compressed format has rows of blocks.

@@ -27,6 +27,15 @@ __host__ __device__ inline float srgb_to_linear(float encoded) {
   return encoded <= 0.04045f ? encoded * (1.0f / 12.92f) : detail::power((encoded + 0.055f) * (1.0f / 1.055f), 2.4f);
 }
 
+/// These two keep alpha.
+__host__ __device__ inline float4 linear_to_srgb(float4 c) {
+  return {linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w};
+}
+
+__host__ __device__ inline float4 srgb_to_linear(float4 c) {
+  return {srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), c.w};
+}
+
 /// From linear RGBA to the stored bytes of a format that is not compressed. Values are rounded to nearest and, but for
 /// half and float, clamped to the format's range, with NaN as 0. An integer format takes the numbers themselves.
 __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
@@ -36,7 +45,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
     case Encoding::unorm8:
       return {detail::pack_unorm8(c), 0, 0, 0};
     case Encoding::srgb8:
-      return {detail::pack_unorm8({linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w}), 0, 0, 0};
+      return {detail::pack_unorm8(linear_to_srgb(c)), 0, 0, 0};
     case Encoding::float16:
       return {detail::pack_halves(c.x, c.y), detail::pack_halves(c.z, c.w), 0, 0};
     case Encoding::float32:
@@ -55,7 +64,7 @@ __host__ __device__ __forceinline__ float4 decode(Format format, Texel texel) {
          detail::unpack_half(texel.y >> 16U)};
   } else if (info.encoding <= Encoding::srgb8) {
     c = detail::unpack_unorm8(texel.x);
-    if (info.encoding == Encoding::srgb8) c = {srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), c.w};
+    if (info.encoding == Encoding::srgb8) c = srgb_to_linear(c);
   } else if (info.encoding != Encoding::float32) {
     c = detail::unpack_channels(info.encoding, texel);
   }

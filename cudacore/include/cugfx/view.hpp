@@ -95,13 +95,7 @@ class View {
     return data_ + at.x + (Rank < 2 ? 0 : at.y * pitch_) + (Rank < 3 ? 0 : at.z * slice_pitch_);
   }
 
-  [[nodiscard]] __host__ __device__ bool holds(const Box& box) const {
-    const auto fits = [](std::size_t start, std::size_t length, std::size_t bound) {
-      return length <= bound && start <= bound - length;
-    };
-    return fits(box.offset.x, box.extent.width, extent_.width) &&
-           fits(box.offset.y, box.extent.height, extent_.height) && fits(box.offset.z, box.extent.depth, extent_.depth);
-  }
+  [[nodiscard]] __host__ __device__ bool holds(const Box& box) const { return Box{{}, extent_}.contains(box); }
 
   [[nodiscard]] __host__ __device__ bool admits(const Box& box) const {
     if (report_ == nullptr || holds(box)) return true;

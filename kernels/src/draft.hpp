@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cugfx/commands.hpp>
+
+namespace cugfx::kernels {
+
+/// Makes a pass and does nothing with it, so that it can be named before an `Immediate` runs it.
+class Draft final : public Commands {
+  void take(const std::shared_ptr<detail::PassData>& /*pass*/) override {}
+};
+
+/// `check` is called whenever the pass is bound.
+template <class... Targets>
+Pass<> add_as(
+    Commands& commands, std::string name, const Pass<Targets...>& draft, const std::function<void()>& check = [] {}) {
+  detail::PassData& pass = *draft.data();
+  pass.name = std::move(name);
+  pass.launch = [check, launch = std::move(pass.launch)](const detail::PassData& self) {
+    check();
+    return launch(self);
+  };
+  return commands.add(Pass<>(draft.data()));
+}
+
+}  // namespace cugfx::kernels
