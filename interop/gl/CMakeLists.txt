@@ -1,7 +1,7 @@
 cugfx_add_library(gl
   blitter.cpp
   borrowed_origin.cpp
-  created_origins.cpp
+  created_origin.cpp
   current_context.cpp
   external_route.cpp
   gl.cpp
@@ -12,6 +12,8 @@ cugfx_add_library(gl
   gl_session.cpp
   gl_stage.cpp
   gl_texture.cpp
+  imported_origin.cpp
+  own_objects.cpp
   registered_route.cpp
   registering_origin.cpp
   texture_target.cpp)

@@ -15,6 +15,7 @@ cugfx_add_library(vulkan COMPONENT vulkan
   queue_session.cpp
   requirements.cpp
   timestamps.cpp
+  vk_clear.cpp
   vk_origins.cpp
   vk_session.cpp
   vk_stage.cpp

@@ -1,5 +1,7 @@
 #include "clearing.hpp"
 
+#include "capture.hpp"
+#include "clear_storage.hpp"
 #include "first_failure.hpp"
 
 namespace cugfx::detail {
@@ -8,30 +10,33 @@ std::shared_ptr<Allocation> adopt_cleared(Session& session, std::unique_ptr<Link
                                           const std::function<void(Link&)>& clear) {
   Link& adopted = *link;
   std::shared_ptr<Allocation> allocation = session.adopt(std::move(link));
-  allocation->dropped = true;
-  clear(adopted);
-  allocation->dropped = false;
+  try {
+    clear(adopted);
+  } catch (...) {
+    allocation->dropped = true;
+    throw;
+  }
   return allocation;
 }
 
-bool suits_cuda_clear(const Description& description, Route route) {
+bool suits_cuda_clear(const Session& session, const Description& description, Route route) {
   // On a compute GPU, graphics clears about 56 MB a millisecond.
   constexpr std::size_t least_bytes = std::size_t{24} << 20U;
-  if (route == Route::staged || description.size_bytes() < least_bytes) return false;
-  if (!description.format) return true;
-  const FormatInfo info = format_info(*description.format);
-  return description.surface && !info.compressed() && !info.has_depth();
+  if (route == Route::staged || description.size_bytes() < least_bytes || is_capturing(session.stream())) return false;
+  return !description.format || (description.surface && !format_info(*description.format).has_depth());
 }
 
 void clear_with_cuda(Session& session, Link& link, const Description& description) {
+  // The application's work on CUDA's default stream must not come to wait for graphics.
+  const Stream stream(cudaStreamNonBlocking);
   const Loan loan{nullptr, &link, Access::write_discard};
-  session.with_resources({}, session.stream(), [&] {
-    link.router().acquire({&loan, 1}, session.stream());
-    FirstFailure failure;
-    failure.attempt([&] { clear_storage(link, description, session.stream()); });
-    failure.attempt([&] { link.router().release({&loan, 1}, session.stream()); });
-    failure.rethrow();
+  FirstFailure failure;
+  session.with_resources({}, stream, [&] {
+    link.router().acquire({&loan, 1}, stream);
+    failure.attempt([&] { clear_storage(link, description, stream); });
+    failure.attempt([&] { link.router().release({&loan, 1}, stream); });
   });
+  failure.rethrow();
 }
 
 }  // namespace cugfx::detail

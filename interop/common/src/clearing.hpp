@@ -11,7 +11,7 @@ std::shared_ptr<Allocation> adopt_cleared(Session& session, std::unique_ptr<Link
                                           const std::function<void(Link&)>& clear);
 
 /// Whether CUDA can zero it, and saves more than a hand-over costs.
-bool suits_cuda_clear(const Description& description, Route route);
+bool suits_cuda_clear(const Session& session, const Description& description, Route route);
 /// Takes such memory from graphics, and gives it back zeroed.
 void clear_with_cuda(Session& session, Link& link, const Description& description);
 

@@ -11,6 +11,9 @@ class ImportedMemory {
  public:
   ImportedMemory(OsHandle handle, std::uint64_t size, bool dedicated, std::string_view name)
       : memory_(import_memory(std::move(handle), size, dedicated, name)), size_(size) {}
+  /// The descriptor stays the caller's.
+  ImportedMemory(const ExternalMemory& from, std::string_view name)
+      : ImportedMemory(OsHandle::duplicate(from.fd, name), from.size, from.dedicated, name) {}
 
   std::byte* map_buffer(const Description& description, std::uint64_t offset);
   [[nodiscard]] MipmappedArray map_image(const Description& description, std::uint64_t offset,

@@ -106,6 +106,8 @@ class FixedOrigin : public SharedOrigin {
 /// Of a shared resource that is not empty.
 inline Link& link_of(const Resource& resource) { return static_cast<Link&>(resource.storage()); }
 
+inline bool asks_for_staging(const Sharing& sharing) { return sharing.route == Route::staged || sharing.through_host; }
+
 Description describe(const ImageDesc& desc, const Sharing& sharing);
 /// As many elements as fit.
 Description describe_buffer(std::string name, std::size_t bytes, std::size_t element_size, const Sharing& sharing);

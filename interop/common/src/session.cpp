@@ -68,10 +68,7 @@ void Session::enter() {
     fail(ErrorCode::no_context, {}, "the ", graphics_.api,
          " context that cugfx borrowed is not current on this thread");
   const DeviceScope scope(device());
-  if (!overdue_loans_.empty()) {
-    const auto resources = std::exchange(overdue_resources_, {});
-    release(std::exchange(overdue_loans_, {}), stream());
-  }
+  release_overdue();
   std::vector<std::unique_ptr<Storage>> dropped;
   std::erase_if(allocations_, [&](const std::shared_ptr<Allocation>& allocation) {
     if (!allocation->dropped) return false;
@@ -97,7 +94,7 @@ RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, R
                                 std::string_view obstacle) {
   const bool through_host = sharing.through_host || !zero_copy_obstacle_.empty();
   const bool demands_zero_copy = sharing.zero_copy || sharing.route.value_or(Route::staged) != Route::staged;
-  if (sharing.route == Route::staged || sharing.through_host) {
+  if (asks_for_staging(sharing)) {
     if (demands_zero_copy)
       fail(ErrorCode::unsupported_route, name, "it cannot be both staged and shared without a copy");
     return {Route::staged, "it was asked for", through_host};
@@ -162,6 +159,13 @@ void Session::release_later(std::span<const Loan> loans, cudaStream_t stream) {
   end_on(stream);
 }
 
+void Session::release_overdue() {
+  if (overdue_loans_.empty()) return;
+  const DeviceScope scope(device());
+  const auto resources = std::exchange(overdue_resources_, {});
+  release(std::exchange(overdue_loans_, {}), stream());
+}
+
 template <class Work>
 void Session::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work) {
   acquire(loans, stream);
@@ -209,8 +213,7 @@ void Session::with_resources(std::span<const Need> needs, cudaStream_t stream, c
 const Resource& shared_with(std::string_view api, const Handle& handle) {
   const Resource& resource = *handle.resource();
   const std::shared_ptr<Engine> maker = resource.origin().maker();
-  if (resource.origin().shared() && !maker)
-    fail(ErrorCode::no_context, resource.name(), "the context that shared it has been destroyed");
+  if (resource.origin().shared() && !maker) fail_as_orphan(resource.name());
   if (!resource.origin().shared() || static_cast<Session&>(*maker).graphics().api != api)
     fail(ErrorCode::wrong_context, resource.name(), "it is not shared with ", api);
   return resource;
@@ -218,7 +221,7 @@ const Resource& shared_with(std::string_view api, const Handle& handle) {
 
 std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name) {
   auto session = std::static_pointer_cast<Session>(origin.maker());
-  if (!session) fail(ErrorCode::no_context, name, "the context that shared it has been destroyed");
+  if (!session) fail_as_orphan(name);
   session->enter();
   return session;
 }

@@ -49,6 +49,7 @@ class Session : public Engine {
  protected:
   void execute(Plan& plan) final;
 
+  void release_overdue();
   /// Destroys storage once the GPU is done with it. Called with nothing new as well, to finish earlier ones.
   virtual void retire(std::vector<std::unique_ptr<Storage>>& dropped) = 0;
   /// For a derived destructor: takes the storage away from every resource.

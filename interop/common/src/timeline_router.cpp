@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "fail.hpp"
+#include <cugfx/error.hpp>
+
 #include "first_failure.hpp"
 
 namespace cugfx::detail {

@@ -12,15 +12,20 @@ class SwitchedOff {
  public:
   SwitchedOff(const Api& gl, GLenum capability)
       : gl_(gl), capability_(capability), was_on_(gl.IsEnabled(capability) == GL_TRUE) {
-    if (was_on_) gl.Disable(capability);
+    if (was_on_) set(gl.Disable, gl.Disablei);
   }
   ~SwitchedOff() {
-    if (was_on_) gl_.Enable(capability_);
+    if (was_on_) set(gl_.Enable, gl_.Enablei);
   }
   SwitchedOff(const SwitchedOff&) = delete;
   SwitchedOff& operator=(const SwitchedOff&) = delete;
 
  private:
+  /// Each viewport has a scissor test, and a blit heeds only the first.
+  void set(PFNGLENABLEPROC all, PFNGLENABLEIPROC one) const {
+    capability_ == GL_SCISSOR_TEST&& gl_.ARB_viewport_array != 0 ? one(capability_, 0) : all(capability_);
+  }
+
   const Api& gl_;
   GLenum capability_;
   bool was_on_;

@@ -26,7 +26,7 @@ class BorrowedOrigin final : public RegisteringOrigin {
 
   [[nodiscard]] std::shared_ptr<GlObject> object(std::string_view name) const {
     auto object = object_.lock();
-    if (!object) fail(ErrorCode::no_context, name, "the context that shared it has been destroyed");
+    if (!object) detail::fail_as_orphan(name);
     return object;
   }
 

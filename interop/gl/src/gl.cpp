@@ -1,8 +1,9 @@
 #include "borrowed_origin.hpp"
-#include "created_origins.hpp"
+#include "created_origin.hpp"
 #include "fail.hpp"
 #include "gl_buffer.hpp"
 #include "gl_renderbuffer.hpp"
+#include "imported_origin.hpp"
 
 namespace cugfx::gl {
 

@@ -49,7 +49,7 @@ void GlBuffer::clear(const Description& description) const {
   }
   const Binding binding = bind(target(), id());
   // A driver may clear one element at a time, whatever its size.
-  const auto bytes = static_cast<GLsizeiptr>(description.size_bytes());
+  const auto bytes = static_cast<GLsizeiptr>(storage().extent.width);
   const GLsizeiptr rest = bytes % 16;
   gl().ClearBufferSubData(target(), GL_RGBA32UI, 0, bytes - rest, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);
   gl().ClearBufferSubData(target(), GL_R8UI, bytes - rest, rest, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);

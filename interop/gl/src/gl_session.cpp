@@ -37,10 +37,21 @@ GlSession::GlSession(const Loader& loader, const RunnerOptions& options) : GlSes
 GlSession::GlSession(const Api& gl, const RunnerOptions& options) : Session(options, device_of(gl)), gl_(gl) {}
 
 GlSession::~GlSession() {
+  try {
+    // A mapping may have ended in another OpenGL context.
+    if (gl_.is_current()) release_overdue();
+  } catch (const Error& error) {
+    log(error.what());
+  }
   const DeviceScope scope(device());
   std::vector<std::unique_ptr<detail::Storage>> all = take_all_storage();
   GlSession::retire(all);
   external_.reset();
+}
+
+void GlSession::wait() {
+  if (is_current()) enter();
+  Session::wait();
 }
 
 const std::string& GlSession::external_obstacle() {

@@ -13,6 +13,8 @@ class GlSession final : public detail::Session {
   GlSession(const Loader& loader, const RunnerOptions& options);
   ~GlSession() override;
 
+  void wait() override;
+
   [[nodiscard]] const Api& gl() const { return gl_; }
   RegisteredRouter& registered_router() { return registered_; }
   /// Sets the external route up at first need. Returns why it is not to be had, or empty.

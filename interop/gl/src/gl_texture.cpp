@@ -1,7 +1,6 @@
 #include "gl_texture.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "blitter.hpp"
 #include "fail.hpp"
@@ -82,7 +81,7 @@ GlStorage GlTexture::storage() const {
 
   // The levels that OpenGL itself would sample.
   const ImageShape shape{static_cast<int>(base.width), static_cast<int>(base.height), slices, {}, kind_.kind};
-  const auto full = static_cast<int>(std::bit_width(std::max({base.width, base.height, found.extent.depth})));
+  const int full = detail::full_chain_length(found.extent);
   for (; found.levels < full; ++found.levels) {
     const ImageShape next = detail::at_level(shape, found.levels);
     if (level_extent(found.levels) != Extent(next.width, next.height, next.depth) ||

@@ -4,7 +4,6 @@
 
 #include "array_storage.hpp"
 #include "fail.hpp"
-#include "first_failure.hpp"
 
 namespace cugfx::gl {
 
@@ -116,12 +115,9 @@ std::unique_ptr<detail::Link> RegisteredRouter::link(const Description& descript
                                                      const std::shared_ptr<GlObject>& object, cudaStream_t stream) {
   auto link = std::make_unique<RegisteredLink>(*this, description, object);
   // What CUDA makes of it shows only while it is mapped.
-  cudaGraphicsResource_t registration = link->registration();
-  check(cudaGraphicsMapResources(1, &registration, stream), "map it", description.name);
-  detail::FirstFailure failure;
-  failure.attempt([&] { link->follow_mapping(); });
-  check(cudaGraphicsUnmapResources(1, &registration, stream), "unmap it", description.name);
-  failure.rethrow();
+  const Loan loan{nullptr, link.get(), Access::read_write};
+  acquire({&loan, 1}, stream);
+  release({&loan, 1}, stream);
   return link;
 }
 

@@ -203,7 +203,7 @@ typedef struct cugfx_sampler {
 /* Hands the resources to CUDA for work on a cudaStream_t. Null is CUDA's legacy default stream. */
 cugfx_status cugfx_map(cugfx_context* context, cugfx_resource* const* resources, size_t count, void* stream,
                        cugfx_mapping** mapping);
-/* Hands them back, and ends the handle. What the functions below gave ends with it. */
+/* Hands them back, and ends the handle even if that fails. What the functions below gave ends with it. */
 cugfx_status cugfx_unmap(cugfx_mapping* mapping);
 
 /* A cudaSurfaceObject_t and a cudaTextureObject_t. `sampler` is optional. */

@@ -50,8 +50,9 @@ cugfx_status cugfx_destroy(void* handle) {
     if (handle == nullptr) return;
     // It ends after the lock is released, because ending it may wait for the GPU.
     const std::shared_ptr<Object> object = get<Object>(handle);
-    object->close();
-    const std::scoped_lock lock(table().mutex);
+    std::unique_lock lock(table().mutex);
     table().objects.erase(handle);
+    lock.unlock();
+    object->close();
   });
 }

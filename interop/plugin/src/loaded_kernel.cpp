@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "fat_binary.hpp"
-#include "kernel_attributes.hpp"
 #include "kernel_registry.hpp"
 #include "stall.hpp"
 
@@ -51,11 +50,7 @@ LoadedKernel::LoadedKernel(Device device, std::span<const std::byte> code, std::
         "load its code, which must be PTX, a cubin or a fat binary for this GPU", entry_);
   check(cudaLibraryGetKernel(&kernel_, library_.get(), entry_.c_str()),
         "find it in the code; a C++ kernel needs its mangled name, or extern \"C\"", entry_);
-  // This compiles it, so that the only failure left for the loop is the end of the list.
-  detail::attributes_of(kernel_, entry_);
-  for (Parameter next; cudaFuncGetParamInfo(kernel_, parameters_.size(), &next.offset, &next.size) == cudaSuccess;)
-    parameters_.push_back(next);
-  static_cast<void>(cudaGetLastError());
+  parameters_ = detail::kernel_parameters(kernel_, entry_);
   vk::note_loaded_kernel(kernel_, code_, entry_.c_str());
 }
 

@@ -7,6 +7,7 @@
 #include <cugfx/device.hpp>
 
 #include "handles.hpp"
+#include "kernel_attributes.hpp"
 
 namespace cugfx::plugin {
 
@@ -15,17 +16,12 @@ class LoadedKernel final : public Object {
  public:
   static constexpr std::string_view noun = "kernel";
 
-  struct Parameter {
-    std::size_t offset = 0;
-    std::size_t size = 0;
-  };
-
   LoadedKernel(Device device, std::span<const std::byte> code, std::string entry);
   ~LoadedKernel() override;
 
   [[nodiscard]] const void* function() const { return kernel_; }
   [[nodiscard]] const std::string& name() const { return entry_; }
-  [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
+  [[nodiscard]] const std::vector<detail::KernelParameter>& parameters() const { return parameters_; }
 
  private:
   Device device_;
@@ -33,7 +29,7 @@ class LoadedKernel final : public Object {
   std::string entry_;
   detail::CudaOwner<cudaLibrary_t, cudaLibraryUnload> library_;
   cudaKernel_t kernel_{};
-  std::vector<Parameter> parameters_;
+  std::vector<detail::KernelParameter> parameters_;
 };
 
 }  // namespace cugfx::plugin

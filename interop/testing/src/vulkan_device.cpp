@@ -84,14 +84,26 @@ VulkanDevice::VulkanDevice(const vk::ContextDesc& own)
       physical_(own.physical_device),
       family_(own.queue_family),
       device_(own.device, [](VkDevice) {}),
-      queue_(own.queue) {
+      queue_(own.queue),
+      lock_queue_(own.lock_queue),
+      unlock_queue_(own.unlock_queue),
+      borrowed_(true) {
   if (own.device == nullptr || own.queue == nullptr)
     detail::fail(ErrorCode::invalid_argument, {}, "the Vulkan device and queue must not be null");
   open_loader();
   make_slots();
 }
 
-VulkanDevice::~VulkanDevice() { vkDeviceWaitIdle(native()); }
+VulkanDevice::~VulkanDevice() {
+  with_queue([this] { return borrowed_ ? vkQueueWaitIdle(queue_) : vkDeviceWaitIdle(native()); });
+}
+
+VkResult VulkanDevice::with_queue(const std::function<VkResult()>& use) const {
+  if (lock_queue_) lock_queue_();
+  const VkResult result = use();
+  if (unlock_queue_) unlock_queue_();
+  return result;
+}
 
 void VulkanDevice::make_instance(const VulkanDeviceOptions& options) {
   std::vector<const char*> extensions = options.instance_extensions;
@@ -185,8 +197,7 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
 void VulkanDevice::make_slots() {
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = family_};
-  const VkFenceCreateInfo fence_info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-                                     .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+  const VkFenceCreateInfo fence_info{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   for (Slot& slot : slots_) {
     slot.pool = {native(), vkCreateCommandPool, vkDestroyCommandPool, pool_info, "create a command pool"};
     slot.done = {native(), vkCreateFence, vkDestroyFence, fence_info, "create a fence"};
@@ -202,18 +213,21 @@ vk::ContextDesc VulkanDevice::context_desc(Executor executor) const {
           .device = native(),
           .queue = queue_,
           .queue_family = family_,
-          .executor = executor};
+          .executor = executor,
+          .lock_queue = lock_queue_,
+          .unlock_queue = unlock_queue_};
 }
 
 std::size_t VulkanDevice::wait_for_slot() {
-  check(
-      vkWaitForFences(native(), 1, &slots_[next_slot_].done.get(), VK_TRUE, std::numeric_limits<std::uint64_t>::max()),
-      "wait for a frame");
+  if (const Slot& slot = slots_[next_slot_]; slot.submitted)
+    check(vkWaitForFences(native(), 1, &slot.done.get(), VK_TRUE, std::numeric_limits<std::uint64_t>::max()),
+          "wait for a frame");
   return next_slot_;
 }
 
 void VulkanDevice::submit(const std::function<void(VkCommandBuffer)>& record, const SubmitSemaphores& semaphores) {
-  const Slot& slot = slots_[wait_for_slot()];
+  Slot& slot = slots_[wait_for_slot()];
+  slot.submitted = false;
   check(vkResetCommandPool(native(), slot.pool, 0), "reset a command pool");
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -231,11 +245,14 @@ void VulkanDevice::submit(const std::function<void(VkCommandBuffer)>& record, co
                           .signalSemaphoreCount = semaphores.signal != VK_NULL_HANDLE ? 1U : 0U,
                           .pSignalSemaphores = &semaphores.signal};
   check(vkResetFences(native(), 1, &slot.done.get()), "reset a fence");
-  check(vkQueueSubmit(queue_, 1, &info, slot.done), "submit to the queue");
+  check(with_queue([&] { return vkQueueSubmit(queue_, 1, &info, slot.done); }), "submit to the queue");
+  slot.submitted = true;
   next_slot_ = (next_slot_ + 1) % slots_.size();
 }
 
-void VulkanDevice::wait_idle() const { check(vkQueueWaitIdle(queue_), "wait for the queue"); }
+void VulkanDevice::wait_idle() const {
+  check(with_queue([this] { return vkQueueWaitIdle(queue_); }), "wait for the queue");
+}
 
 vk::Owned<VkDeviceMemory> VulkanDevice::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                                  const void* next) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clear_storage.hpp"
 #include "fail.hpp"
 #include "vk_origins.hpp"
 
@@ -33,7 +34,7 @@ EngineSession::~EngineSession() {
 }
 
 RouteInfo EngineSession::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
-  if (sharing.route == Route::staged || sharing.through_host) refuse_staging(name);
+  if (detail::asks_for_staging(sharing)) refuse_staging(name);
   Sharing demanded = sharing;
   demanded.zero_copy = true;
   return choose_route(demanded, name, Route::external, obstacle);

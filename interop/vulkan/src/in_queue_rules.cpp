@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fail.hpp"
-#include "kernel_attributes.hpp"
 #include "resource.hpp"
 
 namespace cugfx::vk {
@@ -40,11 +39,7 @@ void require_reachable(const detail::Resource& resource) {
   disqualify(resource.name(), "it is ", resource.origin().kind(), ", which Vulkan cannot reach");
 }
 
-LaunchLimits::LaunchLimits(const PassData& pass) : parameters_(pass.arguments.size()) {
-  for (std::size_t i = 0; i < parameters_.size(); ++i) {
-    check(cudaFuncGetParamInfo(pass.kernel, i, &parameters_[i].offset, &parameters_[i].size),
-          "query its kernel's parameters", pass.name);
-  }
+LaunchLimits::LaunchLimits(const PassData& pass) : parameters_(detail::kernel_parameters(pass.kernel, pass.name)) {
   const cudaFuncAttributes attributes = detail::attributes_of(pass.kernel, pass.name);
   if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
     disqualify(pass.name, "it uses thread block clusters");
@@ -55,7 +50,8 @@ LaunchLimits::LaunchLimits(const PassData& pass) : parameters_(pass.arguments.si
 void LaunchLimits::require(const detail::BoundPass& bound) const {
   const PassData& pass = bound.data();
   for (std::size_t i = 0; i < pass.arguments.size(); ++i) {
-    if (parameters_.at(i).offset != bound.offset_of(i) || parameters_[i].size != pass.arguments[i].size)
+    if (i >= parameters_.size() || parameters_[i].offset != bound.offset_of(i) ||
+        parameters_[i].size != pass.arguments[i].size)
       disqualify(pass.name, "its kernel lays out parameter ", i, " differently from the host");
   }
   if (has_work(pass)) require(pass.launch(pass), pass.name);

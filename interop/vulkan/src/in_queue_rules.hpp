@@ -3,6 +3,7 @@
 // What qualifies for in_queue. Each check throws `unsupported_pass` with the reason.
 
 #include "bound_pass.hpp"
+#include "kernel_attributes.hpp"
 
 namespace cugfx::vk {
 
@@ -21,12 +22,7 @@ class LaunchLimits {
   void require(const Launch& launch, std::string_view pass_name) const;
 
  private:
-  struct Parameter {
-    std::size_t offset;
-    std::size_t size;
-  };
-
-  std::vector<Parameter> parameters_;
+  std::vector<detail::KernelParameter> parameters_;
   std::size_t threads_ = 0;
   std::size_t shared_bytes_ = 0;
 };

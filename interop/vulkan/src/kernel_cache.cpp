@@ -20,7 +20,7 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
   // wrapping. From PTX the driver makes code that heeds it.
   const bool samples =
       std::ranges::any_of(pass.uses, [](const detail::Use& use) { return use.effect == detail::Effect::sample; });
-  Module& module = modules_[{code->binary_id, samples}];
+  Module& module = *modules_.try_emplace({code->binary_id, samples}, std::make_unique<Module>()).first->second;
   if (module.handle == VK_NULL_HANDLE) {
     if (samples) module.ptx = keep_only_ptx(code->fat_binary);
     const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;
@@ -41,6 +41,15 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
               info,        "load its kernel into Vulkan", pass.name};
   }
   return loaded;
+}
+
+std::vector<std::unique_ptr<detail::Storage>> KernelCache::take_unloaded() {
+  std::vector<std::unique_ptr<detail::Storage>> unloaded;
+  for (auto& [key, module] : modules_) {
+    if (!is_loaded(key.first)) unloaded.push_back(std::move(module));
+  }
+  std::erase_if(modules_, [](const auto& entry) { return !entry.second; });
+  return unloaded;
 }
 
 }  // namespace cugfx::vk

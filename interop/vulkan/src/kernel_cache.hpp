@@ -5,6 +5,7 @@
 #include <cugfx/detail/pass_data.hpp>
 
 #include "api.hpp"
+#include "storage.hpp"
 
 namespace cugfx::vk {
 
@@ -15,9 +16,11 @@ class KernelCache {
 
   /// Throws if the kernel's code is unknown, or Vulkan cannot load it.
   VkCuFunctionNVX function(const detail::PassData& pass);
+  /// The modules whose binaries have been unloaded. The GPU may not be done with them.
+  std::vector<std::unique_ptr<detail::Storage>> take_unloaded();
 
  private:
-  struct Module {
+  struct Module final : detail::Storage {
     std::vector<std::byte> ptx;
     Owned<VkCuModuleNVX> handle;
     std::map<const void*, Owned<VkCuFunctionNVX>> functions;
@@ -25,7 +28,7 @@ class KernelCache {
 
   const Api& api_;
   /// By binary, and whether it was loaded from its PTX.
-  std::map<std::pair<std::uint64_t, bool>, Module> modules_;
+  std::map<std::pair<std::uint64_t, bool>, std::unique_ptr<Module>> modules_;
 };
 
 }  // namespace cugfx::vk

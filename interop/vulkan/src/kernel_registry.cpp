@@ -2,6 +2,7 @@
 
 #include <fatbinary_section.h>
 
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
@@ -60,6 +61,12 @@ std::optional<DeviceCode> find_device_code(const void* kernel) {
   const std::scoped_lock lock(registry().mutex);
   const auto found = registry().kernels.find(kernel);
   return found == registry().kernels.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool is_loaded(std::uint64_t binary_id) {
+  const std::scoped_lock lock(registry().mutex);
+  return std::ranges::any_of(registry().binaries,
+                             [&](const auto& binary) { return binary.second.binary_id == binary_id; });
 }
 
 }  // namespace cugfx::vk

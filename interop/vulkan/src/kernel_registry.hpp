@@ -18,6 +18,7 @@ struct DeviceCode {
 };
 
 std::optional<DeviceCode> find_device_code(const void* kernel);
+bool is_loaded(std::uint64_t binary_id);
 
 void note_binary(const void* handle, const void* wrapper);
 void note_kernel(const void* handle, const void* kernel, const char* entry);

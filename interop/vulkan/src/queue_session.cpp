@@ -2,6 +2,7 @@
 
 #include "clearing.hpp"
 #include "fail.hpp"
+#include "vk_clear.hpp"
 #include "vk_stage.hpp"
 
 namespace cugfx::vk {
@@ -60,13 +61,8 @@ std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>&
 
 void QueueSession::clear(detail::Link& link, const Description& description, Route route) {
   // Vulkan fills a buffer at full speed.
-  if (description.format && suits_cuda_clear(description, route)) {
-    VkCommandBuffer commands = queue_->begin();
-    barrier_.discard(object_of(link));
-    barrier_.record(commands);
-    barrier_.leave(object_of(link));
-    barrier_.record(commands);
-    queue_->submit();
+  if (description.format && suits_cuda_clear(*this, description, route)) {
+    give_layout(api(), *queue_, object_of(link));
     clear_with_cuda(*this, link, description);
     return;
   }

@@ -97,9 +97,7 @@ void require_transfers(const Object& object, const Description& description, std
 
 BlockCache::Lease lease_memory(VkSession& session, const Description& description, const Foreign& foreign) {
   const std::string& name = description.name;
-  if (const auto& from = foreign.external)
-    return {std::make_shared<detail::ImportedMemory>(detail::OsHandle::duplicate(from->fd, name), from->size,
-                                                     from->dedicated, name)};
+  if (foreign.external) return {std::make_shared<detail::ImportedMemory>(*foreign.external, name)};
   return session.blocks().lease(session.api(), foreign.memory, foreign.object->requirements().size, name);
 }
 

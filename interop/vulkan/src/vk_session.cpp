@@ -56,6 +56,7 @@ std::unique_ptr<detail::Link> VkSession::link(const std::shared_ptr<Object>& obj
 }
 
 void VkSession::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
+  for (auto& module : vulkan_->kernels.take_unloaded()) adopt(std::move(module))->dropped = true;
   plan.program = make_in_queue_program({api(), target, vulkan_->kernels, *this}, graph.passes, graph.timed);
   plan.executor = Executor::in_queue;
 }

@@ -7,9 +7,6 @@ namespace cugfx::vk {
 using detail::Piece;
 using detail::Toward;
 
-namespace {
-
-/// The image is in the general layout.
 void record_copy(const Api& api, VkCommandBuffer commands, const Object& object, bool volume, const Piece& piece,
                  VkBuffer linear, Toward toward) {
   const bool to_object = toward == Toward::image;
@@ -34,6 +31,8 @@ void record_copy(const Api& api, VkCommandBuffer commands, const Object& object,
     api.CmdCopyImageToBuffer(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, linear, 1, &texels);
   }
 }
+
+namespace {
 
 class VkStage final : public detail::HostStage {
  public:
@@ -67,49 +66,12 @@ class VkStage final : public detail::HostStage {
   std::uint64_t submitted_ = 0;
 };
 
-struct Zeros final : detail::Storage {
-  Zeros(const Api& api, const detail::Description& image)
-      : buffer(api, detail::describe_bytes(image.name, detail::packed_bytes(image.shape()).count()), {}) {}
-
-  Object buffer;
-};
-
 }  // namespace
 
 std::unique_ptr<detail::HostStage> make_stage(const Api& api, Queue& queue, const Object& object,
                                               const detail::Description& description,
                                               std::shared_ptr<const Object> buffer) {
   return std::make_unique<VkStage>(api, queue, object, description.kind == ArrayKind::volume, std::move(buffer));
-}
-
-std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
-                                       const detail::Description& description) {
-  const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
-  // Vulkan has no clear for compressed images.
-  auto zeros = info.compressed() ? std::make_unique<Zeros>(api, description) : nullptr;
-  VkCommandBuffer commands = queue.begin();
-  if (VkBuffer filled = zeros ? zeros->buffer.buffer() : object.buffer())
-    api.CmdFillBuffer(commands, filled, 0, VK_WHOLE_SIZE, 0);
-  Barrier barrier(api);
-  barrier.discard(object);
-  barrier.record(commands);
-  const NativeImage& image = object.image();
-  const VkImageSubresourceRange all = whole_range(image.aspects);
-  const VkClearValue zero{};
-  if (zeros) {
-    for (Piece level : cut_into_pieces(description)) {
-      level.offset = 0;
-      record_copy(api, commands, object, false, level, zeros->buffer.buffer(), Toward::image);
-    }
-  } else if (info.has_depth()) {
-    api.CmdClearDepthStencilImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
-  } else if (description.format) {
-    api.CmdClearColorImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
-  }
-  barrier.leave(object);
-  barrier.record(commands);
-  queue.submit();
-  return zeros;
 }
 
 }  // namespace cugfx::vk

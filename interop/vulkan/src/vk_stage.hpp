@@ -11,9 +11,8 @@ std::unique_ptr<detail::HostStage> make_stage(const Api& api, Queue& queue, cons
                                               const detail::Description& description,
                                               std::shared_ptr<const Object> buffer);
 
-/// Submits the zeroing of a new object, which leaves an image in its resting layout. Keep what it returns until that
-/// is done.
-std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
-                                       const detail::Description& description);
+/// An image is in the general layout.
+void record_copy(const Api& api, VkCommandBuffer commands, const Object& object, bool volume,
+                 const detail::Piece& piece, VkBuffer linear, detail::Toward toward);
 
 }  // namespace cugfx::vk

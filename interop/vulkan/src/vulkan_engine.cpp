@@ -5,7 +5,6 @@
 #include "fail.hpp"
 #include "first_failure.hpp"
 #include "mapping_state.hpp"
-#include "platform.hpp"
 #include "timeline_router.hpp"
 
 namespace cugfx::vk {

@@ -58,7 +58,10 @@ Api make_device(VkInstance instance, const PhysicalApi& gpu) {
 
 class VulkanExporter final : public detail::Exporter {
  public:
-  VulkanExporter(VkInstance instance, const Uuid& gpu) : api_(make_device(instance, find_gpu(instance, gpu))) {
+  VulkanExporter(VkInstance instance, const Uuid& gpu) : api_(make_device(instance, find_gpu(instance, gpu))) {}
+
+  /// Apart from the constructor, so that a device that cannot export is made only once.
+  void require_exports() const {
     if (const std::string missing = export_obstacle(api_); !missing.empty())
       detail::fail(ErrorCode::vulkan, {}, missing);
   }
@@ -104,5 +107,7 @@ cugfx::detail::Exporter& cugfx::detail::open_exporter(const Uuid& gpu) {
   static auto* const instance = vk::make_instance();
   static auto& exporters = *new std::map<Uuid, vk::VulkanExporter>;
   const std::scoped_lock lock(mutex);
-  return exporters.try_emplace(gpu, instance, gpu).first->second;
+  vk::VulkanExporter& exporter = exporters.try_emplace(gpu, instance, gpu).first->second;
+  exporter.require_exports();
+  return exporter;
 }

@@ -1,6 +1,9 @@
 #include "platform.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 #include "fail.hpp"
 
@@ -87,7 +90,7 @@ Owned<VkDeviceMemory> import_memory(const Api& api, int fd, VkMemoryAllocateInfo
                  memory_extension);
   // The validation layer remembers the number of each export, even once CUDA has closed it, and would take a new
   // descriptor with that number for the same memory.
-  constexpr int above_exports = 512;
+  const auto above_exports = static_cast<int>(std::min(512L, sysconf(_SC_OPEN_MAX) / 2));
   detail::OsHandle handle = detail::OsHandle::duplicate(fd, name, above_exports);
   const VkImportMemoryFdInfoKHR imported{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
                                          .pNext = info.pNext,

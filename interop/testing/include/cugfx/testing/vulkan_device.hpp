@@ -70,12 +70,14 @@ class VulkanDevice : public MessageSource {
     vk::Owned<VkCommandPool> pool;
     VkCommandBuffer commands{};
     vk::Owned<VkFence> done;
+    bool submitted = false;
   };
 
   void make_instance(const VulkanDeviceOptions& options);
   void choose_device(const VulkanDeviceOptions& options);
   void make_device(const VulkanDeviceOptions& options);
   void make_slots();
+  VkResult with_queue(const std::function<VkResult()>& use) const;
 
   Unique<VkInstance> instance_;
   Unique<VkDebugUtilsMessengerEXT> messenger_;
@@ -85,6 +87,9 @@ class VulkanDevice : public MessageSource {
   std::optional<std::uint32_t> second_family_;
   Unique<VkDevice> device_;
   VkQueue queue_{};
+  std::function<void()> lock_queue_;
+  std::function<void()> unlock_queue_;
+  bool borrowed_ = false;
   std::array<Slot, frames_in_flight> slots_;
   std::size_t next_slot_ = 0;
 };

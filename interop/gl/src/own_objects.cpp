@@ -1,0 +1,38 @@
+#include "own_objects.hpp"
+
+#include "gl_buffer.hpp"
+#include "gl_texture.hpp"
+#include "registering_origin.hpp"
+
+namespace cugfx::gl {
+
+using detail::Description;
+using detail::Link;
+
+GLenum own_format(const Description& description) {
+  return description.format ? native_format(*description.format).internal_format : 0;
+}
+
+std::shared_ptr<Importable> make_object(const GlSession& session, const Description& description) {
+  if (!description.format) return std::make_shared<GlBuffer>(session.gl(), description.name);
+  auto texture = std::make_shared<GlTexture>(session.gl(), description);
+  require_limits(session, *texture, description);
+  return texture;
+}
+
+std::string external_obstacle(GlSession& session, const Description& description, const ExternalMemory& place) {
+  for (const std::string_view obstacle :
+       {conversion_obstacle(description, own_format(description)), import_obstacle(description, place)}) {
+    if (!obstacle.empty()) return std::string(obstacle);
+  }
+  return session.external_obstacle();
+}
+
+std::unique_ptr<Link> link_external(GlSession& session, const std::shared_ptr<GlObject>& object,
+                                    const Description& description, const ExternalMemory& memory, bool attachment) {
+  const auto imported = std::make_shared<detail::ImportedMemory>(memory, description.name);
+  return std::make_unique<detail::ExternalLink>(session.external_router(), object, description,
+                                                detail::ImportedPlace{imported, memory.offset, attachment});
+}
+
+}  // namespace cugfx::gl

@@ -1,0 +1,20 @@
+#pragma once
+
+// The textures and buffers that cugfx makes, in new memory or in memory that was exported.
+
+#include "gl_session.hpp"
+
+namespace cugfx::gl {
+
+GLenum own_format(const detail::Description& description);
+/// It has no storage yet.
+std::shared_ptr<Importable> make_object(const GlSession& session, const detail::Description& description);
+
+/// What keeps any memory from the external route for such a resource, if anything.
+std::string external_obstacle(GlSession& session, const detail::Description& description,
+                              const ExternalMemory& place = {.dedicated = true});
+std::unique_ptr<detail::Link> link_external(GlSession& session, const std::shared_ptr<GlObject>& object,
+                                            const detail::Description& description, const ExternalMemory& memory,
+                                            bool attachment);
+
+}  // namespace cugfx::gl

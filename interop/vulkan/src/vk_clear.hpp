@@ -1,0 +1,17 @@
+#pragma once
+
+#include "objects.hpp"
+#include "queue.hpp"
+#include "storage.hpp"
+
+namespace cugfx::vk {
+
+/// Submits the zeroing of a new object, which leaves an image in its resting layout. Keep what it returns until that
+/// is done.
+std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
+                                       const detail::Description& description);
+
+/// Only puts a new image in its resting layout.
+void give_layout(const Api& api, Queue& queue, const Object& object);
+
+}  // namespace cugfx::vk
