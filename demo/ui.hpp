@@ -20,7 +20,7 @@ struct Controls {
 /// What the panel says of the frame.
 struct Status {
   std::vector<std::pair<const char*, std::string>> facts;
-  /// Why the last choice was refused, or where a screenshot went.
+  /// Why the last choice was refused.
   std::string notice;
   float frame_ms = 0;
   /// The host's time in `run`.

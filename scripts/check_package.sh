@@ -22,11 +22,13 @@ refuse() {
 }
 { grep -rlF -e "$root" -e "$CUDAToolkit_ROOT" "$prefix" --include='*.cmake' || true; } | refuse "not relocatable"
 nm -g --defined-only "$prefix"/lib*/*.a | awk '$3 ~ /^(vk|gl|egl|GLAD|stbi)/' | refuse "symbols that could clash"
-nm -D --defined-only "$prefix"/lib*/libcugfx.so | awk '{print $3}' | sort >exported
-grep -oE '\bcugfx_[a-z_]+\(' "$prefix/include/cugfx.h" | tr -d '(' | sort | diff - exported
+if [[ $(cached CUGFX_PLUGIN) == ON ]]; then
+  nm -D --defined-only "$prefix"/lib*/libcugfx.so | awk '{print $3}' | sort >exported
+  grep -oE '\bcugfx_[a-z_]+\(' "$prefix/include/cugfx.h" | tr -d '(' | sort | diff - exported
+  cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c "$prefix/include/cugfx.h"
+fi
 
 echo "Compiling each header alone"
-cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c "$prefix/include/cugfx.h"
 flags=(-std=c++20 -fsyntax-only -Wall -Wextra -Wno-missing-field-initializers -Werror -I"$prefix/include"
   -isystem "$CUDAToolkit_ROOT/include" -isystem "$(cached CUGFX_CCCL_DIR)" -x c++)
 # vma.hpp is for projects that have the allocator; the suite compiles it.

@@ -90,7 +90,7 @@ endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/spies.cpp)
 file(STRINGS support/spies.cpp spied REGEX "^CUGFX_")
 list(TRANSFORM spied REPLACE "^[A-Z_]+\\(([a-z_]+, )?(cuda[A-Za-z0-9]+),.*" "\\2")
-foreach(function _Znwm ${spied})
+foreach(function _Znwm _ZnwmSt11align_val_t ${spied})
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 

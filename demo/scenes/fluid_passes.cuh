@@ -1,7 +1,7 @@
 #pragma once
 
 // Incompressible flow by Stam's stable-fluids method, with vorticity confinement. Velocities are in cells a
-// second, on a coarse grid; the dye that they carry has the picture's resolution.
+// second, on a coarse grid; the dye that they carry is on a finer one.
 
 #include "stirring.hpp"
 #include "vectors.cuh"

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <numeric>
-
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
 

@@ -124,6 +124,20 @@ TEST(HostExecutor, MakesNoCudaCallAndNamesAPassItCannotRun) {
   EXPECT_EQ(spies().calls.device_queries + spies().calls.device_allocations + spies().calls.host_waits, 0);
 }
 
+struct ClearPair {
+  __host__ __device__ void operator()(std::size_t i, View<int> values) const { values.subview(i, 2)[0] = 0; }
+};
+
+TEST(HostExecutor, PassesOnWhatAFunctorThrows) {
+  Runner runner({.executor = Executor::host});
+  for (const int count : {4, 100'000}) {
+    const auto values = runner.working_buffer<int>(count);
+    Graph graph;
+    graph.for_each(values, ClearPair{}, values);
+    EXPECT_ERROR(out_of_range, "sub-view", runner.run(graph));
+  }
+}
+
 TEST(PlainData, IsDecidedConservatively) {
   struct Unmarked {
     float gain;

@@ -75,12 +75,16 @@ TEST_F(CudaMemory, AFirstRunWaitsForWorkThatWasQueuedBeforeIt) {
   const Stream direct(cudaStreamNonBlocking);
   Runner runner;
   const auto seen = make_value(0);
+  const auto ignored = make_value(0);
   Graph graph;
   Buffer<int> values(1, {.stream = direct});
   graph.copy(seen, values);
   // Loads the copy's kernel, which would otherwise wait for the device and hide a race.
   Immediate().copy(seen, make_value(0));
   Immediate(direct).for_each(values, SlowIncrement{}, values);
+  // Later work on another stream must not hide it.
+  const Stream other(cudaStreamNonBlocking);
+  Immediate(other).copy(ignored, values);
   runner.run(graph);
   runner.wait();
   EXPECT_EQ(seen.get(), 1);

@@ -103,7 +103,7 @@ TEST_P(Endurance, ASoakShowsEveryFrameAndStaysFlat) {
   ASSERT_FALSE(HasFailure());
   const auto growth = static_cast<std::ptrdiff_t>(heap.back() - heap[heap.size() / 2]);
   std::cout << "the heap grew by " << growth << " bytes in the second half\n";
-  EXPECT_LT(growth, 1 << 20);
+  EXPECT_LT(growth, 256 << 10);
 }
 
 template <class Headless>

@@ -87,12 +87,6 @@ __global__ void add_late(SurfaceView image, View<unsigned> buffer, ValueView<uns
   AddLate{}(0, image, buffer, count);
 }
 
-vk::Owned<VkSemaphore> make_timeline(VkDevice device, const void* next = nullptr) {
-  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, next, VK_SEMAPHORE_TYPE_TIMELINE};
-  return {device, vkCreateSemaphore, vkDestroySemaphore,
-          VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "create a timeline"};
-}
-
 int submits_by_cugfx = 0;
 
 /// A loader whose `vkQueueSubmit` only counts.

@@ -90,7 +90,7 @@ TEST_P(Failures, OfCreate) {
 }
 
 TEST_P(Failures, OfCreateWhereCudaClears) {
-  fail_each_call([&](Frame&) { renderer().share_image({{4096, 1536}}, sharing(), Owner::cugfx); });
+  fail_each_call([&](Frame&) { renderer().share_image({{4096, 1600}}, sharing(), Owner::cugfx); });
 }
 
 TEST_P(Failures, OfImport) {
@@ -105,6 +105,21 @@ TEST_P(Failures, OfARun) {
   fail_each_call([&](Frame& frame) {
     frame.seed.set(-1);
     gfx().run(frame.graph);
+  });
+}
+
+TEST_P(Failures, OfARunLoseNoChangeOfAParameter) {
+  const auto change_then_run = [&](Frame& frame) {
+    const std::optional<int> calls = std::exchange(spies().calls_until_failure, std::nullopt);
+    for (int pass = 0; pass < 3; ++pass) frame.graph.for_each_pixel(*frame.image, Pattern{}, frame.seed);
+    gfx().run(frame.graph);
+    frame.seed.set(77);
+    spies().calls_until_failure = calls;
+    gfx().run(frame.graph);
+  };
+  fail_each_call(change_then_run, [&](Frame& frame) {
+    gfx().run(frame.graph);
+    EXPECT_TRUE(shows(*frame.image, pattern(77)));
   });
 }
 
@@ -194,7 +209,7 @@ TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
 class StuckQueue : public InteropTest {
  protected:
   /// Queues frames behind a submit that never runs, calls `before_dropping`, and drops everything.
-  void drop_after(const std::function<void(vk::Context&)>& before_dropping) {
+  void drop_after(const std::function<void(vk::Context&, Graph&)>& before_dropping) {
     const testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
     vk::ContextDesc desc = device.context_desc(executor());
     desc.timeout = 300ms;
@@ -212,19 +227,29 @@ class StuckQueue : public InteropTest {
     static const Gate never_opened(desc);
     context.run(graph);
     context.run(graph);
-    before_dropping(context);
+    before_dropping(context, graph);
   }
 };
 CUGFX_ON_COMBINATIONS(StuckQueue,
                       [](const Combination& each) { return each.api == Api::vulkan && !each.through_host; });
 
 TEST_P(StuckQueue, LetsEverythingBeDroppedAfterTheTimeOut) {
-  expect_to_end(
-      [&] { drop_after([](vk::Context& context) { EXPECT_ERROR(timeout, "should have reached", context.wait()); }); });
+  expect_to_end([&] {
+    drop_after([](vk::Context& context, Graph&) { EXPECT_ERROR(timeout, "should have reached", context.wait()); });
+  });
+}
+
+TEST_P(StuckQueue, LetsAGraphBeBuiltAgain) {
+  expect_to_end([&] {
+    drop_after([](vk::Context& context, Graph& graph) {
+      graph.time_passes(true);
+      EXPECT_ERROR(timeout, "should have reached", (context.run(graph), context.wait()));
+    });
+  });
 }
 
 TEST_P(StuckQueue, LetsEverythingBeDroppedBeforeItIsNoticed) {
-  expect_to_end([&] { drop_after([](vk::Context&) {}); });
+  expect_to_end([&] { drop_after([](vk::Context&, Graph&) {}); });
 }
 
 }  // namespace

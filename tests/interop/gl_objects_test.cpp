@@ -140,10 +140,10 @@ TEST_P(GlOwnObjects, RenderedDepthIsReadAndWrittenAndStencilIsKept) {
       EXPECT_EQ(gfx().route(depth).route, Route::staged);
       glClearBufferfi(GL_DEPTH_STENCIL, 0, 0.25f, 77);
       glScissor(0, 0, 1, 1);
-      glEnable(GL_SCISSOR_TEST);
+      glEnablei(GL_SCISSOR_TEST, 0);
       EXPECT_TRUE(test::shows(depth.download(), {33, 17}, depth.format(), uniform({0.25f, 0, 0, 1})));
       Immediate().fill(depth, {0.75f, 0, 0, 1});
-      EXPECT_TRUE(glIsEnabled(GL_SCISSOR_TEST));
+      EXPECT_TRUE(glIsEnabledi(GL_SCISSOR_TEST, 0) && !glIsEnabledi(GL_SCISSOR_TEST, 1));
       glDisable(GL_SCISSOR_TEST);
       GLint bound = 0;
       glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &bound);
@@ -228,10 +228,9 @@ TEST_P(GlOwnObjects, ARenderbufferIsResizedAndAMultisampledOneIsRefused) {
 
 TEST_P(GlObjects, WhatCugfxCreatesIsExternalByDefault) {
   const RouteInfo taken = gfx().route(context().create_image({{4, 4}}));
-  const bool one_gpu = on_gpu() && gfx().graphics_device_name().find("NVIDIA") != std::string::npos;
-  EXPECT_EQ(taken.route, one_gpu ? Route::external : Route::staged);
+  EXPECT_EQ(taken.route, one_gpu() ? Route::external : Route::staged);
   EXPECT_THAT(gfx().route(context().create_image({{4, 4}, Format::bgra8_srgb})).reason,
-              HasSubstr(one_gpu ? "blue-first" : taken.reason));
+              HasSubstr(one_gpu() ? "blue-first" : taken.reason));
   EXPECT_ERROR(unsupported_route, "both", context().create_image({{4, 4}}, {.zero_copy = true, .through_host = true}));
 }
 

@@ -171,13 +171,26 @@ TEST_P(GlCreated, CallsNeedTheBorrowedContextButShutdownDoesNot) {
 
 TEST_P(GlCreated, AMappingThatEndsUnderAnotherContextIsHandedBackAtTheNextCall) {
   const auto image = share({4, 4});
-  Mapping mapped = gfx().map({*image});
-  stamp_mapped(on_gpu(), mapped.surface(*image), 5);
-  const testing::GlDevice other;
-  mapped.unmap();
-  app().device().make_current();
-  gfx().map({*image}).unmap();
-  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(5))));
+  for (const unsigned number : {5U, 6U}) {
+    Mapping mapped = gfx().map({*image});
+    stamp_mapped(on_gpu(), mapped.surface(*image), number);
+    const testing::GlDevice other;
+    mapped.unmap();
+    app().device().make_current();
+    number == 5 ? gfx().map({*image}).unmap() : gfx().wait();
+    EXPECT_TRUE(shows(*image, uniform(color_of_stamp(number))));
+  }
+}
+
+// The size is no multiple of the clear's elements, and CUDA clears the larger one.
+TEST_P(GlCreated, BuffersStartZeroed) {
+  for (const std::size_t count : {21U, 21U, 26'000'001U, 26'000'001U}) {
+    const auto bytes = app().context().create_buffer<std::uint8_t>({count}, sharing());
+    std::vector<std::uint8_t> seen(count, 1);
+    glGetNamedBufferSubData(bytes.native(), 0, static_cast<GLsizeiptr>(count), seen.data());
+    EXPECT_TRUE(seen == std::vector<std::uint8_t>(count));
+    Immediate().fill(bytes, 9);
+  }
 }
 
 TEST_P(GlCreated, AContextEndsCleanlyAfterItsGlContext) {

@@ -19,15 +19,9 @@ class Parts : public InteropTest {
     const Image part = image.level(level);
     const auto height = static_cast<int>(part.extent().height);
     return test::shows(
-               renderer().read_level(image, level), {part.extent().width, height, part.slice_count()}, image.format(),
+               renderer().read_level(image, level), whole_extent(part), image.format(),
                [&](int x, int row) { return picture(x, row % height, row / height); }, steps)
            << " at level " << level;
-  }
-
-  /// As a library would: from and to the pointer, on the mapping's stream.
-  static void move(void* to, const void* from, std::size_t bytes) {
-    if (on_gpu()) check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy");
-    if (!on_gpu()) std::memcpy(to, from, bytes);
   }
 };
 CUGFX_ON_COMBINATIONS(Parts);
@@ -62,7 +56,7 @@ TEST_P(Parts, PassesTouchOnlyTheirLevelAndSlice) {
 
 /// The mean over a texel's footprint in the level above, by brute force on a grid that both sizes divide.
 float4 area_mean(const std::vector<std::byte>& above, const Image& source, Extent size, int3 at) {
-  const Extent from{source.extent().width, source.extent().height, source.slice_count()};
+  const Extent from = whole_extent(source);
   std::array<double, 4> sum{};
   for (std::size_t i = 0; i < from.count(); ++i) {
     const auto overlap = [](std::size_t texel, std::size_t of, int index, std::size_t count) {
@@ -84,6 +78,8 @@ float4 area_mean(const std::vector<std::byte>& above, const Image& source, Exten
 
 TEST_P(Parts, MipsAreTheMeanOfWhatTheyCoverAndFollowAResize) {
   for (ImageDesc desc : std::vector<ImageDesc>{{{38, 13}, Format::rgba8_srgb},
+                                               {{276, 20}, Format::rgba8_srgb},
+                                               {{20, 12}, Format::rgba16_float},
                                                {{11, 6, 5}, Format::rgba16_float, ArrayKind::volume},
                                                {{10, 7}, Format::r16_unorm, ArrayKind::plane, 3}}) {
     desc.levels = all_levels;
@@ -99,12 +95,24 @@ TEST_P(Parts, MipsAreTheMeanOfWhatTheyCoverAndFollowAResize) {
     for (int level = 1; level < image->level_count(); ++level) {
       const std::vector<std::byte> above = renderer().read_level(*image, level - 1);
       const Image part = image->level(level);
-      const Extent size{part.extent().width, part.extent().height, part.slice_count()};
+      const Extent size = whole_extent(part);
       EXPECT_TRUE(level_shows(
           *image, level,
           [&](int x, int y, int z) { return area_mean(above, image->level(level - 1), size, {x, y, z}); }, 0.6));
     }
   }
+}
+
+TEST_P(Parts, MipsFollowAParameterToALongerChain) {
+  const auto image = share_as({.extent = {8, 8}, .levels = 4}, Owner::cugfx);
+  Graph graph;
+  auto chain = graph.param(gfx().working_image({{8, 8}}));
+  graph.fill(chain, {0, 1, 0, 1});
+  kernels::generate_mips(graph, chain);
+  run(graph);
+  chain.set(*image);
+  run(graph);
+  EXPECT_TRUE(level_shows(*image, 3, [](int, int, int) { return float4{0, 1, 0, 1}; }));
 }
 
 TEST_P(Parts, ScalingGoesSliceBySlice) {
@@ -170,10 +178,10 @@ TEST_P(Parts, AnImageIsMappedAsLinearMemoryAndWrittenBackAsItsAccessSays) {
       EXPECT_EQ(rows.pitch, (format == Format::bc1_unorm ? 9 : 33) * texel_size(rows.format));
       EXPECT_EQ(mapped.linear(image->level(1).slice(1)).data, static_cast<std::byte*>(rows.data) + rows.slice_pitch);
       std::vector<std::byte> seen(before.size());
-      move(seen.data(), rows.data, seen.size());
+      copy_bytes(seen.data(), rows.data, seen.size(), on_gpu());
       EXPECT_TRUE(seen == before || access == Access::write_discard);
       if (access != Access::read_only) {
-        move(rows.data, after.data(), after.size());
+        copy_bytes(rows.data, after.data(), after.size(), on_gpu());
         std::swap(before, after);
       }
       mapped.unmap();

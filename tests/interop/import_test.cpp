@@ -19,11 +19,6 @@ constexpr float4 blue{0, 0, 1, 1};
 
 class Import : public InteropTest {
  protected:
-  void TearDown() override {
-    spies() = {};
-    InteropTest::TearDown();
-  }
-
   VulkanRenderer& app() { return static_cast<VulkanRenderer&>(renderer()); }
   testing::VulkanDevice& device() { return app().device(); }
   vk::Context& context() { return app().context(); }
@@ -187,8 +182,8 @@ TEST_P(Exported, WhatCudaCannotAddressIsStagedOnTheGpuWithTheReason) {
   const vk::Image image = context().import_image(unstorable.to_import());
   Graph graph;
   graph.fill(image, blue);
-  EXPECT_THAT(std::string(gfx().run(graph).reason),
-              HasSubstr(executor() == Executor::in_queue ? "VK_IMAGE_USAGE_STORAGE_BIT" : ""));
+  const std::string reason(gfx().run(graph).reason);
+  EXPECT_EQ(reason.find("VK_IMAGE_USAGE_STORAGE_BIT") != std::string::npos, executor() == Executor::in_queue) << reason;
   EXPECT_TRUE(shows(image, uniform(blue)));
 }
 

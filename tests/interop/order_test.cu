@@ -50,19 +50,12 @@ TEST_P(Order, ASlowKernelOnItsOwnStreamIsAlwaysSeen) {
             0);
 }
 
-struct LogTexel {
-  __host__ __device__ void operator()(std::size_t /*i*/, unsigned* log, ConstSurfaceView image, unsigned slot) const {
-    spin(50);
-    log[slot] = image.load_texel(image.width - 1, image.height - 1).x;
-  }
-};
-
 TEST_P(Order, CudaSeesEachRenderedFrameAndNotTheNext) {
   const auto image = share({512, 512}, Format::rgba8_unorm, {.access = Access::read_only});
   const auto log = gfx().working_buffer<unsigned>(200);
   Graph graph;
   const auto slot = graph.param(0U);
-  graph.for_each(1, LogTexel{}, log, *image, slot);
+  graph.for_each(1, LogTexel{}, log, *image, slot, 50U);
   std::vector<unsigned> expected;
   for (unsigned frame = 0; frame < log.size(); ++frame) {
     renderer().draw(*image, {{}, image->extent()}, color_of_stamp(expected.emplace_back(frame + 1)));
@@ -77,7 +70,7 @@ TEST_P(Order, RunsAndMapsOnOtherStreamsKeepTheirOrderOnWorkingMemory) {
   const auto log = gfx().working_buffer<unsigned>(20);
   Graph graph;
   const auto slot = graph.param(0U);
-  graph.for_each(1, LogTexel{}, log, scratch, slot);
+  graph.for_each(1, LogTexel{}, log, scratch, slot, 50U);
   std::vector<unsigned> expected;
   for (unsigned frame = 0; frame < log.size(); ++frame) {
     {
@@ -92,16 +85,17 @@ TEST_P(Order, RunsAndMapsOnOtherStreamsKeepTheirOrderOnWorkingMemory) {
   EXPECT_EQ(log.download(), expected);
 }
 
-TEST_P(Order, ASteadyFrameAllocatesAndMakesNothingAndWaitsOnlyToStage) {
+TEST_P(Order, ASteadyFrameAllocatesAndMakesNothingAndWaitsOnlyForTheHostsCopies) {
   const auto image = share({64, 64});
+  const auto other = share({64, 64});
   Graph graph;
   const auto number = graph.param(0U);
   for (int pass = 0; pass < 4; ++pass) graph.for_each(*image, Stamp{}, *image, number, 0U);
   const auto frame = [&](unsigned index) {
     number.set(index);
     gfx().run(graph);
-    const Mapping mapped = gfx().map({*image});
-    stamp_mapped(on_gpu(), mapped.surface(*image), index);
+    const Mapping mapped = gfx().map({*other});
+    stamp_mapped(on_gpu(), mapped.surface(*other), index);
   };
   spies().calls = {};
   frame(0);
@@ -116,9 +110,10 @@ TEST_P(Order, ASteadyFrameAllocatesAndMakesNothingAndWaitsOnlyToStage) {
   EXPECT_EQ(zero_copy() || GetParam().api == Api::gl ? calls.heap_allocations : 0, 0);
   EXPECT_EQ(calls.device_allocations, 0);
   EXPECT_EQ(calls.objects_made, 0);
-  EXPECT_EQ(zero_copy() ? calls.host_waits : 0, 0);
+  EXPECT_EQ(one_gpu() && !GetParam().through_host ? calls.host_waits : 0, 0);
   EXPECT_EQ(calls.instantiations, 0);
   EXPECT_TRUE(shows(*image, uniform(color_of_stamp(100))));
+  EXPECT_TRUE(shows(*other, uniform(color_of_stamp(100))));
 }
 
 TEST_P(Order, AGraphRecordedEachFrameTakesOverTheMemoryOfTheLast) {

@@ -198,6 +198,29 @@ TEST_P(ReadyMade, ScalingMatchesATentFilter) {
   }
 }
 
+TEST_P(ReadyMade, ALargeImageIsScaledInTallTiles) {
+  const Extent from{3, 41};
+  const Extent to{130, 16003};
+  const auto smooth = share(to);
+  Graph graph;
+  scale(graph, *smooth, image_of(from, pattern(9)));
+  run(graph);
+  EXPECT_TRUE(shows(*smooth, [&](int x, int y) { return tent_mean(from, to, x, y); }));
+}
+
+TEST_P(ReadyMade, NearestScalingKeepsEveryBitOfAnInteger) {
+  const std::array<unsigned, 2> ids{16'777'217, 0xfffffffe};
+  const Image small = gfx().working_image({{2, 1}, Format::r32_uint});
+  const Image large = gfx().working_image({{4, 1}, Format::r32_uint});
+  small.upload(std::as_bytes(std::span(ids)));
+  Graph graph;
+  scale(graph, large, small, Filter::nearest);
+  run(graph);
+  std::vector<unsigned> got(4);
+  Immediate().copy(got, large);
+  EXPECT_THAT(got, ::testing::ElementsAre(ids[0], ids[0], ids[1], ids[1]));
+}
+
 TEST_P(ReadyMade, NearestScalingRepeatsTexels) {
   const Image source = image_of({width, height}, pattern(9));
   const auto blocks = share({width * 3, height * 2});
@@ -269,6 +292,9 @@ TEST_P(ReadyMade, TakeOthersMemoryAndRefuseWhatDoesNotFit) {
   Immediate now;
   const auto values = buffer_of(std::vector<std::uint8_t>(15));
   EXPECT_ERROR(out_of_range, "'values'", to_image(now, *image, values));
+  EXPECT_ERROR(invalid_argument, "not 2", to_image(now, *image, Param(Strided{.channels = 2})));
+  EXPECT_ERROR(invalid_argument, "one slice",
+               from_image(now, values, gfx().working_image({.extent = {1, 1}, .layers = 2})));
   EXPECT_ERROR(out_of_range, "'values'", to_image(now, *image, values, {3, Order::chw, 0, ~std::size_t{0}}));
   EXPECT_ERROR(out_of_range, "'values'", yuv_to_image(now, *image, values.slice(0, 5)));
   EXPECT_ERROR(invalid_argument, "row pitch", to_image(now, *image, values, {.channels = 3, .row_pitch = 5}));

@@ -56,20 +56,12 @@ TEST_P(Rings, EveryFrameIsSeenThroughSkipsAndResizes) {
   }
 }
 
-struct NoteLastTexel {
-  __host__ __device__ void operator()(std::size_t /*i*/, ConstSurfaceView image, View<unsigned> log,
-                                      unsigned frame) const {
-    spin(300);
-    log[frame] = image.load_texel(image.width - 1, image.height - 1).x;
-  }
-};
-
 TEST_P(Rings, CudaConsumesWhatGraphicsRendered) {
   with_ring(3, [&](auto& ring) {
     const auto log = gfx().template working_buffer<unsigned>(40);
     Graph graph;
     const auto frame = graph.param(0U);
-    graph.for_each(1, NoteLastTexel{}, ring.previous(), log, frame);
+    graph.for_each(1, LogTexel{}, log, ring.previous(), frame, 300U);
     std::vector<unsigned> expected;
     for (; frame.get() < 40; frame.set(frame.get() + 1)) {
       renderer().draw(ring.current(), {{}, {16, 8}}, color_of_stamp(expected.emplace_back(0x01020304 + frame.get())));

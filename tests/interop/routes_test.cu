@@ -20,9 +20,8 @@ TEST_P(Routes, AreZeroCopyOnOneGpuAndOtherwiseSayWhyNot) {
   EXPECT_TRUE(shows(*image, pattern(1)));
 
   const RouteInfo taken = gfx().route(*image);
-  const bool same_gpu = on_gpu() && gfx().graphics_device_name().find("NVIDIA") != std::string::npos;
-  EXPECT_EQ(taken.route, same_gpu ? fastest : Route::staged);
-  if (same_gpu) return;
+  EXPECT_EQ(taken.route, one_gpu() ? fastest : Route::staged);
+  if (one_gpu()) return;
   const char* cause = on_gpu() ? "__NV_PRIME_RENDER_OFFLOAD" : "host executor";
   EXPECT_THAT(taken.reason, HasSubstr(cause));
   EXPECT_ERROR(unsupported_route, cause, renderer().share_image({{9, 9}}, {.route = fastest}));

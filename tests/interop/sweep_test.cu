@@ -49,8 +49,6 @@ struct SampleTexel {
   }
 };
 
-Extent whole_extent(const Image& level) { return {level.extent().width, level.extent().height, level.slice_count()}; }
-
 /// A level's bytes, and the colour of each texel.
 struct Contents {
   Contents(const Image& level, int seed) {

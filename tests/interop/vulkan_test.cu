@@ -45,9 +45,7 @@ TEST_P(Vulkan, ABufferGoesFromVulkanToCudaAndBack) {
   {
     const Mapping mapped = gfx().map({values});
     const unsigned first = 7;
-    unsigned* data = mapped.view(values).data();
-    if (on_gpu()) check(cudaMemcpy(data, &first, sizeof first, cudaMemcpyDefault), "copy");
-    if (!on_gpu()) *data = first;
+    copy_bytes(mapped.view(values).data(), &first, sizeof first, on_gpu());
   }
   EXPECT_ERROR(not_mapped, "'vertices'", values.view());
 

@@ -71,6 +71,23 @@ TEST_P(PluginKernels, SampleWithTheirSamplerAndLeaveTheQueueForWhatMayBeAnAddres
   EXPECT_EQ(log.empty(), GetParam().executor != CUGFX_EXECUTOR_IN_QUEUE);
 }
 
+TEST_P(PluginKernels, MayBeReloadedWithRunsInFlight) {
+  cugfx_resource* target = image(4, 4);
+  cugfx_resource* blue = buffer(CUGFX_FLOAT32, 1);
+  for (std::uint8_t round = 0; round < 5; ++round) {
+    const std::array args{arg(CUGFX_ARG_PARAM, param(round)), arg(CUGFX_ARG_SURFACE, target), arg(CUGFX_ARG_EXTENT),
+                          arg(CUGFX_ARG_BUFFER, blue)};
+    const cugfx_launch launch{.struct_size = sizeof launch, .cover = target};
+    cugfx_graph* frame = graph();
+    cugfx_kernel* kernel = load(user_kernels_cubin, "paint");
+    must(cugfx_graph_add_kernel(frame, kernel, &launch, args.data(), args.size()));
+    must(cugfx_run(context, frame, nullptr));
+    must(cugfx_destroy(frame));
+    must(cugfx_destroy(kernel));
+  }
+  EXPECT_EQ(pixels(target).back(), (std::array{6, 4, 0, 255}));
+}
+
 TEST_P(PluginKernels, BadCodeAndArgumentsAreRefused) {
   cugfx_kernel* kernel = nullptr;
   const auto try_load = [&](const void* code, std::size_t size, const char* entry) {

@@ -69,14 +69,6 @@ void with_memory(cugfx_context* context, cugfx_resource* resource, const Use& us
   must(cugfx_unmap(mapping));
 }
 
-void copy_bytes(void* to, const void* from, std::size_t size, bool on_gpu) {
-  if (on_gpu) {
-    check(cudaMemcpy(to, from, size, cudaMemcpyDefault), "copy");
-  } else {
-    std::memcpy(to, from, size);
-  }
-}
-
 }  // namespace
 
 void PluginTest::write(cugfx_resource* resource, std::span<const std::byte> bytes) {

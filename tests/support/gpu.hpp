@@ -7,6 +7,15 @@ namespace cugfx::test {
 using testing::has_gpu;
 using testing::skip_for_want_of_gpu;
 
+/// To or from a mapping's memory, on the default stream.
+inline void copy_bytes(void* to, const void* from, std::size_t size, bool on_gpu) {
+  if (on_gpu) {
+    check(cudaMemcpy(to, from, size, cudaMemcpyDefault), "copy");
+  } else {
+    std::memcpy(to, from, size);
+  }
+}
+
 class GpuTest : public ::testing::Test {
  protected:
   void SetUp() override {

@@ -35,7 +35,7 @@ void InteropTest::SetUp() {
     renderer_ = std::make_unique<VulkanRenderer>();
   }
   reopen_context();
-  if (zero_copy() && gfx().graphics_device_name().find("NVIDIA") == std::string::npos) {
+  if (zero_copy() && !one_gpu()) {
     skip_for_want_of_gpu("graphics on the NVIDIA GPU");
   }
 }
@@ -73,8 +73,7 @@ std::shared_ptr<Image> InteropTest::share_as(const ImageDesc& desc, std::optiona
   auto image = owner ? renderer_->share_image(desc, flags, *owner) : renderer_->share_image(desc, flags);
   const RouteInfo taken = gfx().route(*image);
   EXPECT_EQ(taken.route, carried ? GetParam().route : Route::staged) << taken.reason;
-  const bool one_gpu = gfx().graphics_device_name().find("NVIDIA") != std::string::npos;
-  EXPECT_EQ(taken.through_host, flags.through_host || !one_gpu) << taken.reason;
+  EXPECT_EQ(taken.through_host, flags.through_host || !one_gpu()) << taken.reason;
   return image;
 }
 
@@ -88,8 +87,7 @@ void InteropTest::run(const Graph& graph) {
 }
 
 ::testing::AssertionResult InteropTest::shows(const Image& image, const Picture& picture, double steps) {
-  return test::shows(renderer_->read(image), {image.extent().width, image.extent().height, image.slice_count()},
-                     image.format(), picture, steps);
+  return test::shows(renderer_->read(image), whole_extent(image), image.format(), picture, steps);
 }
 
 }  // namespace cugfx::test

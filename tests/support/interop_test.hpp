@@ -33,6 +33,8 @@ class InteropTest : public ::testing::TestWithParam<Combination> {
 
   Renderer& renderer() { return *renderer_; }
   Context& gfx() { return renderer_->context(); }
+  /// CUDA and graphics are on the same GPU.
+  bool one_gpu() { return on_gpu() && gfx().graphics_device_name().find("NVIDIA") != std::string::npos; }
   void reopen_context();
   std::vector<std::string>& log() { return log_; }
 

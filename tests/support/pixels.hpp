@@ -34,6 +34,11 @@ inline constexpr std::array render_formats{Format::rgba8_unorm,   Format::rgba8_
 
 std::vector<Format> uncompressed_formats();
 
+/// With slices as depth.
+inline Extent whole_extent(const Image& level) {
+  return {level.extent().width, level.extent().height, level.slice_count()};
+}
+
 /// What sampling gives for a stored texel.
 float4 stored_color(Format format, std::span<const std::byte> texel);
 

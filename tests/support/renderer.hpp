@@ -25,7 +25,7 @@ class Renderer {
   virtual std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing, Owner owner) = 0;
   /// By the owner that can resize it with most left to go wrong: the application on OpenGL, and cugfx on Vulkan.
   virtual std::shared_ptr<Image> share_image(const ImageDesc& desc, const Sharing& sharing) = 0;
-  /// Asks the API, not cugfx.
+  /// Does not ask cugfx.
   virtual bool supports(const ImageDesc& desc) = 0;
   /// Destroys the application's own images, which nothing may still share.
   virtual void free_own_images() = 0;
@@ -39,7 +39,7 @@ class Renderer {
   virtual void write_level(const Image& image, int level, std::span<const std::byte> texels) = 0;
   std::vector<std::byte> read(const Image& image) { return read_level(image, 0); }
 
-  /// Ends the context and the device, and gives all that validation or debug output said.
+  /// Ends the context, and on Vulkan the device, and gives all that validation or debug output said.
   virtual std::vector<std::string> finish() = 0;
 };
 

@@ -56,6 +56,12 @@ extern "C" void* __wrap__Znwm(std::size_t size) {
   return __real__Znwm(size);
 }
 
+extern "C" void* __real__ZnwmSt11align_val_t(std::size_t size, std::size_t alignment);
+extern "C" void* __wrap__ZnwmSt11align_val_t(std::size_t size, std::size_t alignment) {
+  ++spies().calls.heap_allocations;
+  return __real__ZnwmSt11align_val_t(size, alignment);
+}
+
 // clang-format off
 CUGFX_MAKES(device_allocations, cudaMalloc, (void* a, std::size_t b), (a, b))
 CUGFX_MAKES(device_allocations, cudaMalloc3DArray, (void* a, void* b, cudaExtent c, unsigned d), (a, b, c, d))

@@ -18,7 +18,7 @@ struct Calls {
   /// `operator new`, on this thread, from this program's own code.
   std::uint64_t heap_allocations = 0;
   std::uint64_t device_allocations = 0;
-  /// Registrations, imports, surfaces and textures.
+  /// Registrations, imports, surfaces, textures, streams, events and graphs.
   std::uint64_t objects_made = 0;
   std::uint64_t imports = 0;
   std::uint64_t arrays_freed = 0;

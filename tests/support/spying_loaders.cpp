@@ -17,6 +17,7 @@ void (*failing(Name /*name*/, Result (*next)(Arguments...)))() {
   real = next;
   return reinterpret_cast<void (*)()>(+[](Arguments... arguments) -> Result {
     constexpr std::string_view name = Name{}();
+    if (name == "vkAllocateMemory" || name == "glBufferData") ++spies().calls.device_allocations;
     if constexpr (std::is_same_v<Result, VkResult>) {
       const bool needs_progress = name == "vkQueueSubmit" || name == "vkWaitSemaphores";
       if (needs_progress && spies().device_lost) return VK_ERROR_DEVICE_LOST;

@@ -22,6 +22,15 @@ struct Stamp {
   }
 };
 
+/// Notes the number in the last texel, late.
+struct LogTexel {
+  __host__ __device__ void operator()(std::size_t /*i*/, unsigned* log, ConstSurfaceView image, unsigned slot,
+                                      unsigned delay_us) const {
+    spin(delay_us);
+    log[slot] = image.load_texel(image.width - 1, image.height - 1).x;
+  }
+};
+
 static __global__ void stamp_kernel(SurfaceView image, unsigned number, unsigned delay_us) {
   for (auto i = static_cast<int>(threadIdx.x); i < image.width * image.height; i += static_cast<int>(blockDim.x)) {
     Stamp{}(i % image.width, i / image.width, image, number, delay_us);

@@ -100,11 +100,13 @@ std::vector<unsigned> read_words(testing::VulkanDevice& device, VkBuffer buffer,
   return words;
 }
 
-Gate::Gate(const vk::ContextDesc& desc) : device_(desc.device) {
-  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-  semaphore_ = {device_, vkCreateSemaphore, vkDestroySemaphore,
-                VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "create a gate"};
+vk::Owned<VkSemaphore> make_timeline(VkDevice device, const void* next) {
+  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, next, VK_SEMAPHORE_TYPE_TIMELINE};
+  return {device, vkCreateSemaphore, vkDestroySemaphore,
+          VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type}, "create a timeline"};
+}
+
+Gate::Gate(const vk::ContextDesc& desc) : device_(desc.device), semaphore_(make_timeline(device_)) {
   const std::uint64_t opened = 1;
   const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkTimelineSemaphoreSubmitInfo value{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &opened};

@@ -49,6 +49,8 @@ class OwnBuffer {
 /// Through Vulkan, with a wait.
 std::vector<unsigned> read_words(testing::VulkanDevice& device, VkBuffer buffer, std::size_t count);
 
+vk::Owned<VkSemaphore> make_timeline(VkDevice device, const void* next = nullptr);
+
 /// Holds up a queue until it is opened.
 class Gate {
  public:

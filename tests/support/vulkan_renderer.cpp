@@ -12,7 +12,6 @@ VulkanRenderer::~VulkanRenderer() { shut_down(); }
 
 void VulkanRenderer::open_context(const RunnerOptions& options) {
   vk::ContextDesc desc = device_->context_desc(options.executor);
-  desc.stream = options.stream;
   desc.log = options.log;
   desc.get_instance_proc_addr = spying_vulkan_loader;
   context_ = std::make_unique<vk::Context>(desc);
