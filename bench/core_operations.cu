@@ -1,4 +1,5 @@
-// The operations of the core, which need no graphics. Each floor is the one CUDA call that does the same.
+// The operations of the core, which need no graphics. Each floor is the CUDA call that does the same, except that a
+// new array is not zeroed.
 
 #include <cugfx/core.hpp>
 

@@ -44,7 +44,7 @@ class RawGraph {
   detail::CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
 };
 
-/// `Images` makes a workload's images, and has `hand_over(stream, work)` and `surfaces`.
+/// `Images` makes a workload's images, and has `hand_over(stream, work)`, `surfaces` and `share_buffer`.
 template <class Images, class Graphics>
 class HandPerformer final : public Performer {
  public:
@@ -57,7 +57,10 @@ class HandPerformer final : public Performer {
     return [this, desc] { make({desc}); };
   }
 
-  Operation create_buffer(const ImageDesc& desc) override { return create(desc); }
+  Operation create_buffer(const ImageDesc& desc) override {
+    return [this, desc] { Images::share_buffer(graphics_, bytes_of(desc), stream_); };
+  }
+
   Operation import(const ImageDesc& desc) override { return create(desc); }
 
   Operation resize(const ImageDesc& desc) override {
@@ -131,6 +134,10 @@ struct VulkanImages {
     turns.device.wait_idle();
   }
 
+  static void share_buffer(const VulkanTurns& shared, std::size_t bytes, cudaStream_t /*stream*/) {
+    share_raw_buffer(shared.device, bytes);
+  }
+
   void hand_over(cudaStream_t stream, const std::function<void()>& work) const { turns.take_turn(stream, work); }
 
   VulkanTurns& turns;
@@ -145,6 +152,18 @@ struct GlImages {
     hand_over(stream, [this] {
       for (RawTexture& texture : textures) surfaces.push_back(texture.mapped_surface());
     });
+  }
+
+  static void share_buffer(std::nullptr_t /*graphics*/, std::size_t bytes, cudaStream_t stream) {
+    GLuint buffer = 0;
+    cudaGraphicsResource_t registration = nullptr;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferData(buffer, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
+    check(cudaGraphicsGLRegisterBuffer(&registration, buffer, cudaGraphicsRegisterFlagsNone), "register a buffer");
+    check(cudaGraphicsMapResources(1, &registration, stream), "map");
+    check(cudaGraphicsUnmapResources(1, &registration, stream), "unmap");
+    check(cudaGraphicsUnregisterResource(registration), "unregister a buffer");
+    glDeleteBuffers(1, &buffer);
   }
 
   void hand_over(cudaStream_t stream, const std::function<void()>& work) {

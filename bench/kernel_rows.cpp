@@ -17,8 +17,9 @@ enum class Work : std::uint8_t { rgb_bytes, planar_floats, to_planar_floats, nv1
 /// Every input is white, and the output is cleared before each frame.
 class KernelContest final : public Contest {
  public:
-  explicit KernelContest(Work work, Extent from = extent, Extent to = extent)
-      : work_(work), output_({.extent = to, .levels = work == Work::mips ? all_levels : 1}) {
+  /// `moved` counts the bytes read and written.
+  KernelContest(Work work, std::size_t moved, Extent from = extent, Extent to = extent)
+      : work_(work), output_({.extent = to, .levels = work == Work::mips ? all_levels : 1}), copied_(moved) {
     using namespace kernels;
     const Image white({from, work == Work::tone_map ? Format::rgba16_float : Format::rgba8_unorm});
     Immediate().fill(white, {1, 1, 1, 1});
@@ -26,22 +27,14 @@ class KernelContest final : public Contest {
     if (work == Work::nv12) Immediate().fill(bytes.slice(extent.count(), extent.count() / 2), 128);
 
     constexpr TensorLayout planar{.channels = 3, .order = Order::chw};
-    const auto record = [&](const Pass<>& /*pass*/, double bytes_a_pixel) {
-      copied_.resize(static_cast<std::size_t>(bytes_a_pixel * static_cast<double>(extent.count())));
-    };
-    if (work == Work::rgb_bytes) record(to_image(graph_, output_, bytes, {.channels = 3}), 3 + 4);
-    if (work == Work::planar_floats) record(to_image(graph_, output_, floats_, planar), 12 + 4);
-    if (work == Work::to_planar_floats) record(from_image(graph_, floats_, white, planar), 4 + 12);
-    if (work == Work::nv12) record(yuv_to_image(graph_, output_, bytes), 1.5 + 4);
-    if (work == Work::scale) {
-      scale(graph_, output_, white);
-      copied_.resize((from.count() + to.count()) * 4);
-    }
-    if (work == Work::tone_map) record(tone_map(graph_, output_, white, ToneCurve::clamp), 8 + 4);
-    if (work != Work::mips) return;
+    if (work == Work::rgb_bytes) to_image(graph_, output_, bytes, {.channels = 3});
+    if (work == Work::planar_floats) to_image(graph_, output_, floats_, planar);
+    if (work == Work::to_planar_floats) from_image(graph_, floats_, white, planar);
+    if (work == Work::nv12) yuv_to_image(graph_, output_, bytes);
+    if (work == Work::scale) scale(graph_, output_, white);
+    if (work == Work::tone_map) tone_map(graph_, output_, white, ToneCurve::clamp);
+    if (work == Work::mips) generate_mips(graph_, output_);
     Immediate().fill(output_, {1, 1, 1, 1});
-    generate_mips(graph_, output_);
-    copied_.resize(extent.count() * (4 + 1) * 4 / 3);
   }
 
   Trial baseline() override {
@@ -60,6 +53,7 @@ class KernelContest final : public Contest {
     std::size_t wrong = 0;
     const auto clear = [&] {
       makes_floats ? now.fill(floats_, 0.0f) : now.fill(result, float4{});
+      for (int level = 1; level < output_.level_count() - 1; ++level) now.fill(output_.level(level), float4{});
       evict_cache();
     };
     const auto verify = [&] {
@@ -81,7 +75,7 @@ class KernelContest final : public Contest {
   EventTimer timer_{3};
   Image output_;
   Buffer<float> floats_{extent.count() * 3, 1.0f, {}};
-  Buffer<std::byte> copied_{0};
+  Buffer<std::byte> copied_;
   Buffer<int> ballast_{std::size_t{128} << 20U};
   Graph graph_;
 };
@@ -90,15 +84,20 @@ class KernelContest final : public Contest {
 
 std::vector<Row> kernel_rows() {
   constexpr Extent half{1920, 1080};
-  return {row<KernelContest>("kernels.rgb8", Work::rgb_bytes),
-          row<KernelContest>("kernels.chw", Work::planar_floats),
-          row<KernelContest>("kernels.to_chw", Work::to_planar_floats),
-          row<KernelContest>("kernels.nv12", Work::nv12),
-          row<KernelContest>("kernels.halve", Work::scale, extent, half),
-          row<KernelContest>("kernels.double", Work::scale, half, extent),
-          row<KernelContest>("kernels.thumbnail", Work::scale, extent, Extent{128, 72}),
-          row<KernelContest>("kernels.tone_map", Work::tone_map),
-          row<KernelContest>("kernels.mips", Work::mips)};
+  constexpr Extent thumbnail{128, 72};
+  const std::size_t pixels = extent.count();
+  const auto scaling = [](std::string name, Extent from, Extent to) {
+    return row<KernelContest>(std::move(name), Work::scale, (from.count() + to.count()) * 4, from, to);
+  };
+  return {row<KernelContest>("kernels.rgb8", Work::rgb_bytes, pixels * (3 + 4)),
+          row<KernelContest>("kernels.chw", Work::planar_floats, pixels * (12 + 4)),
+          row<KernelContest>("kernels.to_chw", Work::to_planar_floats, pixels * (4 + 12)),
+          row<KernelContest>("kernels.nv12", Work::nv12, (pixels * 3 / 2) + (pixels * 4)),
+          scaling("kernels.halve", extent, half),
+          scaling("kernels.double", half, extent),
+          scaling("kernels.thumbnail", extent, thumbnail),
+          row<KernelContest>("kernels.tone_map", Work::tone_map, pixels * (8 + 4)),
+          row<KernelContest>("kernels.mips", Work::mips, pixels * (4 + 1) * 4 / 3)};
 }
 
 }  // namespace cugfx::bench

@@ -12,12 +12,6 @@
 
 namespace cugfx::bench {
 
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + (std::ssize(values) / 2);
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 namespace {
 
 struct Options {
@@ -140,7 +134,7 @@ int main(int argc, char** argv) try {
       ->capture_default_str();
   app.add_flag("--cases", options.every_case, "Print each case of the rows that report their worst");
   app.add_flag("--operations", options.operations, "Time single operations at several scales instead")
-      ->excludes("--filter", "--json");
+      ->excludes("--filter", "--json", "--repeats", "--cases");
   CLI11_PARSE(app, argc, argv);
   return cugfx::bench::run(options);
 } catch (const std::exception& error) {

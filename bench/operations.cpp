@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "row.hpp"
+#include "timing.hpp"
 
 namespace cugfx::bench {
 

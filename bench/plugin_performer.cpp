@@ -12,7 +12,7 @@ namespace {
 class PluginPerformer final : public Performer {
  public:
   PluginPerformer(testing::VulkanDevice& device, Executor executor)
-      : vulkan_(&device), context_(handles_.make_context(device.context_desc(executor))) {}
+      : vulkan_(&device), executor_(executor), context_(handles_.make_context(device.context_desc(executor))) {}
   explicit PluginPerformer(Route gl_route)
       : context_(handles_.make<cugfx_context>(cugfx_gl_context_create, testing::GlDevice::get_proc_address, nullptr)) {
     if (gl_route == Route::registered) sharing_.route = CUGFX_ROUTE_REGISTERED;
@@ -106,11 +106,14 @@ class PluginPerformer final : public Performer {
   void run(cugfx_graph* graph) {
     color_.x = 1 - color_.x;
     must(cugfx_param_set(param_, &color_, sizeof color_));
-    must(cugfx_run(context_, graph, nullptr));
+    std::uint32_t used = 0;
+    must(cugfx_run(context_, graph, &used));
+    if (used != static_cast<std::uint32_t>(executor_)) throw std::runtime_error("the graph ran on another executor");
   }
 
   /// Null on OpenGL.
   testing::VulkanDevice* vulkan_ = nullptr;
+  Executor executor_ = Executor::cuda_graph;
   Stream stream_{cudaStreamNonBlocking};
   PluginHandles handles_;
   cugfx_context* context_;

@@ -15,6 +15,25 @@ int export_descriptor(VkDevice device, const char* function, const Info& info) {
   return descriptor;
 }
 
+vk::Owned<VkDeviceMemory> allocate_exportable(const testing::VulkanDevice& device, const VkMemoryRequirements& needs,
+                                              VkImage image, VkBuffer buffer) {
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, image,
+                                                buffer};
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, memory_type};
+  return device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported);
+}
+
+ImportedMemory import_into_cuda(VkDevice device, VkDeviceMemory memory, VkDeviceSize size) {
+  cudaExternalMemoryHandleDesc desc{
+      .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = size, .flags = cudaExternalMemoryDedicated};
+  desc.handle.fd =
+      export_descriptor(device, "vkGetMemoryFdKHR",
+                        VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, memory, memory_type});
+  ImportedMemory imported;
+  check(cudaImportExternalMemory(imported.put(), &desc), "import memory");
+  return imported;
+}
+
 }  // namespace
 
 RawTimeline::RawTimeline(VkDevice device) : device_(device) {
@@ -76,22 +95,31 @@ RawImage::RawImage(testing::VulkanDevice& device, Extent extent) {
 
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device.native(), image_, &needs);
-  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, image_};
-  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, memory_type};
-  memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported);
+  memory_ = allocate_exportable(device, needs, image_, VK_NULL_HANDLE);
   vk::check(vkBindImageMemory(device.native(), image_, memory_, 0), "bind an image");
   testing::make_general(device, image_);
   described_ = {image_, info, VK_IMAGE_LAYOUT_GENERAL, {memory_, needs.size, 0, true}};
 }
 
-RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent) : RawImage(device, extent) {
-  const vk::MemoryPlace& place = described().memory;
-  cudaExternalMemoryHandleDesc memory{
-      .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = place.size, .flags = cudaExternalMemoryDedicated};
-  memory.handle.fd = export_descriptor(
-      device.native(), "vkGetMemoryFdKHR",
-      VkMemoryGetFdInfoKHR{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, place.memory, memory_type});
-  check(cudaImportExternalMemory(imported_.put(), &memory), "import an image");
+void share_raw_buffer(const testing::VulkanDevice& device, std::size_t bytes) {
+  const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
+                                                  memory_type};
+  const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, &external, 0, bytes,
+                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
+  const vk::Owned<VkBuffer> buffer(device.native(), vkCreateBuffer, vkDestroyBuffer, info, "create a buffer");
+  VkMemoryRequirements needs{};
+  vkGetBufferMemoryRequirements(device.native(), buffer, &needs);
+  const vk::Owned<VkDeviceMemory> memory = allocate_exportable(device, needs, VK_NULL_HANDLE, buffer);
+  vk::check(vkBindBufferMemory(device.native(), buffer, memory, 0), "bind a buffer");
+  const ImportedMemory imported = import_into_cuda(device.native(), memory, needs.size);
+  const cudaExternalMemoryBufferDesc whole{.size = bytes};
+  detail::CudaOwner<void*, cudaFree> mapped;
+  check(cudaExternalMemoryGetMappedBuffer(mapped.put(), imported.get(), &whole), "map a buffer");
+}
+
+RawSharedImage::RawSharedImage(testing::VulkanDevice& device, Extent extent)
+    : RawImage(device, extent),
+      imported_(import_into_cuda(device.native(), described().memory.memory, described().memory.size)) {
   const cudaExternalMemoryMipmappedArrayDesc layout{
       0, cuda_channels(Format::rgba8_unorm), {extent.width, extent.height, 0}, cudaArraySurfaceLoadStore, 1};
   check(cudaExternalMemoryGetMappedMipmappedArray(levels_.put(), imported_.get(), &layout), "map an image");

@@ -27,6 +27,11 @@ class RawTimeline {
 
 vk::Owned<VkCommandPool> make_command_pool(const testing::VulkanDevice& device);
 
+using ImportedMemory = detail::CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory>;
+
+/// Makes a buffer, maps it in CUDA, and drops it.
+void share_raw_buffer(const testing::VulkanDevice& device, std::size_t bytes);
+
 /// An RGBA8 image in the general layout, with exportable memory of its own.
 class RawImage {
  public:
@@ -49,7 +54,7 @@ class RawSharedImage : public RawImage {
   [[nodiscard]] cudaSurfaceObject_t surface() const { return surface_->native(); }
 
  private:
-  detail::CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory> imported_;
+  ImportedMemory imported_;
   detail::CudaOwner<cudaMipmappedArray_t, cudaFreeMipmappedArray> levels_;
   std::unique_ptr<Surface> surface_;
 };

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include "timing.hpp"
 
 namespace cugfx::bench {
 
@@ -56,17 +57,5 @@ std::vector<Row> copy_rows();
 std::vector<Row> buffer_rows();
 std::vector<Row> kernel_rows();
 std::vector<Row> scene_rows();
-
-class Stopwatch {
- public:
-  [[nodiscard]] double microseconds() const {
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-double median(std::vector<double> values);
 
 }  // namespace cugfx::bench

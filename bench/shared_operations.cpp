@@ -13,9 +13,10 @@ void time_way(const std::string& way, const Performers& performers) {
   const auto time = [&](const std::string& name, auto prepare, const auto& input) {
     std::vector<Operation> interfaces;
     for (const auto& performer : performers) {
-      interfaces.emplace_back([&performer, operation = (*performer.*prepare)(input)] {
+      interfaces.emplace_back([&performer, on_gl = way.starts_with("gl"), operation = (*performer.*prepare)(input)] {
         operation();
         performer->finish();
+        if (on_gl) glFinish();
       });
     }
     time_line(way, name, interfaces);
@@ -24,7 +25,8 @@ void time_way(const std::string& way, const Performers& performers) {
     const std::string name = name_of(desc);
     time("create " + name, &Performer::create, desc);
     time("create " + std::to_string(bytes_of(desc)) + " bytes", &Performer::create_buffer, desc);
-    time("import " + name, &Performer::import, desc);
+    // OpenGL's own textures can only be registered.
+    if (way != "gl.external") time("import " + name_of({words_of(desc)}), &Performer::import, desc);
     time("resize " + name, &Performer::resize, desc);
     time("frame " + name, &Performer::frame, Workload{desc});
   }
