@@ -245,7 +245,8 @@ TEST_P(ReadyMade, MipsKeepTheLargestFloatAndConfineInfinity) {
     Immediate().copy(halved, source.level(1));
     std::vector<float> expected(24, FLT_MAX);
     expected[side == 48 ? 10 : 9] = expected[10] = infinity;
-    EXPECT_THAT(halved, ::testing::Pointwise(::testing::FloatNear(1e33f), expected));
+    const auto close = side == 48 ? ::testing::FloatEq() : ::testing::FloatNear(FLT_MAX * 1e-6f);
+    EXPECT_THAT(halved, ::testing::Pointwise(close, expected));
   }
 }
 
