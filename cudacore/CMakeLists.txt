@@ -20,6 +20,7 @@ cugfx_add_library(core
   error.cpp
   event.cpp
   extent.cpp
+  fat_binary.cpp
   format.cpp
   graph.cpp
   graph_dot.cpp
@@ -30,6 +31,8 @@ cugfx_add_library(core
   host_sampling.cpp
   image.cpp
   image_copy.cu
+  kernel_hooks.cpp
+  kernel_registry.cpp
   local_storage.cpp
   log.cpp
   memory_passes.cu
@@ -72,3 +75,9 @@ endif()
 if(CUGFX_CHECKED)
   target_compile_definitions(cugfx_core INTERFACE CUGFX_CHECKED)
 endif()
+
+# How cugfx finds each kernel's code: see src/kernel_hooks.cpp.
+foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction)
+  target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
+endforeach()
+target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap___cudaRegisterFunction>")

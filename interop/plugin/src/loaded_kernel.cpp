@@ -22,8 +22,8 @@ void require_whole(std::span<const std::byte> code, std::string_view entry) {
   if (code.size() < sizeof elf)
     fail(ErrorCode::invalid_argument, entry, code.size(), " bytes are too few for a kernel");
   std::memcpy(&elf, code.data(), sizeof elf);
-  std::size_t stated = vk::fat_binary_at(code.data()).size();
-  if (vk::is_cubin(code)) {
+  std::size_t stated = detail::fat_binary_at(code.data()).size();
+  if (detail::is_cubin(code)) {
     stated = std::max(elf.e_shoff + (std::size_t{elf.e_shnum} * elf.e_shentsize),
                       elf.e_phoff + (std::size_t{elf.e_phnum} * elf.e_phentsize));
   }
@@ -51,11 +51,11 @@ LoadedKernel::LoadedKernel(Device device, std::span<const std::byte> code, std::
   check(cudaLibraryGetKernel(&kernel_, library_.get(), entry_.c_str()),
         "find it in the code; a C++ kernel needs its mangled name, or extern \"C\"", entry_);
   parameters_ = detail::kernel_parameters(kernel_, entry_);
-  vk::note_loaded_kernel(kernel_, code_, entry_.c_str());
+  detail::note_loaded_kernel(kernel_, code_, entry_.c_str());
 }
 
 LoadedKernel::~LoadedKernel() {
-  vk::forget_binary(kernel_);
+  detail::forget_binary(kernel_);
   // CUDA does not promise that unloading waits for launches.
   detail::finish_before_clean_up(device_);
 }

@@ -11,10 +11,10 @@ namespace cugfx::vk {
 using detail::fail;
 
 VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
-  const std::optional<DeviceCode> code = find_device_code(pass.kernel);
+  const std::optional<detail::DeviceCode> code = detail::find_device_code(pass.kernel);
   if (!code) {
     fail(ErrorCode::unsupported_pass, pass.name,
-         "its kernel is in a program or shared library that was not linked with cugfx::vulkan");
+         "its kernel is in a program or shared library that was not linked with cugfx");
   }
   // Machine code made for CUDA ignores the sampler in a Vulkan handle, and silently samples nearest with
   // wrapping. From PTX the driver makes code that heeds it.
@@ -22,7 +22,7 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
       std::ranges::any_of(pass.uses, [](const detail::Use& use) { return use.effect == detail::Effect::sample; });
   Module& module = *modules_.try_emplace({code->binary_id, samples}, std::make_unique<Module>()).first->second;
   if (module.handle == VK_NULL_HANDLE) {
-    if (samples) module.ptx = keep_only_ptx(code->fat_binary);
+    if (samples) module.ptx = detail::keep_only_ptx(code->fat_binary);
     const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;
     if (image.empty()) {
       fail(ErrorCode::unsupported_pass, pass.name,
@@ -46,7 +46,7 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
 std::vector<std::unique_ptr<detail::Storage>> KernelCache::take_unloaded() {
   std::vector<std::unique_ptr<detail::Storage>> unloaded;
   for (auto& [key, module] : modules_) {
-    if (!is_loaded(key.first)) unloaded.push_back(std::move(module));
+    if (!detail::is_loaded(key.first)) unloaded.push_back(std::move(module));
   }
   std::erase_if(modules_, [](const auto& entry) { return !entry.second; });
   return unloaded;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace cugfx::vk {
+namespace cugfx::detail {
 
 /// Empty if there is no fat binary at that address.
 std::span<const std::byte> fat_binary_at(const void* address);
@@ -16,4 +16,4 @@ bool is_cubin(std::span<const std::byte> code);
 /// A fat binary with the PTX entries alone, or nothing if there are none. PTX text is kept, and a cubin is not.
 std::vector<std::byte> keep_only_ptx(std::span<const std::byte> fat_binary);
 
-}  // namespace cugfx::vk
+}  // namespace cugfx::detail

@@ -8,7 +8,7 @@
 
 #include "fat_binary.hpp"
 
-namespace cugfx::vk {
+namespace cugfx::detail {
 
 namespace {
 
@@ -69,4 +69,4 @@ bool is_loaded(std::uint64_t binary_id) {
                              [&](const auto& binary) { return binary.second.binary_id == binary_id; });
 }
 
-}  // namespace cugfx::vk
+}  // namespace cugfx::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace cugfx::vk {
+namespace cugfx::detail {
 
 namespace {
 
@@ -63,4 +63,4 @@ std::vector<std::byte> keep_only_ptx(std::span<const std::byte> fat_binary) {
   return result;
 }
 
-}  // namespace cugfx::vk
+}  // namespace cugfx::detail

@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-namespace cugfx::vk {
+namespace cugfx::detail {
 
 struct DeviceCode {
   /// Differs for each binary that was ever loaded.
@@ -26,4 +26,4 @@ void note_kernel(const void* handle, const void* kernel, const char* entry);
 void note_loaded_kernel(const void* kernel, std::span<const std::byte> code, const char* entry);
 void forget_binary(const void* handle);
 
-}  // namespace cugfx::vk
+}  // namespace cugfx::detail

@@ -1,5 +1,5 @@
-// The linker's --wrap, which cugfx::vulkan passes on, sends nvcc's registration calls through here.
-// A program linked without it leaves this file out, and its graphs run on cuda_graph.
+// The linker's --wrap, which cugfx::core passes on, sends the calls that nvcc generates through here. A program that is
+// linked without it leaves this file out. Its kernels then run on cuda_graph, one after another.
 
 #include <vector_types.h>
 
@@ -16,19 +16,19 @@ void __real___cudaRegisterFunction(void** handle, const char* kernel, char* devi
 
 void** __wrap___cudaRegisterFatBinary(void* wrapper) {
   void** handle = __real___cudaRegisterFatBinary(wrapper);
-  cugfx::vk::note_binary(static_cast<void*>(handle), wrapper);
+  cugfx::detail::note_binary(static_cast<void*>(handle), wrapper);
   return handle;
 }
 
 void __wrap___cudaUnregisterFatBinary(void** handle) {
-  cugfx::vk::forget_binary(static_cast<void*>(handle));
+  cugfx::detail::forget_binary(static_cast<void*>(handle));
   __real___cudaUnregisterFatBinary(handle);
 }
 
 void __wrap___cudaRegisterFunction(void** handle, const char* kernel, char* device_function, const char* entry,
                                    int thread_limit, uint3* thread, uint3* block, dim3* block_size, dim3* grid_size,
                                    int* warp_size) {
-  cugfx::vk::note_kernel(static_cast<void*>(handle), kernel, entry);
+  cugfx::detail::note_kernel(static_cast<void*>(handle), kernel, entry);
   __real___cudaRegisterFunction(handle, kernel, device_function, entry, thread_limit, thread, block, block_size,
                                 grid_size, warp_size);
 }
