@@ -1,17 +1,25 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+# nvcc compresses device code with one of these.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CUGFX_CODECS REQUIRED IMPORTED_TARGET GLOBAL libzstd liblz4)
 
 cugfx_add_library(core
   access.cpp
+  address_flow.cpp
   array.cpp
   array_storage.cpp
   bound_graph.cpp
   bound_pass.cpp
   bounds.cpp
   capture.cpp
+  clean_up.cpp
   clear_storage.cu
+  code_reader.cpp
   copy_end.cpp
   copy_job.cpp
   covering.cpp
+  cubin_symbols.cpp
+  cuda_context.cpp
   cuda_graph_program.cpp
   description.cpp
   device.cpp
@@ -27,6 +35,7 @@ cugfx_add_library(core
   graph_nodes.cpp
   handle.cpp
   host_call_node.cpp
+  host_failures.cpp
   host_program.cpp
   host_sampling.cpp
   image.cpp
@@ -40,8 +49,10 @@ cugfx_add_library(core
   ordering.cpp
   origin.cpp
   param_block.cu
+  pass_reach.cpp
   pixel_passes.cu
   plan.cpp
+  ptx_text.cpp
   queries.cpp
   queued_work.cpp
   raw_buffer.cpp
@@ -52,12 +63,13 @@ cugfx_add_library(core
   spare_memory.cpp
   stall.cpp
   stream.cpp
+  stream_order.cpp
   surface.cpp
   texture.cpp
   trace.cpp
   user_passes.cu)
 
-target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX PkgConfig::CUGFX_CODECS)
 target_compile_features(cugfx_core PUBLIC cxx_std_20)
 # CMake 3.25 does not know C++20 for CUDA.
 target_compile_options(cugfx_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
@@ -77,7 +89,7 @@ if(CUGFX_CHECKED)
 endif()
 
 # How cugfx finds each kernel's code: see src/kernel_hooks.cpp.
-foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction)
+foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction __cudaPushCallConfiguration)
   target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
 endforeach()
 target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap___cudaRegisterFunction>")

@@ -5,7 +5,7 @@ build_packages=(
   build-essential cmake ninja-build pkg-config python3-glad glslang-tools
   libvulkan-dev libgl-dev libegl-dev libglfw3-dev libimgui-dev libstb-dev
   libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev zlib1g-dev
-  libdlpack-dev libvulkan-volk-dev
+  libdlpack-dev libvulkan-volk-dev libzstd-dev liblz4-dev
 )
 # Mesa, for machines that have no other driver.
 driver_packages=(libegl-mesa0 libglx-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)

@@ -33,9 +33,9 @@ enum class Hold : std::uint8_t { borrowed, adopted, allocated };
 template <class Native, cudaError_t (*Free)(Native*)>
 std::shared_ptr<Native> wrap(Native* native, Hold hold) {
   if (native == nullptr) fail(ErrorCode::invalid_argument, "array", "the handle is null");
-  return {native, [hold](Native* last) {
+  return {native, [hold, context = detail::current_context()](Native* last) {
             if (hold == Hold::allocated) detail::look_for_stall();
-            if (hold != Hold::borrowed) detail::destroy<Free>(last);
+            if (hold != Hold::borrowed) detail::destroy<Free>(last, context);
           }};
 }
 
@@ -86,6 +86,7 @@ std::size_t TexelType::size() const {
 
 Array::Array(const ArrayDesc& desc) : desc_(desc) {
   const NativeShape shape(desc);
+  const DeviceScope scope(Device::current());
   cudaArray_t array = nullptr;
   check_allocation(cudaMalloc3DArray(&array, &desc.texel.channels(), shape.extent, shape.flags), desc);
   array_ = wrap<cudaArray, cudaFreeArray>(array, Hold::allocated);
@@ -153,6 +154,7 @@ MipmappedArray::MipmappedArray(const ArrayDesc& desc, std::optional<unsigned> le
   const unsigned count = levels.value_or(most);
   if (count == 0 || count > most)
     fail(ErrorCode::invalid_argument, desc.name, desc.extent, " has 1 to ", most, " levels, not ", count);
+  const DeviceScope scope(Device::current());
   cudaMipmappedArray_t chain = nullptr;
   check_allocation(cudaMallocMipmappedArray(&chain, &desc.texel.channels(), shape.extent, count, shape.flags), desc);
   chain_ = wrap<cudaMipmappedArray, cudaFreeMipmappedArray>(chain, Hold::allocated);

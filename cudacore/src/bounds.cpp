@@ -41,12 +41,11 @@ std::string name_access(const Box& access, int rank) {
 
 }  // namespace
 
-std::shared_ptr<BoundsReport> make_bounds_report(const Description& buffer, bool for_device) {
+std::shared_ptr<BoundsReport> make_bounds_report(const Description& buffer, std::optional<Device> device) {
   constexpr std::size_t spare_offset = 256;
   static_assert(sizeof(BoundsReport) <= spare_offset);
   const Description bytes = describe_bytes(buffer.name, spare_offset + buffer.element_size);
-  const std::shared_ptr<Storage> memory =
-      allocate_local(bytes, for_device ? std::optional(Device::current()) : std::nullopt, Memory::pinned);
+  const std::shared_ptr<Storage> memory = allocate_local(bytes, device, Memory::pinned);
   std::byte* address = memory->address(Space::host);
   std::shared_ptr<BoundsReport> report(memory, new (address) BoundsReport{.spare_element = address + spare_offset});
 

@@ -10,8 +10,14 @@ namespace cugfx::detail {
 
 using GraphOwner = CudaOwner<cudaGraph_t, cudaGraphDestroy>;
 
-/// What `enqueue` queues on the stream that it is given, as a graph that can be a child of another.
-GraphOwner capture_work(const std::string& pass_name, const std::function<void(cudaStream_t)>& enqueue);
+/// What `enqueue` queues on the stream that it is given, as a graph that can be a child of another. Work that goes to
+/// another stream would run only once, so an empty capture is refused unless `may_be_empty`.
+GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
+                        const std::function<void(cudaStream_t)>& enqueue);
+
+/// Called before each `<<<>>>` launch. True if this thread is in `capture_work` and the stream is not captured; the
+/// launch must then be left out, and `capture_work` throws.
+bool launch_escapes_capture(cudaStream_t stream) noexcept;
 
 bool is_capturing(cudaStream_t stream);
 

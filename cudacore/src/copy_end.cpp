@@ -123,7 +123,8 @@ std::shared_ptr<PassData> make_copy_pass(const CopyEnd& destination, const CopyE
     if (destination.array->box().overlaps(source.array->box())) {
       fail(ErrorCode::invalid_argument, source.name, "the two sides of a copy overlap");
     }
-    if ((source.array->array().flags() & (cudaArrayLayered | cudaArrayCubemap)) != 0)
+    if ((source.array->array().flags() & (cudaArrayLayered | cudaArrayCubemap)) != 0 &&
+        !source.array->box().extent.empty())
       return make_bounced_pass(destination, source);
   }
   if (!destination.resource || !source.resource) return make_job_pass(destination, source);

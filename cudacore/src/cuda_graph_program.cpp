@@ -1,5 +1,7 @@
 // The cuda_graph executor.
 
+#include <algorithm>
+
 #include <cugfx/event.hpp>
 
 #include "bound_graph.hpp"
@@ -7,6 +9,7 @@
 #include "fail.hpp"
 #include "graph_nodes.hpp"
 #include "param_block.hpp"
+#include "pass_reach.hpp"
 
 namespace cugfx::detail {
 
@@ -35,19 +38,35 @@ void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
 
 class CudaGraphProgram final : public Program {
  public:
-  CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats, SpareMemory& spare)
-      : bound_(passes, Space::cuda), params_(bound_.passes(), spare), stats_(stats) {
+  CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats, SpareMemory& spare,
+                   std::shared_ptr<HostFailures> failures)
+      : bound_(passes, Space::cuda),
+        params_(bound_.passes(), spare),
+        tools_{{}, architecture_of(Device::current()), std::move(failures)},
+        stats_(stats) {
     for (BoundPass& pass : bound_.passes()) {
-      PassNode* node = nodes_.emplace_back(make_node(pass, chained_)).get();
+      PassNode* node = nodes_.emplace_back(make_node(pass, tools_)).get();
       if (pass.data().kind == PassKind::host_call) host_calls_.push_back(node);
+      reaches_unseen_ = reaches_unseen_ || !hidden_reach(pass.data(), tools_.architecture).empty();
     }
+    if (!host_calls_.empty()) last_run_.emplace();
     while (timed && marks_.size() <= passes.size()) marks_.emplace_back(cudaEventDefault);
   }
 
-  void run(cudaStream_t stream, std::span<const Claim> /*claims*/) override {
+  ~CudaGraphProgram() override {
+    if (!last_run_) return;
+    const ContextScope scope(context_);
+    ignore(cudaEventSynchronize(last_run_->native()));
+  }
+
+  void prepare() override {
     params_.refresh();
     if (executable_.get() != nullptr) update();
     if (executable_.get() == nullptr) instantiate();
+  }
+
+  void run(cudaStream_t stream, std::span<const Claim> /*claims*/) override {
+    prepare();
 
     for (PassNode* node : host_calls_) node->prepare();
     for (PassNode* node : host_calls_) node->launching();
@@ -56,8 +75,10 @@ class CudaGraphProgram final : public Program {
       for (PassNode* node : host_calls_) node->launch_failed();
     }
     check(status, "launch the graph");
+    if (last_run_) ignore(cudaEventRecord(last_run_->native(), stream));
   }
 
+  [[nodiscard]] bool reaches_unseen() const override { return reaches_unseen_; }
   [[nodiscard]] bool waits_as_it_ends() const override { return !host_calls_.empty(); }
 
   [[nodiscard]] PassDurations durations() const override {
@@ -81,7 +102,7 @@ class CudaGraphProgram final : public Program {
       const cudaKernelNodeParams params = params_.node_params(chunk);
       check(cudaGraphAddKernelNode(&roots_.emplace_back(), graph_.get(), nullptr, 0, &params),
             "add a graph's parameters");
-      vertices.push_back({roots_.back(), chained_.contains(params.func, {})});
+      vertices.push_back({roots_.back(), tools_.chained.contains(params.func, {})});
     }
     for (const auto& node : nodes_)
       vertices.push_back({node->add_to(graph_.get()), node->releases_early(), node->starts_early()});
@@ -102,7 +123,7 @@ class CudaGraphProgram final : public Program {
     footprints.reserve(vertices.size());
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) footprints.push_back(params_.footprint_of_chunk(chunk));
     for (const BoundPass& pass : bound_.passes())
-      params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data())));
+      params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data(), tools_.architecture)));
     const std::vector<Predecessors> predecessors = order(footprints);
     for (std::size_t index = 0; index < vertices.size(); ++index) {
       for (const std::uint32_t earlier : predecessors[index])
@@ -148,10 +169,14 @@ class CudaGraphProgram final : public Program {
 
   BoundGraph bound_;
   ParamBlock params_;
-  ChainedKernels chained_;
+  NodeTools tools_;
   GraphStats& stats_;
   std::vector<std::unique_ptr<PassNode>> nodes_;
   std::vector<PassNode*> host_calls_;
+  /// It is recorded only if there are host calls.
+  std::optional<Event> last_run_;
+  CUctx_st* context_ = current_context();
+  bool reaches_unseen_ = false;
   std::vector<cudaGraphNode_t> roots_;
   std::vector<Event> marks_;
   GraphOwner graph_;
@@ -161,8 +186,8 @@ class CudaGraphProgram final : public Program {
 }  // namespace
 
 std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
-                                                 SpareMemory& spare) {
-  return std::make_unique<CudaGraphProgram>(passes, timed, stats, spare);
+                                                 SpareMemory& spare, std::shared_ptr<HostFailures> failures) {
+  return std::make_unique<CudaGraphProgram>(passes, timed, stats, spare, std::move(failures));
 }
 
 }  // namespace cugfx::detail

@@ -111,11 +111,18 @@ Description Description::resized(Extent new_extent, std::optional<Extent> new_ca
   return result;
 }
 
+Extent fit_to_rank(Extent extent, int rank) {
+  if (rank < 2 && extent.height == 0) extent.height = 1;
+  if (rank < 3 && extent.depth == 0) extent.depth = 1;
+  return extent;
+}
+
 Description describe(const ImageDesc& desc) {
-  const int rank = desc.kind == ArrayKind::volume ? 3 : 2;
+  const int flat_rank = desc.kind == ArrayKind::line ? 1 : 2;
+  const int rank = desc.kind == ArrayKind::volume ? 3 : flat_rank;
   return {.name = desc.name,
-          .extent = desc.extent,
-          .rank = desc.kind == ArrayKind::line ? 1 : rank,
+          .extent = fit_to_rank(desc.extent, rank),
+          .rank = rank,
           .element_size = texel_size(desc.format),
           .format = desc.format,
           .kind = desc.kind,

@@ -61,6 +61,8 @@ constexpr std::size_t round_up(std::size_t count, std::size_t step) { return cei
 constexpr std::size_t whole_words(std::size_t bytes) { return round_up(bytes, 16); }
 
 Description describe(const ImageDesc& desc);
+/// CUDA writes 0 for a side that an array does not have, and cugfx 1. This takes either.
+Extent fit_to_rank(Extent extent, int rank);
 /// A 1D buffer of bytes.
 inline Description describe_bytes(std::string name, std::size_t count) {
   return {.name = std::move(name), .extent = count};

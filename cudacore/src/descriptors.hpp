@@ -17,6 +17,8 @@ inline cudaResourceDesc resource_desc(const Array& array) {
 
 /// CUDA would silently clamp instead, and Vulkan forbids it.
 inline void validate(const Sampler& sampler, std::string_view object) {
+  if (sampler.address > cudaAddressModeBorder || sampler.filter > cudaFilterModeLinear)
+    fail(ErrorCode::invalid_argument, object, "its sampler's address or filter mode is not one of CUDA's");
   const bool repeats = sampler.address == cudaAddressModeWrap || sampler.address == cudaAddressModeMirror;
   if (repeats && !sampler.normalized) {
     fail(ErrorCode::invalid_argument, object, "wrap and mirror addressing need normalised coordinates");

@@ -4,6 +4,7 @@
 #include <cugfx/device.hpp>
 #include <cugfx/names.hpp>
 
+#include "cuda_context.hpp"
 #include "fail.hpp"
 
 namespace cugfx {
@@ -98,16 +99,7 @@ void Device::set_cache_preference(cudaFuncCache preference) const {
 }
 
 DeviceScope::DeviceScope(std::optional<Device> device) noexcept {
-  if (!device) return;
-  int current = device->ordinal();
-  detail::ignore(cudaGetDevice(&current));
-  if (current == device->ordinal()) return;
-  detail::ignore(cudaSetDevice(device->ordinal()));
-  previous_ = current;
-}
-
-DeviceScope::~DeviceScope() {
-  if (previous_) detail::ignore(cudaSetDevice(*previous_));
+  if (device) scope_.emplace(detail::primary_context(*device));
 }
 
 }  // namespace cugfx

@@ -26,6 +26,14 @@ std::vector<std::shared_ptr<Engine>> runners_of(std::span<const Need> needs) {
   return runners;
 }
 
+/// `within` follows the runners that are alive. This follows other streams, and a runner that has ended.
+void await_earlier_work(Resource& resource, cudaStream_t stream) {
+  resource.queued_work().await_on(stream);
+  const auto has_ended = [](const std::weak_ptr<Engine>& user) { return user.expired(); };
+  const std::shared_ptr<StreamOrder> last = resource.last_user().get();
+  if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
+}
+
 void within(std::span<const std::shared_ptr<Engine>> runners, std::span<const Need> needs, cudaStream_t stream,
             const std::function<void()>& work) {
   if (runners.empty()) {
@@ -59,6 +67,10 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
     }
     work(Space::cuda, queue);
     return;
+  }
+  if (device) {
+    if (stream) require_no_capture(name, {});
+    for (const Need& need : needs) await_earlier_work(*need.resource, queue);
   }
   within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
   if (!device) return;
@@ -96,6 +108,7 @@ void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t
 
 void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
   detail::Claims claims({pass});
+  claims.follow_domains();
   claims.refresh();
   for (const detail::Claim& claim : claims.all()) {
     claim.require_allowed();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture.hpp"
 #include "fail.hpp"
 #include "resource.hpp"
 #include "stall.hpp"
@@ -16,12 +17,15 @@ Engine::Engine(const RunnerOptions& options, std::optional<Device> preferred)
   if (!device_) device_ = Device::current();
   const DeviceScope scope(device_);
   stream_ = options.stream ? *options.stream : own_stream_.emplace().native();
-  order_.emplace(stream_);
+  order_ = std::make_shared<StreamOrder>(stream_, !own_stream_);
 }
 
 Engine::~Engine() {
-  // Working memory may outlive this, and is then ordered by the legacy stream alone.
-  if (own_stream_) destroy<cudaStreamSynchronize>(stream_);
+  const DeviceScope scope(device_);
+  if (order_) order_->close();
+  // Working memory may outlive this, and the application's own launches then have only the legacy stream to order them.
+  if (own_stream_) destroy<cudaStreamSynchronize>(stream_, current_context());
+  host_failures_->log_all([this](std::string_view message) { log(message); });
 }
 
 RunInfo Engine::run(GraphData& graph, bool recorded) {
@@ -30,14 +34,36 @@ RunInfo Engine::run(GraphData& graph, bool recorded) {
   check_bounds();
   Plan* plan = &plan_for(graph, recorded);
   try {
-    execute(*plan);
+    execute_in_order(*plan);
   } catch (const Outgrown& outgrown) {
     plan = &rebuild(graph, recorded, outgrown.what());
-    execute(*plan);
+    execute_in_order(*plan);
   }
   plan->has_run = true;
   if (!device_) check_bounds();
   return {plan->executor, plan->fallback_reason};
+}
+
+void Engine::prepare(GraphData& graph) {
+  const DeviceScope scope(device_);
+  plan_for(graph, false).program->prepare();
+}
+
+/// The runner's own stream is ordered with the legacy default stream by CUDA. A program that is compiled with
+/// `--default-stream per-thread` has another default stream, which gets the same order wherever it could matter.
+void Engine::execute_in_order(Plan& plan) {
+  const auto is_exposed = [](const Claim& claim) { return claim.resource->address_taken(); };
+  const bool matters = own_stream_ && plan.executor == Executor::cuda_graph &&
+                       (plan.program->reaches_unseen() || std::ranges::any_of(plan.claims.all(), is_exposed));
+  if (!matters || is_capturing(cudaStreamPerThread)) {
+    execute(plan);
+    return;
+  }
+  if (!per_thread_work_) per_thread_work_.emplace();
+  per_thread_work_->record(cudaStreamPerThread);
+  own_stream_->wait(*per_thread_work_);
+  execute(plan);
+  order_->lead(cudaStreamPerThread);
 }
 
 Plan* Engine::find_plan(GraphData& graph, bool recorded) const {
@@ -74,15 +100,18 @@ Plan& Engine::rebuild(GraphData& graph, bool recorded, std::string_view reason) 
 }
 
 void Engine::admit(Claims& claims) {
+  claims.follow_domains();
   if (claims.refresh()) {
     for (const Claim& claim : claims.all()) {
       require_usable(*claim.resource);
       claim.require_allowed();
-      start_using(*claim.resource);
     }
     claims.accept();
   }
-  for (const Claim& claim : claims.all()) claim.resource->require_unmapped();
+  for (const Claim& claim : claims.all()) {
+    claim.resource->require_unmapped();
+    start_using(*claim.resource);
+  }
 }
 
 PassDurations Engine::durations(GraphData& graph) {
@@ -109,16 +138,24 @@ void Engine::require_usable(const Resource& resource) const {
 }
 
 void Engine::start_using(Resource& resource) {
-  if (!resource.add_user(weak_from_this()) || resource.queued_work().empty()) return;
-  begin_on(stream_);
-  resource.queued_work().await_on(stream_);
-  end_on(stream_);
+  if (order_ && resource.last_user().is(*order_)) return;
+  resource.add_user(weak_from_this());
+  if (!order_) return;
+  const std::shared_ptr<StreamOrder> previous = resource.last_user().get();
+  if (previous || !resource.queued_work().empty()) {
+    begin_on(stream_);
+    if (previous) previous->lead(stream_);
+    resource.queued_work().await_on(stream_);
+    end_on(stream_);
+  }
+  resource.last_user().set(order_);
 }
 
 void Engine::build(GraphData& graph, Plan& plan) {
   plan.executor = Engine::executor();
-  plan.program = device_ ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats, *spare_memory_)
-                         : make_host_program(graph.passes, graph.timed);
+  plan.program = device_
+                     ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats, *spare_memory_, host_failures_)
+                     : make_host_program(graph.passes, graph.timed);
   if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
 }
 

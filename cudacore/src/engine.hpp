@@ -23,6 +23,10 @@ class Engine : public std::enable_shared_from_this<Engine> {
   virtual ~Engine();
 
   RunInfo run(GraphData& graph, bool recorded = false);
+  /// Does the part of `run` that may have to wait for the device: it builds the graph and loads its kernels.
+  void prepare(GraphData& graph);
+  /// Throws what a host call has thrown, if no run has yet.
+  void rethrow_host_failure() { host_failures_->rethrow_any(); }
   virtual void wait();
   virtual std::shared_ptr<Origin> working_origin();
   PassDurations durations(GraphData& graph);
@@ -37,7 +41,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   /// Refuses a resource that is mapped, or that this runner cannot reach.
   void require_usable(const Resource& resource) const;
-  /// From now on, direct work on the resource is ordered with this runner's.
+  /// Orders this runner's next work after other runners' and streams' work on the resource. From now on, direct work
+  /// on it is ordered with this runner's.
   void start_using(Resource& resource);
 
  protected:
@@ -58,13 +63,17 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Plan& plan_for(GraphData& graph, bool recorded);
   Plan& rebuild(GraphData& graph, bool recorded, std::string_view reason);
   void admit(Claims& claims);
+  void execute_in_order(Plan& plan);
 
   Executor requested_;
   LogCallback log_;
   std::optional<Device> device_;
   std::optional<Stream> own_stream_;
   cudaStream_t stream_ = nullptr;
-  std::optional<StreamOrder> order_;
+  std::shared_ptr<StreamOrder> order_;
+  /// It carries the order from `cudaStreamPerThread`, and is made at first need.
+  std::optional<Event> per_thread_work_;
+  std::shared_ptr<HostFailures> host_failures_ = std::make_shared<HostFailures>();
   std::shared_ptr<SpareMemory> spare_memory_ = std::make_shared<SpareMemory>();
 };
 

@@ -1,15 +1,26 @@
+#include <cugfx/device.hpp>
 #include <cugfx/error.hpp>
 #include <cugfx/event.hpp>
 
 namespace cugfx {
 
-Event::Event(unsigned flags) { check(cudaEventCreateWithFlags(event_.put(), flags), "create an event"); }
+Event::Event(unsigned flags) {
+  const DeviceScope scope(Device::current());
+  check(cudaEventCreateWithFlags(event_.put(), flags), "create an event");
+}
 
-void Event::record(cudaStream_t stream) const { check(cudaEventRecord(native(), stream), "record an event"); }
+void Event::record(cudaStream_t stream) const {
+  const detail::ContextScope scope(event_.context());
+  check(cudaEventRecord(native(), stream), "record an event");
+}
 
-void Event::synchronize() const { check(cudaEventSynchronize(native()), "wait for an event"); }
+void Event::synchronize() const {
+  const detail::ContextScope scope(event_.context());
+  check(cudaEventSynchronize(native()), "wait for an event");
+}
 
 bool Event::done() const {
+  const detail::ContextScope scope(event_.context());
   const cudaError_t status = cudaEventQuery(native());
   if (status == cudaErrorNotReady) return false;
   check(status, "query an event");
@@ -17,6 +28,7 @@ bool Event::done() const {
 }
 
 std::chrono::duration<float, std::milli> Event::since(const Event& start) const {
+  const detail::ContextScope scope(event_.context());
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start.native(), native()), "measure the time between two events");
   return std::chrono::duration<float, std::milli>(milliseconds);

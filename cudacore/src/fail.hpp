@@ -11,6 +11,7 @@ namespace cugfx::detail {
 template <class... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream out;
+  out.imbue(std::locale::classic());
   const auto append = [&out]<class Part>(const Part& part) {
     // An integer converts to an Extent, which has one.
     if constexpr (!std::is_integral_v<Part> && requires { to_string(part); }) {

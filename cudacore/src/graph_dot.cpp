@@ -33,7 +33,7 @@ std::string label_of(const detail::PassData& pass) {
 std::string Graph::to_dot() const {
   const detail::Passes& passes = data().passes;
   std::vector<detail::Footprint> footprints(passes.size());
-  std::ranges::transform(passes, footprints.begin(), [](const auto& pass) { return footprint_of(*pass); });
+  std::ranges::transform(passes, footprints.begin(), [](const auto& pass) { return footprint_of(*pass, 0); });
   const std::vector<detail::Predecessors> predecessors = order(footprints);
 
   std::ostringstream dot;

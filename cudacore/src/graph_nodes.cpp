@@ -8,6 +8,7 @@
 #include "copy_job.hpp"
 #include "fail.hpp"
 #include "kernel_attributes.hpp"
+#include "pass_reach.hpp"
 #include "resource.hpp"
 
 namespace cugfx::detail {
@@ -39,8 +40,10 @@ class SwitchedNode : public PassNode {
 
 class KernelNode final : public SwitchedNode {
  public:
-  KernelNode(BoundPass& pass, ChainedKernels& chained)
-      : SwitchedNode(pass), chained_(is_own() && chained.contains(pass.data().kernel, name())) {}
+  KernelNode(BoundPass& pass, NodeTools& tools)
+      : SwitchedNode(pass),
+        chained_(tools.chained.contains(pass.data().kernel, name()) && is_own()),
+        architecture_(tools.architecture) {}
 
   std::string_view update(cudaGraphExec_t executable) override {
     if (should_run()) {
@@ -53,12 +56,15 @@ class KernelNode final : public SwitchedNode {
 
   [[nodiscard]] bool releases_early() const override { return chained_; }
 
-  /// CUDA promises fresh texture and surface caches only to a kernel that starts after the writer's end.
+  /// CUDA promises fresh texture and surface caches, and a right result from `__ldg`, only to a kernel that starts
+  /// after the writer's end.
   [[nodiscard]] bool starts_early() const override {
     const PassData& data = pass().data();
-    return chained_ && data.opaque.empty() && std::ranges::none_of(data.uses, [](const Use& use) {
-             return use.effect != Effect::overwrite && use.target.resource()->description().format;
-           });
+    const auto reads_image = [](const Use& use) {
+      return use.effect != Effect::overwrite && use.target.resource()->description().format;
+    };
+    return chained_ && std::ranges::none_of(data.uses, reads_image) && hidden_reach(data, architecture_).empty() &&
+           !may_read_as_constant(data, architecture_);
   }
 
  private:
@@ -81,6 +87,7 @@ class KernelNode final : public SwitchedNode {
   }
 
   bool chained_;
+  int architecture_;
 };
 
 class CopyNode final : public SwitchedNode {
@@ -138,8 +145,11 @@ class CaptureNode final : public PassNode {
 
  private:
   [[nodiscard]] GraphOwner capture() const {
-    return capture_work(name(), [this](cudaStream_t stream) {
-      if (!pass().idle()) pass().data().enqueue(stream, pass().arguments());
+    const PassData& data = pass().data();
+    const bool has_nothing_to_do =
+        pass().idle() || std::ranges::any_of(data.uses, [](const Use& use) { return use.target.empty(); });
+    return capture_work(name(), has_nothing_to_do, [&](cudaStream_t stream) {
+      if (!pass().idle()) data.enqueue(stream, pass().arguments());
     });
   }
 
@@ -152,16 +162,16 @@ class CaptureNode final : public PassNode {
 
 }  // namespace
 
-std::unique_ptr<PassNode> make_node(BoundPass& pass, ChainedKernels& chained) {
+std::unique_ptr<PassNode> make_node(BoundPass& pass, NodeTools& tools) {
   switch (pass.data().kind) {
     case PassKind::copy:
       return std::make_unique<CopyNode>(pass);
     case PassKind::host_call:
-      return make_host_call_node(pass);
+      return make_host_call_node(pass, tools.failures);
     case PassKind::capture:
       return std::make_unique<CaptureNode>(pass);
     default:
-      return std::make_unique<KernelNode>(pass, chained);
+      return std::make_unique<KernelNode>(pass, tools);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bound_pass.hpp"
+#include "host_failures.hpp"
 
 namespace cugfx::detail {
 
@@ -44,7 +45,7 @@ class PassNode {
 };
 
 /// Which of cugfx's own kernels await their predecessors. PTX built for an older GPU has that compiled out, and still
-/// runs on a newer one. CUDA is slow to tell, so it is asked once for each kernel.
+/// runs on a newer one. CUDA is slow to tell, so it is asked once for each kernel, which also loads that kernel.
 class ChainedKernels {
  public:
   bool contains(const void* own_kernel, std::string_view name);
@@ -53,8 +54,17 @@ class ChainedKernels {
   std::map<const void*, bool> known_;
 };
 
-std::unique_ptr<PassNode> make_node(BoundPass& pass, ChainedKernels& chained);
-std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass);
+/// What the nodes of one graph share.
+struct NodeTools {
+  ChainedKernels chained;
+  /// The device's, as `CodeReader` takes it.
+  int architecture = 0;
+  std::shared_ptr<HostFailures> failures;
+};
+
+std::unique_ptr<PassNode> make_node(BoundPass& pass, NodeTools& tools);
+/// It must outlive the launches of its graph.
+std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass, const std::shared_ptr<HostFailures>& failures);
 
 /// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
 cudaKernelNodeParams kernel_params(BoundPass& pass);

@@ -2,11 +2,12 @@
 #include <mutex>
 
 #include <cugfx/detail/builtin_passes.hpp>
-#include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/device.hpp>
 #include <cugfx/error.hpp>
 
+#include "fail.hpp"
 #include "graph_nodes.hpp"
+#include "resource.hpp"
 
 namespace cugfx::detail {
 
@@ -16,24 +17,17 @@ namespace {
 /// calls, which come in the same order, take them from the front.
 class HostCallNode final : public PassNode {
  public:
-  using PassNode::PassNode;
-
-  ~HostCallNode() override {
-    std::unique_lock lock(mutex_);
-    if (queued_.empty()) return;
-    lock.unlock();
-    const DeviceScope scope(device_);
-    ignore(cudaDeviceSynchronize());
-  }
+  HostCallNode(BoundPass& pass, std::shared_ptr<HostFailures> failures)
+      : PassNode(pass), failures_(std::move(failures)) {}
 
   std::string_view update(cudaGraphExec_t /*executable*/) override {
-    require_host_memory(pass().data());
+    require_reachable();
     return {};
   }
 
   void prepare() override {
+    failures_->rethrow_from(pass().data());
     const std::scoped_lock lock(mutex_);
-    if (pass().data().thrown) std::rethrow_exception(std::exchange(pass().data().thrown, nullptr));
     if (spare_.empty()) spare_.emplace_back(pass().shared_data());
   }
 
@@ -49,8 +43,17 @@ class HostCallNode final : public PassNode {
   }
 
  private:
-  cudaGraphNode_t add(cudaGraph_t graph) override {
+  void require_reachable() const {
     require_host_memory(pass().data());
+    for (const Use& use : pass().data().uses) {
+      if (use.target.resource()->origin().memory() != Memory::unified || concurrent_access_) continue;
+      fail(ErrorCode::unreachable_memory, use.target.name(),
+           "on this device the host cannot touch unified memory while any kernel runs; use a pinned buffer");
+    }
+  }
+
+  cudaGraphNode_t add(cudaGraph_t graph) override {
+    require_reachable();
     const cudaHostNodeParams params{[](void* self) { static_cast<HostCallNode*>(self)->call(); }, this};
     cudaGraphNode_t added = nullptr;
     check(cudaGraphAddHostNode(&added, graph, nullptr, 0, &params), "add it to a graph", name());
@@ -61,18 +64,18 @@ class HostCallNode final : public PassNode {
     std::unique_lock lock(mutex_);
     BoundPass& launch = queued_.front();
     lock.unlock();
-    std::exception_ptr thrown;
     try {
       if (!launch.idle()) launch.data().host(launch.arguments());
     } catch (...) {
-      thrown = std::current_exception();
+      failures_->keep(launch.shared_data(), std::current_exception());
     }
     lock.lock();
-    if (!pass().data().thrown) pass().data().thrown = thrown;
+
     spare_.splice(spare_.end(), queued_, queued_.begin());
   }
 
-  Device device_ = Device::current();
+  std::shared_ptr<HostFailures> failures_;
+  bool concurrent_access_ = Device::current().attribute(cudaDevAttrConcurrentManagedAccess) != 0;
   std::mutex mutex_;
   std::list<BoundPass> queued_;
   std::list<BoundPass> spare_;
@@ -80,6 +83,8 @@ class HostCallNode final : public PassNode {
 
 }  // namespace
 
-std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass) { return std::make_unique<HostCallNode>(pass); }
+std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass, const std::shared_ptr<HostFailures>& failures) {
+  return std::make_unique<HostCallNode>(pass, failures);
+}
 
 }  // namespace cugfx::detail

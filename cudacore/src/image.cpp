@@ -63,7 +63,7 @@ ImageDesc Image::desc() const {
   return {whole.extent, whole.texel_format(), whole.kind, whole.layers, whole.most_levels, whole.name};
 }
 
-Extent Image::extent() const {
+Extent Image::present_extent() const {
   Extent size = box_of(resource()->description(), part()).extent;
   if (resource()->description().kind != ArrayKind::volume) size.depth = 1;
   return size;
@@ -71,19 +71,26 @@ Extent Image::extent() const {
 
 int Image::slice_count() const { return static_cast<int>(box_of(resource()->description(), part()).extent.depth); }
 
-int Image::level_count() const { return resource()->description().level_count(); }
+int Image::level_count() const {
+  const int all = resource()->description().level_count();
+  const std::optional<int> only = part().level;
+  return only ? static_cast<int>(*only < all) : all;
+}
 
 Image Image::level(int index) const {
   const int most = resource()->description().most_levels;
   if (index < 0 || index >= most)
     fail(ErrorCode::out_of_range, name(), "it has ", most, " levels, so no level ", index);
-  return {*this, {index, part().slice}};
+  Image level(*this, {.level = index});
+  std::ignore = level.part();
+  return level;
 }
 
 Image Image::slice(int z) const {
   if (z < 0) fail(ErrorCode::out_of_range, name(), "it has no slice ", z);
-  box_of(resource()->description(), {part().level, z});
-  return {*this, {part().level, z}};
+  Image slice(*this, {.slice = z});
+  box_of(resource()->description(), slice.part());
+  return slice;
 }
 
 Format Image::format() const { return resource()->description().texel_format(); }
@@ -92,6 +99,7 @@ void Image::resize(Extent extent) {
   if (part().level || part().slice) fail(ErrorCode::invalid_argument, name(), "resize the whole image, not a part");
   Resource& image = *resource();
   image.catch_up();
+  extent = detail::fit_to_rank(extent, image.description().rank);
   if (extent != image.description().extent) image.origin().resize_image(image, extent);
 }
 

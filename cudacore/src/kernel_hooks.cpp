@@ -3,6 +3,7 @@
 
 #include <vector_types.h>
 
+#include "capture.hpp"
 #include "kernel_registry.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker sets these names.
@@ -13,6 +14,14 @@ void __real___cudaUnregisterFatBinary(void** handle);
 void __real___cudaRegisterFunction(void** handle, const char* kernel, char* device_function, const char* entry,
                                    int thread_limit, uint3* thread, uint3* block, dim3* block_size, dim3* grid_size,
                                    int* warp_size);
+
+unsigned __real___cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream);
+
+// A `<<<>>>` launch calls this first, and is left out unless the result is 0.
+unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
+  if (cugfx::detail::launch_escapes_capture(stream)) return 1;
+  return __real___cudaPushCallConfiguration(grid, block, shared_bytes, stream);
+}
 
 void** __wrap___cudaRegisterFatBinary(void* wrapper) {
   void** handle = __real___cudaRegisterFatBinary(wrapper);

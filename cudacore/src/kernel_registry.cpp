@@ -12,11 +12,20 @@ namespace cugfx::detail {
 
 namespace {
 
+/// What has been read of one binary, for one architecture.
+struct Reading {
+  Reading(const DeviceCode& code, int architecture) : reader(code.fat_binary, architecture, code.linked) {}
+
+  CodeReader reader;
+  std::unordered_map<const void*, std::shared_ptr<const KernelFacts>> kernels;
+};
+
 struct Registry {
   std::mutex mutex;
   std::uint64_t binaries_seen = 0;
   std::unordered_map<const void*, DeviceCode> binaries;
   std::unordered_map<const void*, DeviceCode> kernels;
+  std::map<std::pair<std::uint64_t, int>, Reading> readings;
 };
 
 /// Never destroyed, because binaries come and go before and after every other static object.
@@ -46,7 +55,7 @@ void note_kernel(const void* handle, const void* kernel, const char* entry) {
 
 void note_loaded_kernel(const void* kernel, std::span<const std::byte> code, const char* entry) {
   const std::scoped_lock lock(registry().mutex);
-  registry().binaries[kernel] = registry().kernels[kernel] = {++registry().binaries_seen, code, entry};
+  registry().binaries[kernel] = registry().kernels[kernel] = {++registry().binaries_seen, code, entry, false};
 }
 
 void forget_binary(const void* handle) {
@@ -55,12 +64,25 @@ void forget_binary(const void* handle) {
   if (!binary) return;
   std::erase_if(registry().kernels,
                 [&](const auto& kernel) { return kernel.second.binary_id == binary.mapped().binary_id; });
+  std::erase_if(registry().readings,
+                [&](const auto& reading) { return reading.first.first == binary.mapped().binary_id; });
 }
 
 std::optional<DeviceCode> find_device_code(const void* kernel) {
   const std::scoped_lock lock(registry().mutex);
   const auto found = registry().kernels.find(kernel);
   return found == registry().kernels.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::shared_ptr<const KernelFacts> facts_of(const void* kernel, int architecture) {
+  const std::scoped_lock lock(registry().mutex);
+  const auto found = registry().kernels.find(kernel);
+  if (found == registry().kernels.end()) return std::make_shared<KernelFacts>();
+  const DeviceCode& code = found->second;
+  Reading& reading = registry().readings.try_emplace({code.binary_id, architecture}, code, architecture).first->second;
+  std::shared_ptr<const KernelFacts>& facts = reading.kernels[kernel];
+  if (!facts) facts = std::make_shared<KernelFacts>(reading.reader.facts_of(code.entry));
+  return facts;
 }
 
 bool is_loaded(std::uint64_t binary_id) {

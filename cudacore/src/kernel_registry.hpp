@@ -8,6 +8,8 @@
 #include <optional>
 #include <span>
 
+#include "code_reader.hpp"
+
 namespace cugfx::detail {
 
 struct DeviceCode {
@@ -15,10 +17,14 @@ struct DeviceCode {
   std::uint64_t binary_id;
   std::span<const std::byte> fat_binary;
   const char* entry;
+  /// It was linked into the program, so the host can name its variables.
+  bool linked = true;
 };
 
 std::optional<DeviceCode> find_device_code(const void* kernel);
 bool is_loaded(std::uint64_t binary_id);
+/// What the kernel's code does on a GPU of this architecture, as `CodeReader` takes it. Each kernel is read once.
+std::shared_ptr<const KernelFacts> facts_of(const void* kernel, int architecture);
 
 void note_binary(const void* handle, const void* wrapper);
 void note_kernel(const void* handle, const void* kernel, const char* entry);

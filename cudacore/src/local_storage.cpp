@@ -7,9 +7,10 @@
 #include <cugfx/stream.hpp>
 
 #include "array_storage.hpp"
+#include "clean_up.hpp"
 #include "clear_storage.hpp"
+#include "cuda_context.hpp"
 #include "fail.hpp"
-#include "stall.hpp"
 
 namespace cugfx::detail {
 
@@ -45,31 +46,45 @@ class HostStorage final : public Storage {
 class CudaBuffer final : public Storage {
  public:
   CudaBuffer(const Description& description, Device device, Memory memory, OptionalStream stream)
-      : device_(device), memory_(memory) {
-    const std::size_t bytes = whole_words(description.size_bytes());
-    const cudaError_t status = allocate(bytes, stream);
-    if (status != cudaSuccess) check(status, text("allocate ", bytes, " bytes"), description.name);
+      : device_(device), memory_(memory), bytes_(whole_words(description.size_bytes())) {
+    if (memory == Memory::unified && device.attribute(cudaDevAttrManagedMemory) == 0)
+      fail(ErrorCode::unreachable_memory, description.name,
+           "this device has no unified memory; use device or pinned memory");
+    cudaError_t status = allocate(stream);
+    if (status == cudaErrorMemoryAllocation && release_unfreed(device)) {
+      ignore(status);
+      status = allocate(stream);
+    }
+    if (status != cudaSuccess) check(status, text("allocate ", bytes_, " bytes"), description.name);
   }
 
   ~CudaBuffer() override {
     if (pointer_ == nullptr) return;
     finish_before_clean_up(device_);
-    (memory_ == Memory::pinned ? destroy<cudaFreeHost, void*> : destroy<cudaFree, void*>)(pointer_);
+    (memory_ == Memory::pinned ? destroy<cudaFreeHost, void*> : destroy<cudaFree, void*>)(pointer_,
+                                                                                          primary_context(device_));
   }
 
   std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(pointer_); }
 
-  void free_on(cudaStream_t stream) override {
+  void free_on(cudaStream_t stream, bool address_taken) override {
     if (memory_ != Memory::device) return;
+    if (address_taken || !has_pool()) {
+      free_after_next_finish(device_, std::exchange(pointer_, nullptr), bytes_);
+      return;
+    }
     const cudaError_t status = cudaFreeAsync(pointer_, stream);
     if (status == cudaSuccess) pointer_ = nullptr;
     ignore(status);
   }
 
  private:
-  cudaError_t allocate(std::size_t bytes, OptionalStream stream) {
+  [[nodiscard]] bool has_pool() const { return device_.attribute(cudaDevAttrMemoryPoolsSupported) != 0; }
+
+  cudaError_t allocate(OptionalStream stream) {
+    const std::size_t bytes = bytes_;
     if (memory_ == Memory::device)
-      return stream ? cudaMallocAsync(&pointer_, bytes, *stream) : cudaMalloc(&pointer_, bytes);
+      return stream && has_pool() ? cudaMallocAsync(&pointer_, bytes, *stream) : cudaMalloc(&pointer_, bytes);
     // The system would promise any amount, and kill the process when it is touched.
     const auto installed =
         static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
@@ -81,6 +96,7 @@ class CudaBuffer final : public Storage {
 
   Device device_;
   Memory memory_;
+  std::size_t bytes_;
   void* pointer_ = nullptr;
 };
 

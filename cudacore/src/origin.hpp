@@ -29,6 +29,10 @@ class Origin {
   [[nodiscard]] virtual bool reaches(Space space) const { return space == home(); }
   /// Whether the memory must be taken from a graphics API before it is used at home.
   [[nodiscard]] virtual bool shared() const { return false; }
+  /// Whether the application chose the memory, so that another resource may lie in it too.
+  [[nodiscard]] virtual bool foreign() const { return false; }
+  /// Whether the application may add mip levels to the image.
+  [[nodiscard]] virtual bool may_gain_levels() const { return false; }
   /// Words for why the memory is out of the reach of Vulkan, or of the other executors.
   [[nodiscard]] virtual std::string_view kind() const;
 
@@ -40,6 +44,8 @@ class Origin {
   virtual void enter(std::string_view /*name*/) {}
   /// Takes in a change that the application made to the resource behind cugfx's back.
   virtual void refresh(Resource& /*resource*/) {}
+  /// Does both of those, if the graphics API can be called from here.
+  virtual void look_for_changes(Resource& /*resource*/) {}
   /// Gives an image a new size and zeroed memory, or throws and leaves it as it was.
   virtual void resize_image(Resource& image, Extent extent);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bound_pass.hpp"
+#include "pass_reach.hpp"
 #include "resource.hpp"
 #include "stall.hpp"
 
@@ -12,18 +13,20 @@ namespace cugfx::detail {
 
 namespace {
 
-bool replaces_whole(const PassData& pass, const Resource* resource) {
-  return resource->description().most_levels == 1 && std::ranges::all_of(pass.uses, [&](const Use& use) {
-           return use.target.resource().get() != resource ||
-                  (use.effect == Effect::overwrite && !use.target.box() && !use.target.part().slice);
-         });
+bool replaces_level(const PassData& pass, const Resource* resource) {
+  return std::ranges::all_of(pass.uses, [&](const Use& use) {
+    return use.target.resource().get() != resource ||
+           (use.effect == Effect::overwrite && !use.target.box() && !use.target.part().slice);
+  });
 }
 
 }  // namespace
 
 Access Claim::access() const {
   if (!writes) return Access::read_only;
-  return overwriter != nullptr && has_work(*overwriter) ? Access::write_discard : Access::read_write;
+  // The application may have added levels since the graph was built.
+  const bool replaced = overwriter != nullptr && resource->description().most_levels == 1 && has_work(*overwriter);
+  return replaced ? Access::write_discard : Access::read_write;
 }
 
 void Claim::require_allowed() const { resource->require_access(writes ? Access::read_write : Access::read_only); }
@@ -40,11 +43,25 @@ Claims::Claims(const Passes& passes) {
       }
       Resource* resource = use.target.resource().get();
       const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
-      if (is_first) fixed_.push_back({resource, false, replaces_whole(*pass, resource) ? pass.get() : nullptr});
+      if (is_first) fixed_.push_back({resource, false, replaces_level(*pass, resource) ? pass.get() : nullptr});
       fixed_[position->second].writes |= use.writes();
     }
   }
+  for (const auto& pass : passes) {
+    if (!pass->domain || !pass->domain->followed()) continue;
+    const Handle& domain = pass->domain->followed();
+    const void* identity =
+        domain.selection() ? static_cast<const void*>(domain.selection().get()) : domain.resource().get();
+    if (positions.try_emplace(identity).second) domains_.push_back(&domain);
+  }
   all_.reserve(fixed_.size() + selected_.size());
+}
+
+void Claims::follow_domains() const {
+  for (const Handle* domain : domains_) {
+    Resource& resource = *domain->resource();
+    if (!resource.mapped()) resource.origin().look_for_changes(resource);
+  }
 }
 
 bool Claims::refresh() {
@@ -70,17 +87,23 @@ void EndProgram::operator()(Program* program) const {
   stalled() ? postpone(end) : end();
 }
 
-Footprint footprint_of(const PassData& pass) {
+Footprint footprint_of(const PassData& pass, int architecture) {
   // A parameter may come to stand for any resource, and the order must hold for all of them.
-  const bool unknown = !pass.opaque.empty() ||
-                       std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; });
+  const bool unknown =
+      std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; }) ||
+      !hidden_reach(pass, architecture).empty();
   // The null identity stands for all memory that cugfx cannot see.
   Footprint footprint{{.identity = nullptr, .writes = unknown}};
-  static const char hidden_state{};
-  if (pass.shares_state) footprint.push_back({.identity = &hidden_state, .writes = true});
   if (unknown) return footprint;
   for (const Use& use : pass.uses) {
-    footprint.push_back({use.target.resource().get(), use.target.box().value_or(everything), use.writes()});
+    const Resource* resource = use.target.resource().get();
+    footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
+    if (!resource->origin().shared()) continue;
+    // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
+    // second handle to any of it.
+    static const char graphics_memory{};
+    const Box place = resource->origin().foreign() ? everything : Box{bits_as<std::size_t>(resource), 1};
+    footprint.push_back({&graphics_memory, place, use.writes()});
   }
   return footprint;
 }

@@ -14,6 +14,8 @@ class Claims {
   /// Follows the parameters. True if a resource may have changed, until `accept` is called.
   bool refresh();
   void accept() { changed_ = false; }
+  /// Takes in the present size of the resources that only give a pass its domain.
+  void follow_domains() const;
   [[nodiscard]] std::span<const Claim> all() const { return all_; }
 
  private:
@@ -26,6 +28,8 @@ class Claims {
   std::vector<Claim> fixed_;
   std::vector<Selected> selected_;
   std::vector<Claim> all_;
+  /// These point into the passes.
+  std::vector<const Handle*> domains_;
   bool changed_ = true;
 };
 

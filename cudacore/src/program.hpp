@@ -6,6 +6,7 @@
 #include <cugfx/device.hpp>
 #include <cugfx/graph.hpp>
 
+#include "host_failures.hpp"
 #include "ordering.hpp"
 #include "spare_memory.hpp"
 
@@ -19,7 +20,7 @@ using PassDurations = std::vector<std::chrono::duration<double, std::micro>>;
 struct Claim {
   Resource* resource = nullptr;
   bool writes = false;
-  /// The pass that first touches it, if that pass replaces all of it.
+  /// The pass that first touches it, if that pass replaces all of one level.
   const PassData* overwriter = nullptr;
 
   /// The least access that the next run needs.
@@ -44,7 +45,11 @@ class Program {
   /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
   /// the host executor.
   virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
-  /// For the device, since its queued runs need it.
+  /// Picks up what has changed, and queues nothing. `run` does this itself.
+  virtual void prepare() {}
+  /// Whether a pass may touch memory that is not among the claims.
+  [[nodiscard]] virtual bool reaches_unseen() const { return false; }
+  /// Whether the destructor waits for the queued runs, because they call into the program.
   [[nodiscard]] virtual bool waits_as_it_ends() const { return false; }
   /// Of a program built with `timed`, once its last run has finished.
   [[nodiscard]] virtual PassDurations durations() const = 0;
@@ -54,9 +59,10 @@ std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed);
 void require_host_form(const PassData& pass);
 /// `stats` must outlive the program.
 std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
-                                                 SpareMemory& spare);
+                                                 SpareMemory& spare, std::shared_ptr<HostFailures> failures);
 
-/// What a pass touches. One that may reach memory unseen is ordered with every other.
-Footprint footprint_of(const PassData& pass);
+/// What a pass touches. One that may reach memory unseen is ordered with every other. The architecture is the
+/// GPU's, as `CodeReader` takes it.
+Footprint footprint_of(const PassData& pass, int architecture);
 
 }  // namespace cugfx::detail

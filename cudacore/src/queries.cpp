@@ -61,7 +61,10 @@ cudaPointerAttributes pointer_attributes(const void* pointer) {
   return attributes;
 }
 
-cudaFuncAttributes Kernel::attributes() const { return detail::attributes_of(function_, {}); }
+cudaFuncAttributes Kernel::attributes() const {
+  const DeviceScope scope(Device::current());
+  return detail::attributes_of(function_, {});
+}
 
 std::optional<dim3> Kernel::required_cluster_size() const {
   const cudaFuncAttributes kernel = attributes();
@@ -80,10 +83,12 @@ int Kernel::max_cluster_size(dim3 block, std::size_t shared_bytes) const {
 }
 
 void Kernel::set_cache_preference(cudaFuncCache preference) const {
+  const DeviceScope scope(Device::current());
   check(cudaFuncSetCacheConfig(function_, preference), "set a kernel's cache preference to " + name_of(preference));
 }
 
 void Kernel::set_shared_memory_carveout(int percent) const {
+  const DeviceScope scope(Device::current());
   check(cudaFuncSetAttribute(function_, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
         detail::text("set a kernel's shared memory carve-out to ", percent));
 }

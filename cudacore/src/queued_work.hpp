@@ -6,7 +6,8 @@
 
 namespace cugfx::detail {
 
-/// The direct work on a resource that each stream may not have finished, for runners that come to it later.
+/// The direct work on a resource that each stream may not have finished, for the runners and streams that come to it
+/// later.
 class QueuedWork {
  public:
   void note(cudaStream_t stream);

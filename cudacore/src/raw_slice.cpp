@@ -25,7 +25,7 @@ std::optional<Box> RawSlice::box() const {
   return shifted(*box_, selected->offset);
 }
 
-Extent RawSlice::extent() const {
+Extent RawSlice::present_extent() const {
   const Description& description = resource()->description();
   if (description.format) return box_of(description, part()).extent;
   const std::optional<Box> inside = box();
@@ -57,6 +57,7 @@ RawSlice RawSlice::narrowed(const Box& box) const {
 Space RawSlice::own_space() const {
   const Origin& origin = resource()->origin();
   if (origin.shared()) fail(ErrorCode::not_mapped, name(), "graphics owns it; take its view from the context's map");
+  resource()->note_address_taken();
   return origin.home();
 }
 

@@ -56,28 +56,29 @@ void Resource::take_memory_of(Resource& other) {
   std::swap(description_.layers, other.description_.layers);
   std::swap(description_.most_levels, other.description_.most_levels);
   std::swap(allocation_, other.allocation_);
+  if (address_taken_) other.note_address_taken();
   linear_twin_.reset();
   mark_changed();
 }
 
 void Resource::drop_memory(OptionalStream stream) {
-  if (stream && allocation_.use_count() == 1 && allocation_->storage) allocation_->storage->free_on(*stream);
+  if (stream && allocation_.use_count() == 1 && allocation_->storage)
+    allocation_->storage->free_on(*stream, address_taken_);
   if (allocation_) allocation_->dropped = true;
   allocation_.reset();
   description_.extent = description_.capacity = {};
   mark_changed();
 }
 
-bool Resource::add_user(const std::weak_ptr<Engine>& user) {
+void Resource::add_user(const std::weak_ptr<Engine>& user) {
   const auto is_user = [&](const auto& known) { return !known.owner_before(user) && !user.owner_before(known); };
-  if (user.expired() || std::ranges::any_of(users_, is_user)) return false;
+  if (user.expired() || std::ranges::any_of(users_, is_user)) return;
   std::erase_if(users_, [](const auto& known) { return known.expired(); });
   users_.push_back(user);
-  return true;
 }
 
 BoundsReport& Resource::bounds_report() {
-  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device().has_value());
+  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device());
   return *bounds_report_;
 }
 

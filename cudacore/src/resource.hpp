@@ -6,6 +6,7 @@
 
 #include "origin.hpp"
 #include "queued_work.hpp"
+#include "stream_order.hpp"
 
 namespace cugfx::detail {
 
@@ -44,9 +45,13 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
 
   /// The runners whose graphs use it, so that direct work can keep its place among their runs.
   [[nodiscard]] const std::vector<std::weak_ptr<Engine>>& users() const { return users_; }
-  /// False if it is one already.
-  bool add_user(const std::weak_ptr<Engine>& user);
+  void add_user(const std::weak_ptr<Engine>& user);
   QueuedWork& queued_work() { return queued_work_; }
+  /// The order of the runner that last ran or mapped it.
+  LastUser& last_user() { return last_user_; }
+  /// Whether the application may use its memory in launches of its own, at any time.
+  [[nodiscard]] bool address_taken() const { return address_taken_; }
+  void note_address_taken() { address_taken_ = true; }
 
   BoundsReport& bounds_report();
   /// Device memory of an image's size, made once, in which mappings show it as rows.
@@ -58,6 +63,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   /// Refuses an access that the resource's own does not cover.
   void require_access(Access wanted) const;
   void set_mapped(bool mapped) { mapped_ = mapped; }
+  [[nodiscard]] bool mapped() const { return mapped_; }
 
  private:
   Description description_;
@@ -67,6 +73,8 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   std::shared_ptr<BoundsReport> bounds_report_;
   std::unique_ptr<Storage> linear_twin_;
   QueuedWork queued_work_;
+  LastUser last_user_;
+  std::atomic<bool> address_taken_ = false;
   bool mapped_ = false;
 };
 

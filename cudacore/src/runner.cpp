@@ -20,7 +20,10 @@ const std::shared_ptr<detail::Engine>& Runner::engine() const {
 
 RunInfo Runner::run(const Graph& graph) { return engine()->run(graph.data()); }
 
-void Runner::wait() { engine()->wait(); }
+void Runner::wait() {
+  engine()->wait();
+  engine()->rethrow_host_failure();
+}
 
 std::vector<PassTime> Runner::pass_times(const Graph& graph) {
   std::vector<PassTime> times;

@@ -12,9 +12,14 @@ namespace {
 
 std::atomic<bool> any_stall = false;
 
+struct StallEnd {
+  cudaEvent_t event;
+  CUctx_st* context;
+};
+
 struct Stalls {
   std::mutex mutex;
-  std::vector<cudaEvent_t> ends;
+  std::vector<StallEnd> ends;
   std::vector<std::function<void()>> postponed;
   std::mutex guards_mutex;
   std::vector<const StallGuard*> guards;
@@ -26,17 +31,32 @@ Stalls& stalls() {
   return instance;
 }
 
-bool has_passed(cudaEvent_t end) {
-  const cudaError_t status = cudaEventQuery(end);
+bool has_passed(const StallEnd& end) {
+  const ContextScope scope(end.context);
+  const cudaError_t status = cudaEventQuery(end.event);
   ignore(status);
   if (status == cudaErrorNotReady) return false;
-  ignore(cudaEventDestroy(end));
+  ignore(cudaEventDestroy(end.event));
   return true;
 }
 
-cudaError_t finish(std::optional<Device> device) {
-  const DeviceScope scope(device);
-  return cudaDeviceSynchronize();
+/// True while this thread calls the guards, whose own clean-up comes back here.
+thread_local bool calling_guards = false;
+
+void call_guards() {
+  if (std::exchange(calling_guards, true)) return;
+  try {
+    const std::scoped_lock lock(stalls().guards_mutex);
+    for (const StallGuard* guard : stalls().guards) guard->await();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): CUDA has failed, and waits for nothing any more
+  }
+  calling_guards = false;
+}
+
+bool any_stall_lasts() {
+  const std::scoped_lock lock(stalls().mutex);
+  std::erase_if(stalls().ends, has_passed);
+  return !stalls().ends.empty();
 }
 
 }  // namespace
@@ -46,14 +66,16 @@ void note_stall(cudaStream_t stream) {
   check(cudaEventCreateWithFlags(end.put(), cudaEventDisableTiming), "create an event");
   check(cudaEventRecord(end.get(), stream), "record an event");
   const std::scoped_lock lock(stalls().mutex);
-  stalls().ends.push_back(std::exchange(*end.put(), nullptr));
+  stalls().ends.push_back({std::exchange(*end.put(), nullptr), current_context()});
   any_stall = true;
 }
 
 bool stalled() noexcept {
   if (!any_stall) return false;
+  if (calling_guards || any_stall_lasts()) return true;
+  // What was postponed waits for the device, which may have come to wait for another queue meanwhile.
+  call_guards();
   std::unique_lock lock(stalls().mutex);
-  std::erase_if(stalls().ends, has_passed);
   if (!stalls().ends.empty()) return true;
   any_stall = false;
   const auto due = std::exchange(stalls().postponed, {});
@@ -79,17 +101,7 @@ StallGuard::~StallGuard() {
 }
 
 void look_for_stall() noexcept {
-  if (stalled()) return;
-  const std::scoped_lock lock(stalls().guards_mutex);
-  try {
-    for (const StallGuard* guard : stalls().guards) guard->await_();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): CUDA has failed, and waits for nothing any more
-  }
-}
-
-void finish_before_clean_up(std::optional<Device> device) noexcept {
-  look_for_stall();
-  destroy<finish>(device);
+  if (!stalled()) call_guards();
 }
 
 }  // namespace cugfx::detail

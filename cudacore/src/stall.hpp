@@ -20,15 +20,13 @@ class StallGuard {
   StallGuard(const StallGuard&) = delete;
   StallGuard& operator=(const StallGuard&) = delete;
 
+  void await() const { await_(); }
+
  private:
-  friend void look_for_stall() noexcept;
   std::function<void()> await_;
 };
 
 /// Calls every guard. It comes before clean-up that waits for the device, which has no time-out.
 void look_for_stall() noexcept;
-
-/// For memory that any stream may still be using, before it is destroyed. During a stall both are postponed, in order.
-void finish_before_clean_up(std::optional<Device> device) noexcept;
 
 }  // namespace cugfx::detail

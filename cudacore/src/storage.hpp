@@ -28,8 +28,9 @@ class Storage {
   /// Tells it from earlier memory at the same address.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
 
-  /// Frees the memory in a stream's order, if it can; the destructor then need not wait.
-  virtual void free_on(cudaStream_t /*stream*/) {}
+  /// Gives up the memory without waiting, if it can; the destructor then need not wait either. Memory whose address
+  /// the application took may be in use on any stream, and so is not freed in this one's order.
+  virtual void free_on(cudaStream_t /*stream*/, bool /*address_taken*/) {}
 
  private:
   static inline std::atomic<std::uint64_t> made = 0;

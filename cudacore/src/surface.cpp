@@ -1,3 +1,4 @@
+#include <cugfx/device.hpp>
 #include <cugfx/surface.hpp>
 
 #include "descriptors.hpp"
@@ -6,6 +7,7 @@ namespace cugfx {
 
 Surface::Surface(Array array) : array_(std::move(array)) {
   const cudaResourceDesc resource = detail::resource_desc(array_);
+  const DeviceScope scope(Device::current());
   check(cudaCreateSurfaceObject(surface_->put(), &resource), "create a surface; has it cudaArraySurfaceLoadStore?",
         array_.desc().name);
 }

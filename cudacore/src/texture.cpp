@@ -80,6 +80,7 @@ Texture Texture::with(const TextureSource& source, const cudaTextureDesc& state,
 
 Texture::Texture(TextureSource source, const cudaTextureDesc& state, const cudaResourceViewDesc* view)
     : source_(std::move(source)), has_view_(view != nullptr) {
+  const DeviceScope scope(Device::current());
   check(cudaCreateTextureObject(texture_->put(), &source_.resource_, &state, view), "create a texture", source_.name_);
 }
 

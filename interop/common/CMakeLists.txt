@@ -11,6 +11,7 @@ cugfx_add_library(interop
   pieces.cpp
   ring.cpp
   route.cpp
+  second_handles.cpp
   session.cpp
   timeline_router.cpp)
 

@@ -5,6 +5,7 @@ cugfx_add_library(gl
   current_context.cpp
   external_route.cpp
   gl.cpp
+  gl_api.cpp
   gl_buffer.cpp
   gl_format.cpp
   gl_object.cpp
@@ -14,9 +15,11 @@ cugfx_add_library(gl
   gl_texture.cpp
   imported_origin.cpp
   own_objects.cpp
+  pixel_store.cpp
   registered_route.cpp
   registering_origin.cpp
-  texture_target.cpp)
+  texture_target.cpp
+  texture_views.cpp)
 
 target_link_libraries(cugfx_gl PUBLIC cugfx::interop PRIVATE cugfx_private_glad ${CMAKE_DL_LIBS})
 cugfx_use_internals(cugfx_gl interop)

@@ -3,6 +3,7 @@ find_path(CUGFX_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 cugfx_add_library(testing COMPONENT testing
   compare.cpp
+  device_memory.cpp
   guards.cpp
   pixels.cpp)
 
@@ -23,4 +24,5 @@ if(CUGFX_VULKAN)
   target_sources(cugfx_testing PRIVATE src/vulkan_device.cpp src/vulkan_resources.cpp)
   target_link_libraries(cugfx_testing PUBLIC cugfx::vulkan)
   target_compile_definitions(cugfx_testing PUBLIC CUGFX_TESTING_VULKAN PRIVATE VK_NO_PROTOTYPES)
+  cugfx_use_internals(cugfx_testing vulkan_base)
 endif()

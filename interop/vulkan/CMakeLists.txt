@@ -11,6 +11,7 @@ cugfx_add_library(vulkan COMPONENT vulkan
   queue_link.cpp
   queue_session.cpp
   requirements.cpp
+  sampler_cache.cpp
   timestamps.cpp
   vk_clear.cpp
   vk_origins.cpp

@@ -33,7 +33,7 @@ class Buffer : public Slice<T, Rank> {
   }
   /// For cugfx's own layers. It is a template so that `Buffer(0)` means an extent.
   explicit Buffer(std::same_as<std::shared_ptr<detail::Resource>> auto resource)
-      : Slice<T, Rank>(detail::RawSlice(std::move(resource))) {}
+      : Slice<T, Rank>(detail::RawSlice(resource)), owned_(std::move(resource)) {}
 
   Buffer(Buffer&&) noexcept = default;
   Buffer& operator=(Buffer&&) noexcept = default;
@@ -49,8 +49,7 @@ class Buffer : public Slice<T, Rank> {
     requires(std::is_same_v<Given, T> || !std::is_convertible_v<Given, cudaStream_t>)
   void resize(Extent extent, const Given& value, OptionalStream stream = {}) {
     const T& element = static_cast<T>(value);
-    detail::resize_buffer(this->resource(), extent, detail::initial_value(std::as_bytes(std::span(&element, 1))),
-                          stream);
+    detail::resize_buffer(owned(), extent, detail::initial_value(std::as_bytes(std::span(&element, 1))), stream);
   }
 
 #ifdef __CUDACC__
@@ -60,24 +59,32 @@ class Buffer : public Slice<T, Rank> {
     const auto initializer = [&](const detail::RawSlice& part) {
       return detail::make_generate_pass(Slice<T, Rank>(part), generate);
     };
-    detail::resize_buffer(this->resource(), extent, detail::InitialValues{initializer}, stream);
+    detail::resize_buffer(owned(), extent, detail::InitialValues{initializer}, stream);
   }
 #endif
 
-  [[nodiscard]] Extent capacity() const { return detail::capacity_of(*this->resource()); }
+  [[nodiscard]] Extent capacity() const { return detail::capacity_of(*owned_.resource()); }
   void reserve(Extent least_capacity, OptionalStream stream = {}) {
-    detail::reserve_buffer(this->resource(), least_capacity, stream);
+    detail::reserve_buffer(owned(), least_capacity, stream);
   }
-  void shrink_to_fit(OptionalStream stream = {}) { detail::shrink_buffer(this->resource(), stream); }
+  void shrink_to_fit(OptionalStream stream = {}) { detail::shrink_buffer(owned(), stream); }
   /// Leaves no elements, and keeps the memory.
-  void clear() { detail::clear_buffer(*this->resource()); }
+  void clear() { detail::clear_buffer(*owned()); }
   /// Leaves no elements and no memory.
-  void free(OptionalStream stream = {}) { detail::free_buffer(this->resource(), stream); }
+  void free(OptionalStream stream = {}) { detail::free_buffer(owned(), stream); }
 
  private:
   static std::shared_ptr<detail::Resource> empty_resource(const BufferOptions& options) {
     return detail::make_empty_buffer(detail::cuda_origin(options.memory), {Rank, sizeof(T)}, options.name);
   }
+
+  /// An assignment through a `Slice&` points the base at other memory, which is not this buffer's to change.
+  const std::shared_ptr<detail::Resource>& owned() {
+    static_cast<detail::RawSlice&>(*this) = owned_;
+    return owned_.resource();
+  }
+
+  detail::RawSlice owned_;
 };
 
 /// One element. `make_value` is the short way to make one.

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <cugfx/detail/cuda_owner.hpp>
+
 namespace cugfx {
 
 using Uuid = std::array<std::uint8_t, 16>;
@@ -42,16 +44,14 @@ class Device {
   int ordinal_;
 };
 
-/// Makes a device current for a scope. With no device it makes no CUDA call.
+/// Makes a device's primary context current for a scope, and then restores the context that was current, whoever made
+/// it. With no device it makes no CUDA call.
 class DeviceScope {
  public:
   explicit DeviceScope(std::optional<Device> device) noexcept;
-  ~DeviceScope();
-  DeviceScope(const DeviceScope&) = delete;
-  DeviceScope& operator=(const DeviceScope&) = delete;
 
  private:
-  std::optional<int> previous_;
+  std::optional<detail::ContextScope> scope_;
 };
 
 }  // namespace cugfx

@@ -32,7 +32,8 @@ struct GraphStats {
 
 /// A frame's work, recorded once and run many times by a `Runner` or a graphics context.
 ///
-/// Passes behave as if run in the order recorded; those that share no written memory may run at once.
+/// Passes behave as if run in the order recorded; two run at once only where cugfx can show that
+/// neither writes what the other touches.
 /// Recording makes no driver call. One thread at a time may use a graph, its parameters and its resources.
 class Graph final : public Commands {
  public:
@@ -54,25 +55,27 @@ class Graph final : public Commands {
   [[nodiscard]] Param<Image> param(const Image& initial) const { return Param<Image>(initial); }
 
   /// Calls `function(arguments...)` on the host at this point of each run. Buffers must be pinned or unified.
-  /// It may make no CUDA call. What it throws comes out of the graph's next run, or on `host` of the same one.
+  /// It may make no CUDA call. What it throws comes out of the runner's `wait` or the graph's next run, whichever is
+  /// first; on `host`, out of the same run.
   template <class F, class... Sources>
   auto host_call(F function, Sources&&... sources) {
     auto pass = detail::make_host_side_pass<F, 0>(std::index_sequence_for<Sources...>{}, sources...);
     pass.name("host_call").on_host(std::move(function));
     pass.data()->kind = detail::PassKind::host_call;
-    if (!is_plain_data<F>) pass.data()->opaque = "a function with state";
+
     detail::require_host_memory(*pass.data());
     return add(pass);
   }
 
   /// Captures the work that `enqueue(stream, arguments...)` queues, such as CUB or cuFFT calls. The arguments
-  /// declare what it reads and writes. It is called again when one of them changes, and may neither allocate nor wait.
+  /// declare what it reads and writes. It is called again when one of them changes. It must queue something, all of it
+  /// on that stream, and may neither allocate nor wait.
   template <class F, class... Sources>
   auto capture(F enqueue, Sources&&... sources) {
     auto pass = detail::make_host_side_pass<F, 1>(std::index_sequence_for<Sources...>{}, sources...);
     detail::PassData& data = *pass.name("capture").data();
     data.kind = detail::PassKind::capture;
-    data.shares_state = !is_plain_data<F>;
+
     data.enqueue = enqueuer(std::move(enqueue), pass);
     return add(pass);
   }

@@ -54,7 +54,8 @@ class Handle {
 
   /// Makes this a parameter, if it is none yet, and points it at a resource.
   void select(std::shared_ptr<detail::Resource> resource, std::optional<Box> box = {}, detail::ImagePart part = {});
-  void narrow_to(detail::ImagePart part) { part_ = part; }
+  /// The part is counted within what this stands for already.
+  void narrow_to(detail::ImagePart part);
 
  private:
   std::shared_ptr<detail::Resource> resource_;

@@ -68,7 +68,7 @@ class Image : public Handle {
   /// Of the whole image.
   [[nodiscard]] ImageDesc desc() const;
   /// Only a volume has a depth.
-  [[nodiscard]] Extent extent() const;
+  [[nodiscard]] __host__ __device__ Extent extent() const { CUGFX_HOST_ONLY(present_extent()); }
   [[nodiscard]] Format format() const;
   /// A volume's depth, or else the layers and faces, six faces to a layer.
   [[nodiscard]] int slice_count() const;
@@ -76,7 +76,7 @@ class Image : public Handle {
   [[nodiscard]] int level_count() const;
 
   /// Parts of the image, for any pass. They keep it alive and follow its size. A level that the image is too small
-  /// for has no texels.
+  /// for has no texels. A part of a part is counted within it, so `slice(3).slice(0)` is slice 3.
   [[nodiscard]] Image level(int index) const;
   [[nodiscard]] Image slice(int z) const;
 
@@ -93,6 +93,7 @@ class Image : public Handle {
   [[nodiscard]] std::vector<std::byte> download() const;
 
  private:
+  [[nodiscard]] Extent present_extent() const;
   Image(const Handle& whole, detail::ImagePart part) : Handle(whole) { narrow_to(part); }
 };
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <type_traits>
 
+#include <cugfx/detail/host_only.hpp>
 #include <cugfx/detail/versioned.hpp>
 
 namespace cugfx {
@@ -32,7 +33,7 @@ class Param {
     state_->value = value;
     state_->mark_changed();
   }
-  [[nodiscard]] const T& get() const { return state_->value; }
+  [[nodiscard]] __host__ __device__ const T& get() const { CUGFX_HOST_ONLY(state_->value); }
 
   /// For cugfx's own layers.
   [[nodiscard]] std::shared_ptr<const detail::ParamState> state() const { return state_; }

@@ -35,7 +35,7 @@ struct RunnerOptions {
   Executor executor = Executor::cuda_graph;
   /// By default the GPU that runs the graphics, if any, else the current device.
   std::optional<Device> device{};
-  /// Borrowed. By default a new stream that is ordered with CUDA's legacy default stream.
+  /// Borrowed. By default a new stream that is ordered with CUDA's default stream, legacy or per-thread.
   std::optional<cudaStream_t> stream{};
   LogCallback log = log_to_stderr;
 };
@@ -50,7 +50,7 @@ class Runner {
 
   /// Queues one run with the parameters' values of this moment. Only `host` waits for it.
   RunInfo run(const Graph& graph);
-  /// Waits for everything that this runner has queued.
+  /// Waits for everything that this runner has queued. It throws what a host call threw, unless a run already has.
   void wait();
   /// The time of each pass in the graph's last run here, which it waits for. Needs `Graph::time_passes`.
   [[nodiscard]] std::vector<PassTime> pass_times(const Graph& graph);

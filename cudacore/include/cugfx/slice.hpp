@@ -28,7 +28,7 @@ class Slice : public detail::RawSlice {
   [[nodiscard]] Slice<const T, Rank> as_const() const { return *this; }
 
   /// For your own launches; valid until a resize. Memory that graphics can reach needs `map` instead.
-  [[nodiscard]] View<T, Rank> view() const { return typed_view<T, Rank>(own_space()); }
+  [[nodiscard]] __host__ __device__ View<T, Rank> view() const { CUGFX_HOST_ONLY(typed_view<T, Rank>(own_space())); }
 
   /// Host values are tightly packed rows, and as many as the slice has.
   void upload(std::span<const value_type> values, OptionalStream stream = {}) const

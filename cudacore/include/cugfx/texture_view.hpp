@@ -20,6 +20,7 @@ struct TextureView : ImageShape {
   /// Filtered linear RGBA from the first level, whatever the format. Integers are not filtered.
   [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float u, float v) const;
   /// The same for any kind of image. `at` has as many coordinates as the kind needs, or is a cube's direction.
+  /// The layer and the level are clamped to those that the image has.
   [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float3 at, int layer = 0, float level = 0) const;
 
   /// One channel (0 is red) of the four texels around a point, in the order of `tex2Dgather`:
@@ -41,6 +42,8 @@ float4 fetch_on_host(const TextureView& texture, int3 at, int layer, int level);
 template <class Result>
 __device__ __forceinline__ Result texture_unit(const TextureView& texture, float3 at, int layer, float level) {
   const cudaTextureObject_t handle = texture.handle;
+  // The texture unit reads a layer's number as unsigned, and so would take a negative one for the last.
+  layer = min(max(layer, 0), (texture.depth / (texture.kind == ArrayKind::cube ? faces_of_a_cube : 1)) - 1);
   switch (texture.kind) {
     case ArrayKind::line:
       return texture.layered ? tex1DLayeredLod<Result>(handle, at.x, layer, level)

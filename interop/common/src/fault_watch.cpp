@@ -28,9 +28,7 @@ void FaultWatch::watch(const std::stop_token& stop) {
 
 bool FaultWatch::cuda_has_failed() const {
   const DeviceScope scope(device_);
-  // Otherwise a query would spoil a capture on another thread.
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+
   cudaError_t status = cudaEventQuery(probe_.native());
   if (status == cudaSuccess) status = cudaEventRecord(probe_.native(), stream_);
   return status != cudaSuccess && status != cudaErrorNotReady && status != cudaErrorCudartUnloading;

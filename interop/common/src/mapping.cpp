@@ -40,7 +40,14 @@ Space Mapping::space_of(const Handle& handle, bool writes) const {
   return state_->session()->home();
 }
 
-SurfaceView Mapping::surface(const Image& image) const { return image.surface().resolve(space_of(image, true)); }
+SurfaceView Mapping::surface(const Image& image) const {
+  const Space space = space_of(image, true);
+  if (state_->writes_rows_back(*image.resource(), image.part().level.value_or(0))) {
+    fail(ErrorCode::access_denied, image.name(),
+         "its linear rows will replace whatever a surface writes now; take a const surface, or map it again");
+  }
+  return image.surface().resolve(space);
+}
 
 ConstSurfaceView Mapping::const_surface(const Image& image) const {
   return image.const_surface().resolve(space_of(image, false));

@@ -1,9 +1,12 @@
 #include "os_handles.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <system_error>
+
+#include <cugfx/device.hpp>
 
 #include "fail.hpp"
 
@@ -22,6 +25,12 @@ OsHandle OsHandle::duplicate(int fd, std::string_view object, int lowest) {
   return OsHandle(copy);
 }
 
+std::optional<std::uint64_t> inode_of(int fd) {
+  struct stat status{};
+  const bool is_own = fstat(fd, &status) == 0 && !S_ISCHR(status.st_mode) && status.st_size > 0;
+  return is_own ? std::optional(status.st_ino ^ (std::uint64_t{status.st_dev} << 40U)) : std::nullopt;
+}
+
 CudaMemory import_memory(OsHandle handle, std::uint64_t size, bool dedicated, std::string_view name) {
   cudaExternalMemoryHandleDesc desc{};
   desc.type = cudaExternalMemoryHandleTypeOpaqueFd;
@@ -35,6 +44,8 @@ CudaMemory import_memory(OsHandle handle, std::uint64_t size, bool dedicated, st
 }
 
 CudaSemaphore import_timeline(OsHandle handle) {
+  if (Device::current().attribute(cudaDevAttrTimelineSemaphoreInteropSupported) == 0)
+    fail(ErrorCode::cuda, {}, "CUDA cannot import timeline semaphores on this device");
   cudaExternalSemaphoreHandleDesc desc{};
   desc.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
   desc.handle.fd = handle.get();

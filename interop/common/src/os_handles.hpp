@@ -26,6 +26,9 @@ class OsHandle {
   int fd_;
 };
 
+/// The inode behind a descriptor, unless it is a device's.
+std::optional<std::uint64_t> inode_of(int fd);
+
 using CudaMemory = CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory>;
 using CudaSemaphore = CudaOwner<cudaExternalSemaphore_t, cudaDestroyExternalSemaphore>;
 

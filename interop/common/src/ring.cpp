@@ -24,6 +24,10 @@ void require_slot_count(std::size_t count) {
     fail(ErrorCode::invalid_argument, "ring", "it has 1 to ", max_ring_slots, " slots, not ", count);
 }
 
+void require_slot(std::size_t index, std::size_t count) {
+  if (index >= count) fail(ErrorCode::out_of_range, "ring", "it has ", count, " slots, so no slot ", index);
+}
+
 void require_alike(const Handle& first, const Handle& other) {
   const auto kind_of = [](const Handle& slot) {
     const Description& description = slot.resource()->description();

@@ -1,6 +1,7 @@
 #include "route.hpp"
 
 #include "fail.hpp"
+#include "os_handles.hpp"
 #include "session.hpp"
 
 namespace cugfx {
@@ -28,6 +29,11 @@ Router& no_router() {
   // Never destroyed, so that contexts may end during exit.
   static auto& router = *new NoRouter;
   return router;
+}
+
+ContentsId contents_of(const ExternalMemory& memory) {
+  const std::optional<std::uint64_t> inode = inode_of(memory.fd);
+  return inode ? ContentsId{ContentsId::Kind::file, *inode, memory.offset} : ContentsId{};
 }
 
 FixedOrigin::FixedOrigin(Session& session, RouteInfo route, std::unique_ptr<Link> link)

@@ -39,6 +39,21 @@ class Router {
 /// For resources whose hand-over is not a router's job.
 Router& no_router();
 
+/// Tells whether two graphics objects are handles to the same contents, where the API lets cugfx know.
+struct ContentsId {
+  enum class Kind : std::uint8_t { unknown, image, renderbuffer, buffer, file };
+
+  [[nodiscard]] bool same_as(const ContentsId& other) const { return kind != Kind::unknown && *this == other; }
+  friend bool operator==(const ContentsId&, const ContentsId&) = default;
+
+  Kind kind = Kind::unknown;
+  std::uint64_t handle = 0;
+  std::uint64_t offset = 0;
+};
+
+/// It is unknown for the descriptors of a driver that gives them all one inode, as NVIDIA's does.
+ContentsId contents_of(const ExternalMemory& memory);
+
 /// An image or buffer of a graphics API.
 class GraphicsObject {
  public:
@@ -46,6 +61,14 @@ class GraphicsObject {
   GraphicsObject(const GraphicsObject&) = delete;
   GraphicsObject& operator=(const GraphicsObject&) = delete;
   virtual ~GraphicsObject() = default;
+
+  [[nodiscard]] const ContentsId& contents() const { return contents_; }
+  void set_contents(const ContentsId& contents) { contents_ = contents; }
+  /// Whether this can be used in place of another object that has the same contents and description.
+  [[nodiscard]] virtual bool stands_for(const GraphicsObject& other) const = 0;
+
+ private:
+  ContentsId contents_;
 };
 
 /// The storage of a shared resource: its graphics object, and what its route needs to show that to CUDA.
@@ -57,6 +80,8 @@ class Link : public Storage {
   [[nodiscard]] GraphicsObject& object() const { return *object_; }
   /// What the router hands over: this, or the buffer that a staged resource's contents cross in.
   virtual Link& carrier() { return *this; }
+  /// Whether kernels work on a copy of the contents.
+  [[nodiscard]] virtual bool staged() const { return false; }
 
   /// The staged route's copies, around the router's two steps. Each is called only if the access needs it.
   virtual void start_reading(const Description& /*description*/) {}
@@ -97,6 +122,7 @@ class FixedOrigin : public SharedOrigin {
 
   std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream) final;
   void resize_image(Resource& image, Extent extent) final;
+  [[nodiscard]] bool foreign() const final { return true; }
 
  private:
   /// Until the resource takes it.

@@ -112,6 +112,11 @@ RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, R
   return {Route::staged, std::string(obstacle), through_host};
 }
 
+void Session::stage_through_host_instead(RouteInfo& route, const Error& cause) {
+  route.through_host = true;
+  log(text("copying through host memory: ", cause.what()));
+}
+
 void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
   if (resource.origin().shared() && !resource.empty() && needs_loan(resource))
     loans.push_back({&resource, &link_of(resource), access});
@@ -119,6 +124,7 @@ void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access acce
 
 void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
   const TraceRange range("take from graphics");
+  reconcile_second_handles(loans);
   std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.link->router(); });
   begin_on(stream);
   for (const Loan& loan : loans) {

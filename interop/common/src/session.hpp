@@ -4,6 +4,7 @@
 
 #include "engine.hpp"
 #include "route.hpp"
+#include "second_handles.hpp"
 
 namespace cugfx::detail {
 
@@ -40,10 +41,13 @@ class Session : public Engine {
   /// Between one zero-copy route and staging. `obstacle` is what keeps this one resource from the former, if anything.
   RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
                          std::string_view obstacle = {});
+  /// For a staged resource whose copies cannot stay on the GPU after all.
+  void stage_through_host_instead(RouteInfo& route, const Error& cause);
   /// Why no resource can be shared without a copy, or empty.
   [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
   /// Keeps shared storage until its resource drops it or the session ends.
   std::shared_ptr<Allocation> adopt(std::unique_ptr<Storage> storage);
+  SharedResources& resources() { return resources_; }
   std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
 
  protected:
@@ -67,6 +71,7 @@ class Session : public Engine {
   std::string zero_copy_obstacle_;
   std::set<std::string> logged_obstacles_;
   std::vector<std::shared_ptr<Allocation>> allocations_;
+  SharedResources resources_;
   std::vector<Loan> overdue_loans_;
   std::vector<std::shared_ptr<Resource>> overdue_resources_;
   /// Kept between frames for their capacity.

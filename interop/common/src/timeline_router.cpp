@@ -28,6 +28,13 @@ void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cuda
   check(cudaSignalExternalSemaphoresAsync(&timeline, &params, 1, stream), "make graphics wait for CUDA");
 }
 
+void note_stall_until(cudaExternalSemaphore_t timeline, std::uint64_t value, CUctx_st* context) {
+  const ContextScope scope(context);
+  const Stream stream(cudaStreamNonBlocking);
+  await_timeline(timeline, value, stream);
+  note_stall(stream);
+}
+
 void TimelineRouter::import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda) {
   graphics_progress_ = import_timeline(std::move(of_graphics));
   cuda_progress_ = import_timeline(std::move(of_cuda.handle));
@@ -35,13 +42,9 @@ void TimelineRouter::import_timelines(OsHandle of_graphics, ExportedTimeline of_
 }
 
 void TimelineRouter::guard_clean_up(std::function<bool(std::uint64_t)> reaches) {
-  guard_.emplace([this, reaches = std::move(reaches), device = Device::current()] {
+  guard_.emplace([this, reaches = std::move(reaches)] {
     const std::uint64_t value = awaited_;
-    if (reaches(value)) return;
-    const DeviceScope scope(device);
-    const Stream stream(cudaStreamNonBlocking);
-    await_timeline(graphics_progress_.get(), value, stream);
-    note_stall(stream);
+    if (!reaches(value)) note_stall_until(graphics_progress_.get(), value, graphics_progress_.context());
   });
 }
 
@@ -84,6 +87,9 @@ void TimelineRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
     if (auto& parking = parking_of(*loan.link)) parking->cuda_done = signalled_;
   }
   if (const Objects objects = moving(loans); !objects.empty()) return_to_graphics(objects, signalled_);
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::read_only && !parking_of(*loan.link)) note_written(loan.link->carrier().object());
+  }
   failure.rethrow();
 }
 
@@ -96,6 +102,7 @@ void TimelineRouter::unpark(Link& link) {
   auto& parking = parking_of(link);
   if (!parking) return;
   return_parked(std::array<const GraphicsObject*, 1>{&link.object()}, parking->cuda_done);
+  if (parking->cuda_done != 0) note_written(link.object());
   parking.reset();
 }
 

@@ -9,6 +9,9 @@ namespace cugfx::detail {
 void await_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
 void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
 
+/// Notes a stall that lasts until the timeline, which was imported in this context, reaches the value.
+void note_stall_until(cudaExternalSemaphore_t timeline, std::uint64_t value, CUctx_st* context);
+
 /// The external route: hands over with two timelines, one that only graphics signals and one that only CUDA does.
 class TimelineRouter : public Router {
  public:
@@ -33,6 +36,8 @@ class TimelineRouter : public Router {
   /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
   virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
   virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
+  /// Called for each object that CUDA may have written, once graphics has it back.
+  virtual void note_written(const GraphicsObject& /*object*/) {}
 
  private:
   /// Those that are not parked.

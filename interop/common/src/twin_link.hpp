@@ -9,6 +9,8 @@ class TwinLink : public Link {
  public:
   using Link::Link;
 
+  [[nodiscard]] bool staged() const final { return true; }
+
   std::byte* address(Space space) final { return twin().address(space); }
   cudaSurfaceObject_t surface(Space space, int level) final { return twin().surface(space, level); }
   cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) final {

@@ -1,5 +1,7 @@
 #include "blitter.hpp"
 
+#include "fail.hpp"
+
 namespace cugfx::gl {
 
 using detail::Description;
@@ -7,29 +9,6 @@ using detail::Piece;
 using detail::Toward;
 
 namespace {
-
-class SwitchedOff {
- public:
-  SwitchedOff(const Api& gl, GLenum capability)
-      : gl_(gl), capability_(capability), was_on_(gl.IsEnabled(capability) == GL_TRUE) {
-    if (was_on_) set(gl.Disable, gl.Disablei);
-  }
-  ~SwitchedOff() {
-    if (was_on_) set(gl_.Enable, gl_.Enablei);
-  }
-  SwitchedOff(const SwitchedOff&) = delete;
-  SwitchedOff& operator=(const SwitchedOff&) = delete;
-
- private:
-  /// Each viewport has a scissor test, and a blit heeds only the first.
-  void set(PFNGLENABLEPROC all, PFNGLENABLEIPROC one) const {
-    capability_ == GL_SCISSOR_TEST&& gl_.ARB_viewport_array != 0 ? one(capability_, 0) : all(capability_);
-  }
-
-  const Api& gl_;
-  GLenum capability_;
-  bool was_on_;
-};
 
 Piece in_proxy(Piece slice) {
   slice.level = 0;
@@ -56,10 +35,49 @@ void Blitter::fit(std::unique_ptr<Blitter>& blitter, const Api& gl, const Descri
     blitter = std::make_unique<Blitter>(gl, description, internal_format);
 }
 
-void Blitter::read(const Piece& piece, Linear linear, const Attach& attach) const {
-  // Where OpenGL reads only whole levels, the proxy must be complete for the first piece.
-  if (piece.box.offset.y == 0) blit({.box = {{}, description_.extent}}, Toward::linear, attach);
-  proxy_.copy(description_, piece, linear, Toward::linear);
+void Blitter::copy_renderbuffer(GLuint renderbuffer, const Piece& piece, Linear linear, Toward toward) const {
+  const bool keeps_stencil = toward == Toward::image && format_info(description_.texel_format()).has_stencil();
+  const bool blits = (gl_.ARB_copy_image == 0 || keeps_stencil) && !may_discard_blits(gl_);
+  if (!blits && gl_.ARB_copy_image == 0)
+    detail::fail(ErrorCode::opengl, description_.name,
+                 "before OpenGL 4.3, it cannot be copied during conditional rendering");
+  const auto move = [&](const Box& rows, Toward way) {
+    const auto attach = [&](GLenum framebuffer, GLenum attachment, int /*slice*/) {
+      gl_.FramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, renderbuffer);
+    };
+    blits ? blit({.box = rows}, way, attach) : copy_rows(renderbuffer, rows, way);
+  };
+  if (toward == Toward::linear) {
+    // Where OpenGL reads only whole levels, the proxy must be complete for the first piece.
+    if (piece.box.offset.y == 0) move({{}, description_.extent}, Toward::linear);
+    proxy_.copy(description_, piece, linear, Toward::linear);
+    return;
+  }
+  if (keeps_stencil && !blits) {
+    move(piece.box, Toward::linear);
+    proxy_.merge_depth(description_, piece, linear);
+  } else {
+    proxy_.write(description_, piece, linear);
+  }
+  move(piece.box, Toward::image);
+}
+
+void Blitter::clear_renderbuffer(GLuint renderbuffer) const {
+  proxy_.clear(description_);
+  copy_rows(renderbuffer, {{}, description_.extent}, Toward::image);
+}
+
+void Blitter::copy_rows(GLuint renderbuffer, const Box& rows, Toward toward) const {
+  const auto y = static_cast<GLint>(rows.offset.y);
+  const auto copy = [&](GLuint from, GLenum from_target, GLuint to, GLenum to_target) {
+    gl_.CopyImageSubData(from, from_target, 0, 0, y, 0, to, to_target, 0, 0, y, 0,
+                         static_cast<GLsizei>(rows.extent.width), static_cast<GLsizei>(rows.extent.height), 1);
+  };
+  if (toward == Toward::image) {
+    copy(proxy_.id(), GL_TEXTURE_2D, renderbuffer, GL_RENDERBUFFER);
+  } else {
+    copy(renderbuffer, GL_RENDERBUFFER, proxy_.id(), GL_TEXTURE_2D);
+  }
 }
 
 void Blitter::write(const Piece& piece, Linear linear, const Attach& attach) const {

@@ -6,7 +6,7 @@
 
 namespace cugfx::gl {
 
-/// Copies by way of a 2D texture and a blit. That is how to reach a renderbuffer, and to write depth while keeping
+/// Copies by way of a 2D texture. That is how to reach a renderbuffer, and to write depth while keeping
 /// stencil.
 class Blitter {
  public:
@@ -18,10 +18,14 @@ class Blitter {
   static void fit(std::unique_ptr<Blitter>& blitter, const Api& gl, const detail::Description& description,
                   GLenum internal_format);
 
-  void read(const detail::Piece& piece, Linear linear, const Attach& attach) const;
+  /// It blits only where it must, because conditional rendering discards blits.
+  void copy_renderbuffer(GLuint renderbuffer, const detail::Piece& piece, Linear linear, detail::Toward toward) const;
+  /// This zeroes stencil too. It needs `GL_ARB_copy_image`.
+  void clear_renderbuffer(GLuint renderbuffer) const;
   void write(const detail::Piece& piece, Linear linear, const Attach& attach) const;
 
  private:
+  void copy_rows(GLuint renderbuffer, const Box& rows, detail::Toward toward) const;
   void blit(const detail::Piece& slice, detail::Toward toward, const Attach& attach) const;
 
   const Api& gl_;

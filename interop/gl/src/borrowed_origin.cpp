@@ -44,6 +44,14 @@ class BorrowedOrigin final : public RegisteringOrigin {
 
   void enter(std::string_view name) override { enter_session(*this, name); }
 
+  [[nodiscard]] bool foreign() const override { return true; }
+  [[nodiscard]] bool may_gain_levels() const override { return true; }
+
+  void look_for_changes(Resource& resource) override {
+    const auto session = std::static_pointer_cast<detail::Session>(maker());
+    if (session && session->is_current()) resource.catch_up();
+  }
+
   void refresh(Resource& resource) override {
     const GlStorage now = object(resource.name())->storage();
     if (now == linked_) return;

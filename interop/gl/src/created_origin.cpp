@@ -14,19 +14,18 @@ namespace {
 /// Makes a new object for each size.
 class CreatedOrigin final : public RegisteringOrigin {
  public:
-  CreatedOrigin(GlSession& session, const Description& description, const Sharing& sharing)
-      : RegisteringOrigin(session, sharing) {
+  CreatedOrigin(GlSession& session, const Description& description, const Sharing& asked)
+      : RegisteringOrigin(session, asked) {
     std::string obstacle;
-    if (sharing.route.value_or(Route::external) == Route::external && !sharing.through_host) {
+    if (asked.route.value_or(Route::external) == Route::external && !asked.through_host) {
       obstacle = external_obstacle(session, description);
       if (obstacle.empty()) obstacle = session.external_router().exporter().obstacle(description);
-      if (obstacle.empty() || sharing.route) {
-        set_route(session.choose_route(sharing, description.name, Route::external, obstacle));
+      if (obstacle.empty() || asked.route) {
+        set_route(session.choose_route(asked, description.name, Route::external, obstacle));
         return;
       }
     }
-    choose(session, description, own_format(description));
-    if (route().route == Route::registered) set_route({Route::registered, obstacle});
+    choose_after_external(session, description, obstacle);
   }
 
   [[nodiscard]] bool parks() const override { return route().route == Route::external; }
@@ -34,25 +33,43 @@ class CreatedOrigin final : public RegisteringOrigin {
   std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
     const std::shared_ptr<GlSession> session = entered(description.name);
     const DeviceScope scope(device());
-    const std::shared_ptr<Importable> object = make_object(*session, description);
-    return adopt_cleared(*session, give_memory(*session, object, description), [&](Link& link) {
-      suits_cuda_clear(*session, description, route().route) ? clear_with_cuda(*session, link, description)
-                                                             : object->clear(description);
-    });
+    std::shared_ptr<Importable> object = make_object(*session, description);
+    const RouteInfo before = route();
+    try {
+      std::unique_ptr<Link> link =
+          before.route == Route::external ? try_external(*session, object, description) : nullptr;
+      if (!link) {
+        object->allocate(description, own_format(description));
+        object->require_storage(description);
+        link = register_or_stage(*session, object, description);
+      }
+      return adopt_cleared(*session, std::move(link), [&](Link& made) {
+        suits_cuda_clear(*session, description, route().route) ? clear_with_cuda(*session, made, description)
+                                                               : object->clear(description);
+      });
+    } catch (...) {
+      set_route(before);
+      throw;
+    }
   }
 
  private:
-  std::unique_ptr<Link> give_memory(GlSession& session, const std::shared_ptr<Importable>& object,
-                                    const Description& description) {
-    if (route().route != Route::external) {
-      object->allocate(description, own_format(description));
-      object->require_storage(description);
-      return register_or_stage(session, object, description);
+  void choose_after_external(GlSession& session, const Description& description, const std::string& obstacle) {
+    choose(session, description, own_format(description));
+    if (route().route == Route::registered) set_route({Route::registered, obstacle});
+  }
+
+  /// If the route refuses this size, it chooses the next one and replaces the object, which may have storage by then.
+  std::unique_ptr<Link> try_external(GlSession& session, std::shared_ptr<Importable>& object,
+                                     const Description& description) {
+    try {
+      return link_new_memory(session, object, description);
+    } catch (const Error& error) {
+      if (!is_refusal_of_route(error) || sharing().route) throw;
+      choose_after_external(session, description, error.what());
     }
-    const detail::ExportedMemory exported = session.external_router().exporter().allocate(description);
-    const ExternalMemory memory{exported.handle.get(), exported.size, 0, true};
-    object->import(description, memory);
-    return link_external(session, object, description, memory, exported.color_attachment);
+    object = make_object(session, description);
+    return nullptr;
   }
 };
 

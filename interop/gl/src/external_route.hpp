@@ -17,6 +17,9 @@ class ExternalRouter final : public detail::TimelineRouter {
  private:
   std::uint64_t leave_graphics(Objects objects) override;
   void return_to_graphics(Objects objects, std::uint64_t after) override;
+  void note_written(const detail::GraphicsObject& object) override {
+    static_cast<const Importable&>(object).note_outside_write();
+  }
   /// Both of OpenGL's semaphore operations take the same arguments.
   void use_timeline(PFNGLWAITSEMAPHOREEXTPROC operation, GLuint timeline, std::uint64_t value, Objects objects);
 

@@ -4,6 +4,7 @@
 #include "gl_buffer.hpp"
 #include "gl_renderbuffer.hpp"
 #include "imported_origin.hpp"
+#include "texture_views.hpp"
 
 namespace cugfx::gl {
 
@@ -30,9 +31,11 @@ std::shared_ptr<Resource> share_image(GlSession& session, const std::shared_ptr<
   const Format format = format_of(storage.internal_format, name);
   if (expected && native_format(*expected).internal_format != native_format(format).internal_format)
     fail(ErrorCode::unsupported_format, name, "it is ", format, ", not the expected ", *expected);
-  return share_borrowed(session, object,
-                        detail::describe({.format = expected.value_or(format), .kind = kind, .name = name}, sharing),
-                        sharing);
+  auto image = share_borrowed(
+      session, object, detail::describe({.format = expected.value_or(format), .kind = kind, .name = name}, sharing),
+      sharing);
+  if (object->target() != GL_RENDERBUFFER) join_views(session, *image);
+  return session.resources().add(std::move(image));
 }
 
 }  // namespace
@@ -66,14 +69,16 @@ Image Context::register_renderbuffer(unsigned renderbuffer, const Sharing& shari
 Context::Elements Context::register_elements(unsigned buffer, std::size_t element_size, const Sharing& sharing) {
   GlSession& gl_session = entered(session());
   const auto object = std::make_shared<GlBuffer>(gl_session.gl(), buffer, text("GL buffer ", buffer));
-  return share_borrowed(gl_session, object, detail::describe_buffer(object->name(), 0, element_size, sharing), sharing);
+  return gl_session.resources().add(
+      share_borrowed(gl_session, object, detail::describe_buffer(object->name(), 0, element_size, sharing), sharing));
 }
 
 Image Context::create_image(const ImageDesc& desc, const Sharing& sharing) {
   GlSession& gl_session = entered(session());
   const Description description = detail::describe(desc, sharing);
   require_format(gl_session.gl(), desc.format, desc.name);
-  return Image(std::make_shared<Resource>(description, make_created_origin(gl_session, description, sharing)));
+  return Image(gl_session.resources().add(
+      std::make_shared<Resource>(description, make_created_origin(gl_session, description, sharing))));
 }
 
 Context::Elements Context::make_empty_buffer(const BufferDesc& desc, std::size_t element_size, const Sharing& sharing) {
@@ -87,16 +92,16 @@ Image Context::import_image(const ExternalMemory& memory, const ImageDesc& desc,
   const Description description = detail::describe(desc, sharing);
   require_format(gl_session.gl(), desc.format, desc.name);
   const FormatInfo info = format_info(desc.format);
-  return Image(std::make_shared<Resource>(description,
-                                          make_imported_origin(gl_session, description, sharing, memory,
-                                                               attachment && !info.has_depth() && !info.compressed())));
+  const bool as_attachment = attachment && !info.has_depth() && !info.compressed();
+  return Image(gl_session.resources().add(std::make_shared<Resource>(
+      description, make_imported_origin(gl_session, description, sharing, memory, as_attachment))));
 }
 
 Context::Elements Context::import_elements(const ExternalMemory& memory, const BufferDesc& desc,
                                            std::size_t element_size, const Sharing& sharing) {
   const Description description = detail::describe_buffer(desc.name, 0, element_size, sharing).resized(desc.count);
-  return std::make_shared<Resource>(description,
-                                    make_imported_origin(entered(session()), description, sharing, memory, false));
+  return session().resources().add(std::make_shared<Resource>(
+      description, make_imported_origin(entered(session()), description, sharing, memory, false)));
 }
 
 }  // namespace cugfx::gl

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include <cugfx/gl.hpp>
+
 #include "current_context.hpp"
 
 namespace cugfx::gl {
@@ -11,6 +13,11 @@ namespace cugfx::gl {
 /// The borrowed OpenGL context.
 struct Api : GladGLContext {
   const void* context = nullptr;
+  /// Only the compatibility profile has it.
+  void (*pixel_transfer)(GLenum setting, GLfloat value) = nullptr;
+
+  /// Loads every function, for the context that is current. Throws if there is none, or it is too old.
+  static Api load(const Loader& loader);
 
   [[nodiscard]] bool is_current() const { return current_context() == context; }
   [[nodiscard]] GLint integer(GLenum name) const {
@@ -38,6 +45,25 @@ class Binding {
   GLenum target_;
   GLuint previous_;
 };
+
+/// Switches a capability off for a scope.
+class SwitchedOff {
+ public:
+  SwitchedOff(const Api& gl, GLenum capability);
+  ~SwitchedOff();
+  SwitchedOff(const SwitchedOff&) = delete;
+  SwitchedOff& operator=(const SwitchedOff&) = delete;
+
+ private:
+  void set(PFNGLENABLEPROC all, PFNGLENABLEIPROC one) const;
+
+  const Api& gl_;
+  GLenum capability_;
+  bool was_on_;
+};
+
+/// Whether OpenGL may now be discarding blits, because the application has begun conditional rendering.
+bool may_discard_blits(const Api& gl);
 
 /// Owns one name, unless it is 0.
 class OwnedName {

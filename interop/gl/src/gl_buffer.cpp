@@ -17,7 +17,35 @@ GlStorage GlBuffer::storage() const {
   const Binding binding = bind(target(), id());
   GLint64 bytes = 0;
   gl().GetBufferParameteri64v(target(), GL_BUFFER_SIZE, &bytes);
-  return {bytes};
+  const bool persistent =
+      gl().ARB_buffer_storage != 0 && (parameter(GL_BUFFER_STORAGE_FLAGS) & GL_MAP_PERSISTENT_BIT) != 0;
+  if (parameter(GL_BUFFER_MAPPED) != GL_FALSE && (parameter(GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT) == 0)
+    detail::fail(ErrorCode::already_mapped, name(), "OpenGL has it mapped; call glUnmapBuffer first");
+  return {.extent = bytes, .persistent = persistent};
+}
+
+GLint GlBuffer::parameter(GLenum name) const {
+  GLint value = 0;
+  gl().GetBufferParameteriv(target(), name, &value);
+  return value;
+}
+
+std::string_view GlBuffer::registration_obstacle() const {
+  return storage().persistent ? "CUDA works on a separate copy of a buffer that can be mapped persistently" : "";
+}
+
+/// The copy replaces the whole buffer, so it must not land after the host's next write.
+void GlBuffer::finish_copies() const {
+  if (!storage().persistent) return;
+  if (gl().ARB_shader_image_load_store != 0) gl().MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+  gl().Finish();
+}
+
+void GlBuffer::note_outside_write() const {
+  const Binding own = bind(target(), id());
+  const Binding spare = bind(GL_COPY_READ_BUFFER, spare_);
+  gl().CopyBufferSubData(target(), GL_COPY_READ_BUFFER, 0, 0, 1);
+  gl().CopyBufferSubData(GL_COPY_READ_BUFFER, target(), 0, 0, 1);
 }
 
 void GlBuffer::allocate(const Description& description, GLenum /*internal_format*/) const {
@@ -26,7 +54,10 @@ void GlBuffer::allocate(const Description& description, GLenum /*internal_format
                   GL_DYNAMIC_COPY);
 }
 
-void GlBuffer::use_memory(const Description& description, GLuint memory, std::uint64_t offset) const {
+void GlBuffer::use_memory(const Description& description, GLuint memory, std::uint64_t offset) {
+  spare_ = {gl(), gl().GenBuffers, gl().DeleteBuffers};
+  const Binding spare = bind(GL_COPY_READ_BUFFER, spare_);
+  gl().BufferData(GL_COPY_READ_BUFFER, 4, nullptr, GL_STATIC_COPY);
   const Binding binding = bind(target(), id());
   gl().BufferStorageMemEXT(target(), static_cast<GLsizeiptr>(description.size_bytes()), memory, offset);
 }

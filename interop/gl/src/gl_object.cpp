@@ -10,6 +10,18 @@ using detail::Description;
 using detail::fail;
 using detail::Piece;
 
+GlObject::GlObject(const Api& gl, GLenum target, GLuint borrowed, std::string name)
+    : gl_(gl), target_(target), id_(borrowed), name_(std::move(name)) {
+  using Kind = detail::ContentsId::Kind;
+  const Kind of_image = target == GL_RENDERBUFFER ? Kind::renderbuffer : Kind::image;
+  set_contents({target == GL_COPY_WRITE_BUFFER ? Kind::buffer : of_image, id_});
+}
+
+bool GlObject::stands_for(const GraphicsObject& other) const {
+  const auto& that = static_cast<const GlObject&>(other);
+  return target_ == that.target_ && (id_ == that.id_ || contents().kind == detail::ContentsId::Kind::file);
+}
+
 void GlObject::require_object(GLboolean exists, std::string_view kind) const {
   if (exists == GL_FALSE)
     fail(ErrorCode::invalid_argument, name_, "the current context has no such ", kind,

@@ -15,6 +15,8 @@ struct GlStorage {
   GLenum internal_format = 0;
   int layers = 0;
   int levels = 1;
+  /// The host may keep a buffer mapped while OpenGL uses it.
+  bool persistent = false;
 
   friend bool operator==(const GlStorage&, const GlStorage&) = default;
 };
@@ -48,14 +50,17 @@ class GlObject : public detail::GraphicsObject {
   /// What keeps CUDA from registering it, apart from its format and shape, if anything.
   [[nodiscard]] virtual std::string_view registration_obstacle() const { return {}; }
 
+  /// Called after copies into it. It waits for them if the host can see the storage directly.
+  virtual void finish_copies() const {}
+  [[nodiscard]] bool stands_for(const GraphicsObject& other) const final;
+
   /// Throws `out_of_memory` unless it has the storage that it was just given.
   void require_storage(const detail::Description& description) const;
   /// By uploading zeros, unless the kind of object has a faster way.
   virtual void clear(const detail::Description& description) const;
 
  protected:
-  GlObject(const Api& gl, GLenum target, GLuint borrowed, std::string name)
-      : gl_(gl), target_(target), id_(borrowed), name_(std::move(name)) {}
+  GlObject(const Api& gl, GLenum target, GLuint borrowed, std::string name);
   GlObject(const Api& gl, GLenum target, OwnedName owned, std::string name)
       : GlObject(gl, target, GLuint{owned}, std::move(name)) {
     owned_ = std::move(owned);
@@ -81,12 +86,15 @@ class Importable : public GlObject {
  public:
   /// Throws if OpenGL refuses the memory.
   void import(const detail::Description& description, const ExternalMemory& place);
+  /// NVIDIA's driver keeps a copy in host memory of what the application has read back, and does not learn from a
+  /// semaphore that it is out of date. This has OpenGL write a little of imported storage with what it holds already.
+  virtual void note_outside_write() const = 0;
 
  protected:
   using GlObject::GlObject;
 
  private:
-  virtual void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) const = 0;
+  virtual void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) = 0;
 
   OwnedName memory_;
 };

@@ -36,14 +36,16 @@ void GlRenderbuffer::allocate(const Description& description, GLenum internal_fo
 void GlRenderbuffer::copy(const Description& description, const detail::Piece& piece, Linear linear,
                           detail::Toward toward) const {
   Blitter::fit(blitter_, gl(), description, storage().internal_format);
-  const auto attach = [this](GLenum framebuffer, GLenum attachment, int /*slice*/) {
-    gl().FramebufferRenderbuffer(framebuffer, attachment, GL_RENDERBUFFER, id());
-  };
-  if (toward == detail::Toward::image) {
-    blitter_->write(piece, linear, attach);
-  } else {
-    blitter_->read(piece, linear, attach);
+  blitter_->copy_renderbuffer(id(), piece, linear, toward);
+}
+
+void GlRenderbuffer::clear(const Description& description) const {
+  if (gl().ARB_copy_image == 0 || description.extent.empty()) {
+    GlObject::clear(description);
+    return;
   }
+  Blitter::fit(blitter_, gl(), description, storage().internal_format);
+  blitter_->clear_renderbuffer(id());
 }
 
 }  // namespace cugfx::gl

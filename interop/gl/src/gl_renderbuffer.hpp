@@ -12,6 +12,7 @@ class GlRenderbuffer final : public GlObject {
   [[nodiscard]] GlStorage storage() const override;
   void require_resizable(const detail::Description& description) const override;
   void allocate(const detail::Description& description, GLenum internal_format) const override;
+  void clear(const detail::Description& description) const override;
   void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
             detail::Toward toward) const override;
 

@@ -1,26 +1,11 @@
 #include "gl_session.hpp"
 
+#include "clean_up.hpp"
 #include "fail.hpp"
-#include "stall.hpp"
 
 namespace cugfx::gl {
 
-using detail::fail;
-
 namespace {
-
-Api load(const Loader& loader) {
-  Api gl{};
-  gl.context = current_context();
-  if (gl.context == nullptr) fail(ErrorCode::no_context, {}, "no OpenGL context is current on this thread");
-  const auto get = [](void* erased, const char* name) { return (*static_cast<const Loader*>(erased))(name); };
-  gladLoadGLContextUserPtr(&gl, get, const_cast<Loader*>(&loader));
-  const bool embedded =
-      gl.VERSION_1_0 != 0 &&
-      std::string_view(reinterpret_cast<const char*>(gl.GetString(GL_VERSION))).starts_with("OpenGL ES");
-  if (gl.VERSION_3_3 == 0 || embedded) fail(ErrorCode::opengl, {}, "cugfx needs desktop OpenGL 3.3 or later");
-  return gl;
-}
 
 detail::GraphicsDevice device_of(const Api& gl) {
   detail::GraphicsDevice device{"OpenGL", reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)), {}};
@@ -32,7 +17,7 @@ detail::GraphicsDevice device_of(const Api& gl) {
 
 }  // namespace
 
-GlSession::GlSession(const Loader& loader, const RunnerOptions& options) : GlSession(load(loader), options) {}
+GlSession::GlSession(const Loader& loader, const RunnerOptions& options) : GlSession(Api::load(loader), options) {}
 
 GlSession::GlSession(const Api& gl, const RunnerOptions& options) : Session(options, device_of(gl)), gl_(gl) {}
 

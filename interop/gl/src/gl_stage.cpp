@@ -3,6 +3,7 @@
 #include "fail.hpp"
 #include "gl_buffer.hpp"
 #include "local_storage.hpp"
+#include "own_objects.hpp"
 #include "staged_route.hpp"
 
 namespace cugfx::gl {
@@ -39,6 +40,7 @@ class GlStage final : public detail::HostStage {
     if (gl_.ARB_shader_image_load_store != 0) gl_.MemoryBarrier(GL_ALL_BARRIER_BITS);
     const Linear linear = buffer_ ? Linear{buffer_->id()} : Linear{0, memory_};
     for (const detail::Piece& piece : pieces) object_.copy(description_, piece, linear, toward);
+    if (toward == detail::Toward::image) object_.finish_copies();
   }
 
   std::byte* memory() override { return memory_; }
@@ -77,17 +79,17 @@ std::unique_ptr<detail::Link> stage(GlSession& session, const std::shared_ptr<Gl
   const Api& gl = session.gl();
   const std::optional<Device> device = session.device();
   if (device && !route.through_host) {
+    // The carrier is imported memory, because the driver may move a buffer of its own away from CUDA's mapping of it.
     const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
     const auto buffer = std::make_shared<GlBuffer>(gl, description.name);
-    buffer->allocate(bytes, 0);
-    buffer->require_storage(bytes);
     try {
+      if (const std::string& obstacle = session.external_obstacle(); !obstacle.empty())
+        throw Error(ErrorCode::vulkan, {}, obstacle);
       return stage_on_gpu(description, *device, object, std::make_unique<GlStage>(gl, *object, description, buffer),
-                          session.registered_router().link(bytes, buffer, session.stream()));
+                          link_new_memory(session, buffer, bytes));
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::cuda) throw;
-      route.through_host = true;
-      session.log(detail::text("copying through host memory: ", error.what()));
+      if (!is_refusal_of_route(error)) throw;
+      session.stage_through_host_instead(route, error);
     }
   }
   return stage_through_host(description, device, object, std::make_unique<GlStage>(gl, *object, description));

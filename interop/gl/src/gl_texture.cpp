@@ -11,12 +11,25 @@ namespace cugfx::gl {
 using detail::Description;
 using detail::Piece;
 
+namespace {
+
+/// A float of depth, then a word with the stencil in its low byte.
+constexpr NativeFormat depth_and_stencil{GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV};
+
+Piece with_stencil(const Piece& depth) { return {depth.level, depth.box, 0, 2 * depth.bytes}; }
+
+}  // namespace
+
 template <class Name>
 GlTexture::GlTexture(const Api& gl, const TextureTarget& kind, Name id, const std::string& name)
     : Importable(gl, kind.target, std::move(id), name), kind_(kind) {}
 
 GlTexture::GlTexture(const Api& gl, GLuint id, const std::string& name)
-    : GlTexture(gl, target_of(gl, id, name), id, name) {}
+    : GlTexture(gl, target_of(gl, id, name), id, name) {
+  if (gl.ARB_texture_view == 0) return;
+  const Binding binding = bind();
+  view_origin_ = {parameter(GL_TEXTURE_VIEW_MIN_LEVEL), parameter(GL_TEXTURE_VIEW_MIN_LAYER)};
+}
 
 GlTexture::GlTexture(const Api& gl, const Description& description)
     : GlTexture(gl, target_for(description), OwnedName(gl, gl.GenTextures, gl.DeleteTextures), description.name) {
@@ -93,8 +106,17 @@ GlStorage GlTexture::storage() const {
 }
 
 std::string_view GlTexture::registration_obstacle() const {
+  if (view_origin_.level != 0 || view_origin_.slice != 0)
+    return "CUDA takes a texture view for the first level and layer of its storage";
   const Binding binding = bind();
   return parameter(GL_TEXTURE_BASE_LEVEL) == 0 ? "" : "its base level is not 0";
+}
+
+void GlTexture::note_outside_write() const {
+  for (GLint level = 0; level < whole_block_levels_; ++level) {
+    gl().CopyImageSubData(id(), target(), level, 0, 0, 0, spare_, GL_TEXTURE_2D, 0, 0, 0, 0, block_side_, block_side_, 1);
+    gl().CopyImageSubData(spare_, GL_TEXTURE_2D, 0, 0, 0, 0, id(), target(), level, 0, 0, 0, block_side_, block_side_, 1);
+  }
 }
 
 void GlTexture::require_resizable(const Description& description) const {
@@ -127,7 +149,7 @@ void GlTexture::allocate(const Description& description, GLenum internal_format)
   }
 }
 
-void GlTexture::use_memory(const Description& description, GLuint memory, std::uint64_t offset) const {
+void GlTexture::use_memory(const Description& description, GLuint memory, std::uint64_t offset) {
   const GLenum internal = native_format(description.texel_format()).internal_format;
   const GLsizei levels = description.level_count();
   const GlBox size(kind_, {{}, description.level_extent(0)});
@@ -137,6 +159,16 @@ void GlTexture::use_memory(const Description& description, GLuint memory, std::u
     gl().TexStorageMem2DEXT(target(), levels, internal, size.width, size.height, memory, offset);
   if (kind_.dimensions() == 3)
     gl().TexStorageMem3DEXT(target(), levels, internal, size.width, size.height, size.depth, memory, offset);
+  if (gl().ARB_copy_image == 0 || gl().ARB_texture_storage == 0) return;
+
+  block_side_ = format_info(description.texel_format()).block_side();
+spare_ = {gl(), gl().GenTextures, gl().DeleteTextures};
+  const Binding spare(gl(), gl().BindTexture, GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, spare_);
+  gl().TexStorage2D(GL_TEXTURE_2D, 1, internal, block_side_, block_side_);
+  gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  const Box block{{}, {block_side_, block_side_}};
+  while (whole_block_levels_ < levels && Box{{}, description.level_extent(whole_block_levels_)}.contains(block)) ++whole_block_levels_;
 }
 
 void GlTexture::attach(GLenum framebuffer, GLenum attachment, int level, int slice) const {
@@ -152,6 +184,13 @@ void GlTexture::attach(GLenum framebuffer, GLenum attachment, int level, int sli
 
 void GlTexture::clear(const Description& description) const {
   const FormatInfo info = format_info(description.texel_format());
+  if (info.has_stencil() && !description.extent.empty()) {
+    for (const Piece& piece : cut_into_pieces(description, std::size_t{2} << 20U)) {
+      std::vector<std::byte> zeros(with_stencil(piece).bytes);
+      write_as(depth_and_stencil, with_stencil(piece), {.client = zeros.data()});
+    }
+    return;
+  }
   if (gl().ARB_clear_texture == 0 || info.compressed() || info.has_depth() || description.extent.empty()) {
     GlObject::clear(description);
     return;
@@ -163,19 +202,40 @@ void GlTexture::clear(const Description& description) const {
 
 void GlTexture::copy(const Description& description, const Piece& piece, Linear linear, detail::Toward toward) const {
   if (toward == detail::Toward::linear) {
-    read(description, piece, linear);
-  } else if (format_info(description.texel_format()).has_stencil()) {
+    read_as(native_format(description.texel_format()), piece, linear);
+  } else if (!format_info(description.texel_format()).has_stencil()) {
+    write(description, piece, linear);
+  } else if (may_discard_blits(gl())) {
+    merge_depth(description, piece, linear);
+  } else {
     Blitter::fit(blitter_, gl(), description, storage().internal_format);
     blitter_->write(piece, linear, [&](GLenum framebuffer, GLenum attachment, int slice) {
       attach(framebuffer, attachment, piece.level, slice);
     });
-  } else {
-    write(description, piece, linear);
   }
 }
 
-void GlTexture::read(const Description& description, const Piece& piece, Linear linear) const {
-  const auto [internal, layout, type] = native_format(description.texel_format());
+void GlTexture::merge_depth(const Description& description, const Piece& piece, Linear linear) const {
+  if (gl().ARB_get_texture_sub_image == 0)
+    detail::fail(ErrorCode::opengl, description.name,
+                 "before OpenGL 4.5, its depth cannot be written during conditional rendering");
+  std::vector<float> depths(piece.bytes / sizeof(float));
+  if (linear.buffer == 0) {
+    std::memcpy(depths.data(), linear.pointer_to(piece), piece.bytes);
+  } else {
+    const Binding source(gl(), gl().BindBuffer, GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER, linear.buffer);
+    gl().GetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(piece.offset),
+                          static_cast<GLsizeiptr>(piece.bytes), depths.data());
+  }
+  std::vector<float> pairs(2 * depths.size());
+  const Linear merged{.client = reinterpret_cast<std::byte*>(pairs.data())};
+  read_as(depth_and_stencil, with_stencil(piece), merged);
+  for (std::size_t i = 0; i < depths.size(); ++i) pairs[2 * i] = depths[i];
+  write_as(depth_and_stencil, with_stencil(piece), merged);
+}
+
+void GlTexture::read_as(const NativeFormat& native, const Piece& piece, Linear linear) const {
+  const auto [internal, layout, type] = native;
   const bool compressed = layout == 0;
   const TightPixelStore store(gl(), TightPixelStore::pack, linear.buffer);
   if (gl().ARB_get_texture_sub_image != 0) {
@@ -204,7 +264,10 @@ void GlTexture::read(const Description& description, const Piece& piece, Linear 
 }
 
 void GlTexture::write(const Description& description, const Piece& piece, Linear linear) const {
-  const NativeFormat native = native_format(description.texel_format());
+  write_as(native_format(description.texel_format()), piece, linear);
+}
+
+void GlTexture::write_as(const NativeFormat& native, const Piece& piece, Linear linear) const {
   const Binding binding = bind();
   const TightPixelStore store(gl(), TightPixelStore::unpack, linear.buffer);
   const auto write_image = [&](const Piece& image) {

@@ -25,6 +25,7 @@ std::shared_ptr<detail::Origin> make_imported_origin(GlSession& session, const D
                            detail::asks_for_staging(sharing) ? "" : external_obstacle(session, description, memory));
   const std::shared_ptr<Importable> object = make_object(session, description);
   object->import(description, memory);
+  object->set_contents(detail::contents_of(memory));
   auto link = route.route == Route::external ? link_external(session, object, description, memory, attachment)
                                              : stage(session, object, description, route);
   return std::make_shared<detail::FixedOrigin>(session, route, std::move(link));

@@ -35,4 +35,17 @@ std::unique_ptr<Link> link_external(GlSession& session, const std::shared_ptr<Gl
                                                 detail::ImportedPlace{imported, memory.offset, attachment});
 }
 
+std::unique_ptr<Link> link_new_memory(GlSession& session, const std::shared_ptr<Importable>& object,
+                                      const Description& description) {
+  const detail::ExportedMemory exported = session.external_router().exporter().allocate(description);
+  const ExternalMemory memory{exported.handle.get(), exported.size, 0, true};
+  object->import(description, memory);
+  return link_external(session, object, description, memory, exported.color_attachment);
+}
+
+bool is_refusal_of_route(const Error& error) {
+  using enum ErrorCode;
+  return error.code() == too_large || error.code() == cuda || error.code() == vulkan || error.code() == opengl;
+}
+
 }  // namespace cugfx::gl

@@ -16,5 +16,10 @@ std::string external_obstacle(GlSession& session, const detail::Description& des
 std::unique_ptr<detail::Link> link_external(GlSession& session, const std::shared_ptr<GlObject>& object,
                                             const detail::Description& description, const ExternalMemory& memory,
                                             bool attachment);
+/// Gives the object new memory on the external route.
+std::unique_ptr<detail::Link> link_new_memory(GlSession& session, const std::shared_ptr<Importable>& object,
+                                              const detail::Description& description);
+/// Whether an error of `link_new_memory` leaves hope for another route.
+bool is_refusal_of_route(const Error& error);
 
 }  // namespace cugfx::gl

@@ -3,6 +3,7 @@
 #include <cuda_gl_interop.h>
 
 #include "array_storage.hpp"
+#include "clean_up.hpp"
 #include "fail.hpp"
 
 namespace cugfx::gl {
@@ -86,11 +87,12 @@ class RegisteredLink final : public detail::Link {
   }
 
   void drop_views() {
-    if (views_) detail::ignore(cudaDeviceSynchronize());
+    if (views_) detail::finish_before_clean_up(device_);
     views_.reset();
   }
 
   Description description_;
+  Device device_ = Device::current();
   detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration_;
   std::unique_ptr<detail::ArrayStorage> views_;
   void* address_ = nullptr;

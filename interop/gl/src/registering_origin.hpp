@@ -14,6 +14,7 @@ class RegisteringOrigin : public detail::SharedOrigin {
   RegisteringOrigin(GlSession& session, const Sharing& sharing)
       : SharedOrigin(session.device(), session.weak_from_this()), sharing_(sharing) {}
 
+  [[nodiscard]] const Sharing& sharing() const { return sharing_; }
   [[nodiscard]] std::shared_ptr<GlSession> entered(std::string_view name) const;
   void choose(GlSession& session, const detail::Description& description, GLenum internal_format,
               std::string_view obstacle = {});

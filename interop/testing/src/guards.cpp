@@ -3,6 +3,8 @@
 
 #include <cugfx/testing/guards.hpp>
 
+#include "clean_up.hpp"
+#include "device_memory.hpp"
 #include "environment.hpp"
 #include "fail.hpp"
 #include "resource.hpp"
@@ -19,18 +21,17 @@ struct Usage {
       context.wait();
     }
     resources = live_resources();
+    if (const std::optional<Device> device = context.device()) {
+      detail::release_unfreed(*device);
+      device_bytes = memory_of_this_process(*device);
+    }
+    // This comes last, because the first query of memory opens descriptors.
     descriptors = std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-    if (!context.device()) return;
-    const DeviceScope scope(context.device());
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "query the device's memory");
-    device_mib = static_cast<std::ptrdiff_t>((total - free) >> 20U);
   }
 
   std::ptrdiff_t resources = 0;
   std::ptrdiff_t descriptors = 0;
-  std::ptrdiff_t device_mib = 0;
+  std::optional<std::size_t> device_bytes;
 };
 
 }  // namespace
@@ -55,7 +56,9 @@ std::string find_leaks(const std::function<Context&()>& context, int rounds, con
   };
   note(after.resources - before.resources, 0, "images or buffers");
   note(after.descriptors - before.descriptors, 0, "file descriptors");
-  note(after.device_mib - before.device_mib, slack_mib, "MiB of device memory");
+  if (before.device_bytes && after.device_bytes)
+    note(static_cast<std::ptrdiff_t>(*after.device_bytes - *before.device_bytes) / (1 << 20), slack_mib,
+         "MiB of device memory");
   return found;
 }
 

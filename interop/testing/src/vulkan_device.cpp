@@ -4,6 +4,7 @@
 #include <cugfx/testing/guards.hpp>
 #include <cugfx/testing/vulkan_device.hpp>
 
+#include "api.hpp"
 #include "system_library.hpp"
 #include "vulkan_functions.hpp"
 
@@ -187,8 +188,14 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
                                 .enabledExtensionCount = static_cast<std::uint32_t>(needs.extensions.size()),
                                 .ppEnabledExtensionNames = needs.extensions.data()};
   VkDevice device{};
-  check(vkCreateDevice(physical_, &info, nullptr, &device), "create a Vulkan device");
-  device_ = {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
+  {
+    const auto lock = vk::lock_driver();
+    check(vkCreateDevice(physical_, &info, nullptr, &device), "create a Vulkan device");
+  }
+  device_ = {device, [](VkDevice owned) {
+               const auto lock = vk::lock_driver();
+               vkDestroyDevice(owned, nullptr);
+             }};
   // A loader that is older than the layer looks up functions that it does not know, and is warned for it.
   std::erase_if(heard(), [](const std::string& message) { return message.starts_with("vkGetDeviceProcAddr"); });
   vkGetDeviceQueue(device, family_, 0, &queue_);

@@ -1,11 +1,20 @@
 #include "barrier.hpp"
 
+#include <algorithm>
+
 namespace cugfx::vk {
 
 namespace {
 
 ResourceState at_rest(const Object& object, std::uint32_t family) {
   return {.layout = object.image().layout, .queue_family = family};
+}
+
+/// An object that was imported twice must still change layout and owner only once.
+bool has_barrier_for(const Barriers& barriers, const Object& object) {
+  if (object.buffer() != VK_NULL_HANDLE)
+    return std::ranges::count(barriers.buffers, object.buffer(), &VkBufferMemoryBarrier::buffer) != 0;
+  return std::ranges::count(barriers.images, object.image().image, &VkImageMemoryBarrier::image) != 0;
 }
 
 }  // namespace
@@ -17,6 +26,7 @@ void add_barrier(Barriers& barriers, const Object& object, const ResourceState& 
   };
   barriers.source_stages |= from.stages;
   barriers.destination_stages |= to.stages;
+  if (has_barrier_for(barriers, object)) return;
   if (object.buffer() != VK_NULL_HANDLE) {
     barriers.buffers.push_back({VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, nullptr, from.access, to.access, family(from),
                                 family(to), object.buffer(), 0, VK_WHOLE_SIZE});
@@ -29,7 +39,7 @@ void add_barrier(Barriers& barriers, const Object& object, const ResourceState& 
 
 void Barrier::change_layout(const Object& object, VkImageLayout from, VkImageLayout to) {
   const NativeImage& image = object.image();
-  if (image.image != VK_NULL_HANDLE && from != to)
+  if (image.image != VK_NULL_HANDLE && from != to && !has_barrier_for(collected_, object))
     collected_.images.push_back(transition(image.image, from, to, image.aspects));
 }
 
@@ -47,6 +57,10 @@ void Barrier::release(const Object& object, std::uint32_t family) {
 
 void Barrier::acquire(const Object& object, std::uint32_t family) {
   add_barrier(collected_, object, with_cuda, at_rest(object, family));
+}
+
+void Barrier::acquire_as_it_rests(const Object& object, std::uint32_t family) {
+  add_barrier(collected_, object, {object.image().layout, 0, 0, VK_QUEUE_FAMILY_EXTERNAL}, at_rest(object, family));
 }
 
 void Barrier::record(VkCommandBuffer commands, bool host_reads_next) {

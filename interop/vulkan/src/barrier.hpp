@@ -24,6 +24,8 @@ class Barrier {
   /// The same, with a transfer of ownership to CUDA and back.
   void release(const Object& object, std::uint32_t family);
   void acquire(const Object& object, std::uint32_t family);
+  /// From another device or process, which released it in the layout that it rests in.
+  void acquire_as_it_rests(const Object& object, std::uint32_t family);
 
   /// Records what was collected, and starts afresh.
   void record(VkCommandBuffer commands, bool host_reads_next = false);

@@ -1,9 +1,11 @@
 #include "engine_session.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "clear_storage.hpp"
 #include "fail.hpp"
+#include "queue.hpp"
 #include "vk_origins.hpp"
 
 namespace cugfx::vk {
@@ -21,7 +23,7 @@ namespace {
 }  // namespace
 
 EngineSession::EngineSession(const ContextDesc& desc)
-    : VkSession(desc, load_api(desc)), default_family_(desc.queue_family), barrier_(api()) {
+    : VkSession(desc, load_api(desc)), default_family_(desc.queue_family), timeout_(timeout_of(desc)), barrier_(api()) {
   if (desc.queue != nullptr)
     fail(ErrorCode::invalid_argument, {}, "an EngineContext submits nothing, so it takes no queue");
   if (!zero_copy_obstacle().empty())
@@ -31,6 +33,42 @@ EngineSession::EngineSession(const ContextDesc& desc)
 
 EngineSession::~EngineSession() {
   shut_down([this] { wait(); });
+  // After a time-out the semaphores are left alive, but their device may not be.
+  for (const auto& known : timelines_) {
+    if (const auto state = known.lock()) state->promise->stop_watching();
+  }
+}
+
+std::shared_ptr<TimelineState> EngineSession::add_timeline(VkSemaphore borrowed) {
+  const auto state = std::make_shared<TimelineState>(*this, api(), borrowed, timeout_);
+  std::erase_if(timelines_, [](const auto& known) { return known.expired(); });
+  timelines_.push_back(state);
+  return state;
+}
+
+/// CUDA's own waits have no time-out.
+void EngineSession::wait() {
+  const DeviceScope scope(device());
+  const Milestone done = mark();
+  const auto deadline = std::chrono::steady_clock::now() + timeout_;
+  while (!done() && awaits_engine()) {
+    if (std::chrono::steady_clock::now() >= deadline) {
+      expect_stall();
+      fail(ErrorCode::timeout, {}, "CUDA is still waiting for the start of a hand-over; was its submit made?");
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+  Session::wait();
+}
+
+bool EngineSession::awaits_engine() const {
+  // A timeline that was dropped before it was reached has left a stall behind.
+  return std::ranges::any_of(timelines_,
+                             [](const auto& known) {
+                               const std::shared_ptr<TimelineState> state = known.lock();
+                               return state && state->promise->awaits_engine();
+                             }) ||
+         detail::stalled();
 }
 
 RouteInfo EngineSession::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
@@ -41,7 +79,7 @@ RouteInfo EngineSession::route_for(const Sharing& sharing, std::string_view name
 }
 
 std::unique_ptr<detail::Link> EngineSession::stage(const std::shared_ptr<Object>& /*object*/,
-                                                   const Description& description, bool /*through_host*/) {
+                                                   const Description& description, RouteInfo& /*route*/) {
   refuse_staging(description.name);
 }
 
@@ -53,7 +91,7 @@ void EngineSession::clear(detail::Link& link, const Description& description, Ro
 
 bool EngineSession::needs_loan(const detail::Resource& resource) const {
   const auto is_it = [&](const Crossing& crossing) { return crossing.resource.resource().get() == &resource; };
-  if (is_working(resource.origin()) || std::ranges::any_of(released_, is_it)) return false;
+  if (is_working(resource.origin()) || (released_ && std::ranges::any_of(*released_, is_it))) return false;
   fail(ErrorCode::not_mapped, resource.name(), "Vulkan has it; list it in the Handover that runs or maps this work");
 }
 

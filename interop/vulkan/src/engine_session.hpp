@@ -1,6 +1,7 @@
 #pragma once
 
 #include "barrier.hpp"
+#include "engine_timeline.hpp"
 #include "vk_session.hpp"
 
 namespace cugfx::vk {
@@ -11,14 +12,18 @@ class EngineSession final : public VkSession, private CommandTarget {
   explicit EngineSession(const ContextDesc& desc);
   ~EngineSession() override;
 
-  /// The shared resources that the application has released to CUDA, for the call in progress.
-  void set_released(std::span<const Crossing> crossings) { released_ = crossings; }
+  void wait() override;
+  /// With a null semaphore it makes one.
+  std::shared_ptr<TimelineState> add_timeline(VkSemaphore borrowed);
+
+  /// The shared resources that the application has released to CUDA, while a hand-over is being queued.
+  void set_released(std::optional<std::span<const Crossing>> crossings) { released_ = crossings; }
   void record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family);
 
   RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override;
   detail::Router& router() override { return detail::no_router(); }
   std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
-                                      bool through_host) override;
+                                      RouteInfo& route) override;
   void clear(detail::Link& link, const detail::Description& description, Route route) override;
   void take_from_exporter(const Object& /*object*/) override {}
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout /*asked*/) const override { return VK_IMAGE_LAYOUT_GENERAL; }
@@ -29,7 +34,10 @@ class EngineSession final : public VkSession, private CommandTarget {
  private:
   void build(detail::GraphData& graph, detail::Plan& plan) override;
   [[nodiscard]] bool needs_loan(const detail::Resource& resource) const override;
+  [[nodiscard]] bool awaits_engine() const;
   Milestone mark() override;
+  /// Freeing waits for the device, which may be waiting for a start that is submitted after this call.
+  [[nodiscard]] bool may_free() const override { return !released_; }
 
   VkCommandBuffer begin(std::span<const detail::Claim> claims) override;
   void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) override;
@@ -39,7 +47,9 @@ class EngineSession final : public VkSession, private CommandTarget {
   std::uint32_t default_family_;
   std::uint32_t family_ = 0;
   VkCommandBuffer commands_{};
-  std::span<const Crossing> released_;
+  std::optional<std::span<const Crossing>> released_;
+  std::chrono::nanoseconds timeout_;
+  std::vector<std::weak_ptr<TimelineState>> timelines_;
   Barrier barrier_;
 };
 

@@ -4,20 +4,50 @@
 
 #include "fail.hpp"
 #include "platform.hpp"
+#include "timeline_router.hpp"
 
 namespace cugfx::vk {
 
-void Promise::stop_watching() {
+namespace {
+
+/// An engine may drop something before it submits the start of a hand-over, so a drop does not wait long.
+constexpr std::chrono::nanoseconds longest_wait_of_a_drop = std::chrono::seconds(1);
+
+}  // namespace
+
+void Promise::stop_watching() noexcept {
   const std::scoped_lock lock(mutex);
+  // CUDA may still be waiting when nothing is left to tell.
+  if (guard && awaited != 0) detail::look_for_stall();
+  guard.reset();
   watch.reset();
 }
 
-SharedSemaphore::SharedSemaphore(const Api& device, VkSemaphore borrowed, std::shared_ptr<Promise> promise)
+bool Promise::awaits_engine() {
+  const std::scoped_lock lock(mutex);
+  return guard && !reaches_awaited({});
+}
+
+SharedSemaphore::SharedSemaphore(const Api& device, VkSemaphore borrowed, std::shared_ptr<Promise> promise,
+                                 std::chrono::nanoseconds timeout)
     : api(device),
       owned(borrowed == VK_NULL_HANDLE ? make_timeline(api, true) : Owned<VkSemaphore>()),
       native(borrowed == VK_NULL_HANDLE ? owned.get() : borrowed),
       imported(detail::import_timeline(export_timeline(api, native))),
-      promise_(std::move(promise)) {}
+      promise_(std::move(promise)) {
+  promise_->reaches_awaited = [this](std::chrono::nanoseconds patience) {
+    return wait_for_timeline(api, native, promise_->awaited, patience) == VK_SUCCESS;
+  };
+  promise_->guard.emplace([this, patience = std::min(timeout, longest_wait_of_a_drop)] {
+    if (!promise_->reaches_awaited(patience))
+      detail::note_stall_until(imported.get(), promise_->awaited, imported.context());
+  });
+}
+
+void SharedSemaphore::await_on(cudaStream_t stream, std::uint64_t value) {
+  detail::await_timeline(imported.get(), value, stream);
+  promise_->awaited = std::max<std::uint64_t>(promise_->awaited, value);
+}
 
 std::uint64_t SharedSemaphore::counter() const {
   std::uint64_t value = 0;
@@ -30,9 +60,11 @@ void SharedSemaphore::promise(std::uint64_t value, bool cudas_alone) {
   promise_->value = value;
 }
 
-TimelineState::TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed) : owner(&session) {
+TimelineState::TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed,
+                             std::chrono::nanoseconds timeout)
+    : owner(&session) {
   const DeviceScope scope(session.device());
-  keeper = session.adopt(std::make_unique<SharedSemaphore>(api, borrowed, promise));
+  keeper = session.adopt(std::make_unique<SharedSemaphore>(api, borrowed, promise, timeout));
 }
 
 TimelineState::~TimelineState() {

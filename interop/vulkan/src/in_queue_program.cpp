@@ -23,13 +23,14 @@ class InQueueProgram final : public detail::Program {
       : api_(tools.api), target_(tools.target), bound_(passes, Space::vulkan) {
     std::vector<detail::Footprint> footprints;
     for (const auto& pass : passes) {
-      require_portable(*pass);
-      footprints.push_back(footprint_of(*pass));
+      require_portable(*pass, tools.architecture);
+      for (const detail::Use& use : pass->uses) require_reachable(*use.target.resource());
+      footprints.push_back(footprint_of(*pass, tools.architecture));
     }
     const std::vector<detail::Predecessors> predecessors = order(footprints);
     for (std::size_t index = 0; index < passes.size(); ++index) {
       const BoundPass& pass = bound_.passes()[index];
-      limits_.try_emplace(pass.data().kernel, pass.data()).first->second.require(pass);
+      limits_.try_emplace(pass.data().kernel, pass.data(), tools.architecture).first->second.require(pass);
       std::size_t wave = timed ? index : 0;
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
       steps_.push_back({&pass, tools.kernels.function(pass.data()), wave});

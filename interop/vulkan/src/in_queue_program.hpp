@@ -22,6 +22,8 @@ struct QueueTools {
   CommandTarget& target;
   KernelCache& kernels;
   detail::Session& session;
+  /// The GPU's, as `CodeReader` takes it.
+  int architecture;
 };
 
 /// Throws, with the reason, if the graph does not qualify.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fail.hpp"
+#include "kernel_registry.hpp"
+#include "pass_reach.hpp"
 #include "resource.hpp"
 
 namespace cugfx::vk {
@@ -14,6 +16,8 @@ namespace {
 
 /// More needs an opt-in that Vulkan cannot give.
 constexpr std::size_t max_shared_bytes = std::size_t{48} * 1024;
+/// CUDA grows its stacks to fit a kernel, and the queue does not: there, a kernel that needs 16 KiB hangs.
+constexpr std::size_t max_stack_bytes = 512;
 
 template <class... Parts>
 [[noreturn]] void disqualify(std::string_view object, const Parts&... reason) {
@@ -22,16 +26,17 @@ template <class... Parts>
 
 }  // namespace
 
-void require_portable(const PassData& pass) {
+void require_portable(const PassData& pass, int architecture) {
   if (pass.kind == PassKind::host_call) disqualify(pass.name, "a Vulkan queue cannot call the host");
   if (pass.kind == PassKind::capture) disqualify(pass.name, "captured work needs a CUDA stream");
-  if (!pass.opaque.empty())
-    disqualify(pass.name, "it takes ", pass.opaque, ", so it may use memory that Vulkan cannot reach");
+  for (const auto find_obstacle : {detail::hidden_reach, detail::stored_addresses}) {
+    if (const std::string obstacle = find_obstacle(pass, architecture); !obstacle.empty())
+      disqualify(pass.name, obstacle);
+  }
   if (std::ranges::any_of(pass.arguments, &detail::Argument::checked)) {
     disqualify(pass.name,
                "it is built with CUGFX_CHECKED, and Vulkan cannot reach the memory that faults are reported to");
   }
-  for (const detail::Use& use : pass.uses) require_reachable(*use.target.resource());
 }
 
 void require_reachable(const detail::Resource& resource) {
@@ -39,10 +44,16 @@ void require_reachable(const detail::Resource& resource) {
   disqualify(resource.name(), "it is ", resource.origin().kind(), ", which Vulkan cannot reach");
 }
 
-LaunchLimits::LaunchLimits(const PassData& pass) : parameters_(detail::kernel_parameters(pass.kernel, pass.name)) {
+LaunchLimits::LaunchLimits(const PassData& pass, int architecture)
+    : parameters_(detail::kernel_parameters(pass.kernel, pass.name)) {
   const cudaFuncAttributes attributes = detail::attributes_of(pass.kernel, pass.name);
   if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
     disqualify(pass.name, "it uses thread block clusters");
+  if (attributes.localSizeBytes > max_stack_bytes) {
+    disqualify(pass.name, "its kernel '", detail::facts_of(pass.kernel, architecture)->name, "' needs ",
+               attributes.localSizeBytes, " bytes of stack a thread, and the queue has ", max_stack_bytes,
+               "; move its large arrays to a working buffer");
+  }
   threads_ = static_cast<std::size_t>(attributes.maxThreadsPerBlock);
   shared_bytes_ = max_shared_bytes - std::min(attributes.sharedSizeBytes, max_shared_bytes);
 }

@@ -7,15 +7,15 @@
 
 namespace cugfx::vk {
 
-/// A kernel whose arguments all mean something in Vulkan's address space.
-void require_portable(const detail::PassData& pass);
+/// Requires a kernel whose code and arguments mean the same in the queue as they do in CUDA. It makes no driver call.
+void require_portable(const detail::PassData& pass, int architecture);
 void require_reachable(const detail::Resource& resource);
 
 /// Vulkan checks nothing of a launch: a wrong one gives wrong pixels or loses the device.
 class LaunchLimits {
  public:
   /// CUDA is slow to tell of a kernel, so its passes share one of these.
-  explicit LaunchLimits(const detail::PassData& pass);
+  LaunchLimits(const detail::PassData& pass, int architecture);
 
   /// Checks the pass's argument layout and present launch.
   void require(const detail::BoundPass& bound) const;

@@ -10,17 +10,23 @@ namespace cugfx::vk {
 
 using detail::fail;
 
+KernelCache::Module::~Module() {
+  const auto lock = lock_driver();
+  functions.clear();
+  handle = {};
+}
+
 VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
   const std::optional<detail::DeviceCode> code = detail::find_device_code(pass.kernel);
-  if (!code) {
-    fail(ErrorCode::unsupported_pass, pass.name,
-         "its kernel is in a program or shared library that was not linked with cugfx");
-  }
+  if (!code) fail(ErrorCode::unsupported_pass, pass.name, "its kernel has been unloaded");
   // Machine code made for CUDA ignores the sampler in a Vulkan handle, and silently samples nearest with
   // wrapping. From PTX the driver makes code that heeds it.
   const bool samples =
       std::ranges::any_of(pass.uses, [](const detail::Use& use) { return use.effect == detail::Effect::sample; });
-  Module& module = *modules_.try_emplace({code->binary_id, samples}, std::make_unique<Module>()).first->second;
+  std::unique_ptr<Module>& known = modules_[{code->binary_id, samples}];
+  if (!known) known = std::make_unique<Module>();
+  Module& module = *known;
+  const auto lock = lock_driver();
   if (module.handle == VK_NULL_HANDLE) {
     if (samples) module.ptx = detail::keep_only_ptx(code->fat_binary);
     const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;

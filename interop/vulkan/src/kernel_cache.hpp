@@ -21,6 +21,8 @@ class KernelCache {
 
  private:
   struct Module final : detail::Storage {
+    ~Module() override;
+
     std::vector<std::byte> ptx;
     Owned<VkCuModuleNVX> handle;
     std::map<const void*, Owned<VkCuFunctionNVX>> functions;

@@ -25,6 +25,10 @@ VkQueueFlags checked_abilities(const Api& api, const ContextDesc& desc) {
 
 }  // namespace
 
+std::chrono::nanoseconds timeout_of(const ContextDesc& desc) {
+  return std::clamp<std::chrono::milliseconds>(desc.timeout, {}, std::chrono::years(1));
+}
+
 Queue::Queue(const Api& api, const ContextDesc& desc, bool exportable, std::function<void()> on_stall)
     : api_(api),
       queue_(desc.queue),
@@ -33,7 +37,7 @@ Queue::Queue(const Api& api, const ContextDesc& desc, bool exportable, std::func
       lock_(desc.lock_queue),
       unlock_(desc.unlock_queue),
       on_stall_(std::move(on_stall)),
-      timeout_(std::clamp<std::chrono::milliseconds>(desc.timeout, {}, std::chrono::years(1))) {
+      timeout_(timeout_of(desc)) {
   timeline_ = make_timeline(api, exportable);
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
@@ -99,13 +103,7 @@ bool Queue::reached(std::uint64_t value) {
   return reached_ >= value;
 }
 
-VkResult Queue::try_wait(std::uint64_t value) const {
-  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                                 .semaphoreCount = 1,
-                                 .pSemaphores = &timeline_.get(),
-                                 .pValues = &value};
-  return api_.WaitSemaphores(api_.device, &info, static_cast<std::uint64_t>(timeout_.count()));
-}
+VkResult Queue::try_wait(std::uint64_t value) const { return wait_for_timeline(api_, timeline_, value, timeout_); }
 
 void Queue::wait(std::uint64_t value) {
   if (reached(value)) return;

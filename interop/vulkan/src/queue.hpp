@@ -8,6 +8,9 @@
 
 namespace cugfx::vk {
 
+/// The description's, within what Vulkan can count.
+std::chrono::nanoseconds timeout_of(const ContextDesc& desc);
+
 /// cugfx's use of the borrowed queue. Each submit signals the next value of one timeline, which is therefore
 /// reached when all work submitted before it, the application's too, is done.
 class Queue {
@@ -35,7 +38,7 @@ class Queue {
   [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t family() const { return family_; }
   [[nodiscard]] bool lost() const { return lost_; }
-  /// Only such a queue can write depth.
+  /// Only such a queue can clear or copy depth.
   [[nodiscard]] bool has_graphics() const { return has_graphics_; }
 
  private:

@@ -25,31 +25,13 @@ VkFormat storage_format(Format format) {
   }
 }
 
-VkSamplerCreateInfo sampler_info(const Sampler& sampler, bool integers) {
-  constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                             VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
-  static_assert(cudaAddressModeWrap == 0 && cudaAddressModeClamp == 1 && cudaAddressModeMirror == 2);
-  const VkSamplerAddressMode mode = modes.at(sampler.address);
-  const bool blends = sampler.filter == cudaFilterModeLinear && !integers;
-  const VkFilter filter = blends ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-          .magFilter = filter,
-          .minFilter = filter,
-          .mipmapMode = blends && sampler.normalized ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-          .addressModeU = mode,
-          .addressModeV = mode,
-          .addressModeW = mode,
-          .maxLod = sampler.normalized ? VK_LOD_CLAMP_NONE : 0,
-          .borderColor = integers ? VK_BORDER_COLOR_INT_TRANSPARENT_BLACK : VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
-          .unnormalizedCoordinates = sampler.normalized ? VK_FALSE : VK_TRUE};
-}
-
 class QueueLink final : public detail::ExternalLink {
  public:
-  QueueLink(const Api& api, detail::Router& router, const std::shared_ptr<Object>& object,
+  QueueLink(const Api& api, SamplerCache& samplers, detail::Router& router, const std::shared_ptr<Object>& object,
             const Description& description, const detail::ImportedPlace& place)
       : ExternalLink(router, object, description, place),
         api_(api),
+        samplers_(samplers),
         native_(*object),
         shape_(description.format ? description.shape() : ImageShape{}) {}
 
@@ -81,11 +63,9 @@ class QueueLink final : public detail::ExternalLink {
             "Vulkan samples layered cubes only with a feature that may be off");
     require(sampler.normalized || (!shape_.layered && shape_.kind != ArrayKind::volume),
             "Vulkan samples volumes and layers only with normalised coordinates");
-    return keep({sampler,
-                 level,
+    return keep({sampler, level,
                  native_.make_view(native_.view_type(), native_.image().format, VK_IMAGE_USAGE_SAMPLED_BIT, level),
-                 {api_.device, api_.CreateSampler, api_.DestroySampler,
-                  sampler_info(sampler, format_info(shape_.format).integer()), "create a sampler"}});
+                 samplers_.get(sampler, format_info(shape_.format).integer())});
   }
 
  private:
@@ -94,7 +74,7 @@ class QueueLink final : public detail::ExternalLink {
     std::optional<Sampler> state;
     std::optional<int> level;
     Owned<VkImageView> view;
-    Owned<VkSampler> sampler{};
+    VkSampler sampler{};
     std::uint32_t handle = 0;
   };
 
@@ -120,6 +100,7 @@ class QueueLink final : public detail::ExternalLink {
   }
 
   const Api& api_;
+  SamplerCache& samplers_;
   const Object& native_;
   ImageShape shape_;
   std::vector<Known> known_;
@@ -127,11 +108,11 @@ class QueueLink final : public detail::ExternalLink {
 
 }  // namespace
 
-std::unique_ptr<detail::Link> make_external_link(const Api& api, detail::Router& router,
+std::unique_ptr<detail::Link> make_external_link(const Api& api, SamplerCache& samplers, detail::Router& router,
                                                  const std::shared_ptr<Object>& object, const Description& description,
                                                  std::shared_ptr<detail::ImportedMemory> memory, VkDeviceSize offset) {
   const bool attachment = description.format && object->has_usage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-  return std::make_unique<QueueLink>(api, router, object, description,
+  return std::make_unique<QueueLink>(api, samplers, router, object, description,
                                      detail::ImportedPlace{std::move(memory), offset, attachment});
 }
 

@@ -15,7 +15,13 @@ QueueSession::QueueSession(const ContextDesc& desc)
       queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty(), [this] { expect_stall(); })),
       barrier_(api()) {
   const DeviceScope scope(device());
-  if (zero_copy_obstacle().empty()) external_ = std::make_unique<ExternalRouter>(api(), *queue_);
+  if (!zero_copy_obstacle().empty()) return;
+  try {
+    external_ = std::make_unique<ExternalRouter>(api(), *queue_);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::cuda) throw;
+    rule_out_sharing(error.what());
+  }
 }
 
 QueueSession::~QueueSession() {
@@ -39,24 +45,29 @@ void QueueSession::wait() {
   Session::wait();
 }
 
-void QueueSession::require_depth_writes(const Description& description) const {
+void QueueSession::require_depth_transfers(const Description& description) const {
   if (queue_->has_graphics() || !description.format || !format_info(*description.format).has_depth()) return;
   detail::fail(ErrorCode::unsupported_format, description.name,
-               "a compute queue cannot clear or copy into depth; give cugfx a graphics queue");
+               "a compute queue cannot clear or copy depth; give cugfx a graphics queue");
 }
 
 std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>& object, const Description& description,
-                                                  bool through_host) {
-  if (description.access != Access::read_only) require_depth_writes(description);
+                                                  RouteInfo& route) {
+  require_depth_transfers(description);
   const std::optional<Device> cuda = device();
-  if (through_host || !cuda) {
-    const auto buffer = std::make_shared<Object>(api(), detail::HostStage::size_for(description), description.name);
-    return stage_through_host(description, cuda, object, make_stage(api(), *queue_, *object, description, buffer));
+  if (cuda && !route.through_host) {
+    const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
+    const auto buffer = std::make_shared<Object>(api(), bytes, Recipe{.exportable = true});
+    try {
+      return stage_on_gpu(description, *cuda, object, make_stage(api(), *queue_, *object, description, buffer),
+                          link(buffer, bytes));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::cuda) throw;
+      stage_through_host_instead(route, error);
+    }
   }
-  const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
-  const auto buffer = std::make_shared<Object>(api(), bytes, Recipe{.exportable = true});
-  return stage_on_gpu(description, *cuda, object, make_stage(api(), *queue_, *object, description, buffer),
-                      link(buffer, bytes));
+  const auto buffer = std::make_shared<Object>(api(), detail::HostStage::size_for(description), description.name);
+  return stage_through_host(description, cuda, object, make_stage(api(), *queue_, *object, description, buffer));
 }
 
 void QueueSession::clear(detail::Link& link, const Description& description, Route route) {
@@ -66,13 +77,13 @@ void QueueSession::clear(detail::Link& link, const Description& description, Rou
     clear_with_cuda(*this, link, description);
     return;
   }
-  require_depth_writes(description);
+  require_depth_transfers(description);
   if (auto needed = vk::clear(api(), *queue_, object_of(link), description)) adopt(std::move(needed))->dropped = true;
 }
 
 void QueueSession::take_from_exporter(const Object& object) {
   VkCommandBuffer commands = queue_->begin();
-  barrier_.acquire(object, queue_->family());
+  barrier_.acquire_as_it_rests(object, queue_->family());
   barrier_.record(commands);
   queue_->submit();
 }

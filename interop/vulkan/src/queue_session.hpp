@@ -18,7 +18,7 @@ class QueueSession final : public VkSession, private CommandTarget {
   }
   detail::Router& router() override { return *external_; }
   std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
-                                      bool through_host) override;
+                                      RouteInfo& route) override;
   void clear(detail::Link& link, const detail::Description& description, Route route) override;
   void take_from_exporter(const Object& object) override;
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout asked) const override { return asked; }
@@ -28,7 +28,7 @@ class QueueSession final : public VkSession, private CommandTarget {
   Milestone mark() override;
   /// A submit that follows all work so far, CUDA's on parked slots too.
   std::uint64_t mark_queue();
-  void require_depth_writes(const detail::Description& description) const;
+  void require_depth_transfers(const detail::Description& description) const;
 
   VkCommandBuffer begin(std::span<const detail::Claim> claims) override;
   void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) override;

@@ -16,8 +16,8 @@ namespace {
 
 class CreatedOrigin : public detail::SharedOrigin {
  public:
-  CreatedOrigin(VkSession& session, const Recipe& recipe, RouteInfo route)
-      : SharedOrigin(session.device(), session.weak_from_this()), recipe_(recipe) {
+  CreatedOrigin(VkSession& session, const Recipe& recipe, RouteInfo route, const Sharing& sharing = {})
+      : SharedOrigin(session.device(), session.weak_from_this()), recipe_(recipe), sharing_(sharing) {
     set_route(std::move(route));
   }
 
@@ -31,18 +31,33 @@ class CreatedOrigin : public detail::SharedOrigin {
     const auto session = std::static_pointer_cast<VkSession>(enter_session(*this, description.name));
     const DeviceScope scope(device());
     require_cuda_image_limits(description, device());
-    const auto object = std::make_shared<Object>(session->api(), description, recipe_);
-    auto link = recipe_.exportable ? session->link(object, description)
-                                   : session->stage(object, description, route().through_host);
-    return adopt_cleared(*session, std::move(link),
-                         [&](detail::Link& made) { session->clear(made, description, route().route); });
+    Recipe recipe = recipe_;
+    RouteInfo taken = route();
+    std::unique_ptr<detail::Link> link;
+    if (recipe.exportable) {
+      const auto object = std::make_shared<Object>(session->api(), description, recipe);
+      try {
+        link = session->link(object, description);
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::cuda) throw;
+        taken = session->route_for(sharing_, description.name, error.what());
+        recipe.exportable = recipe.in_queue = false;
+      }
+    }
+    if (!link) link = session->stage(std::make_shared<Object>(session->api(), description, recipe), description, taken);
+    auto allocation = adopt_cleared(*session, std::move(link),
+                                    [&](detail::Link& made) { session->clear(made, description, taken.route); });
+    recipe_ = recipe;
+    set_route(std::move(taken));
+    return allocation;
   }
 
  private:
   Recipe recipe_;
+  Sharing sharing_;
 };
 
-/// It differs only in who has it at the engine level.
+/// At the engine level, working memory rests with CUDA, whereas other created memory rests with the engine.
 struct WorkingOrigin final : CreatedOrigin {
   explicit WorkingOrigin(VkSession& session)
       : CreatedOrigin(session, {.exportable = true, .in_queue = true}, {Route::external}) {}
@@ -115,7 +130,7 @@ std::shared_ptr<detail::Origin> make_created_origin(VkSession& session, const De
   if (obstacle.empty()) obstacle = detail::import_obstacle(description);
   RouteInfo route = session.route_for(sharing, description.name, obstacle);
   set_zero_copy(route.route == Route::external);
-  return std::make_shared<CreatedOrigin>(session, recipe, std::move(route));
+  return std::make_shared<CreatedOrigin>(session, recipe, std::move(route), sharing);
 }
 
 std::shared_ptr<detail::Origin> make_working_origin(VkSession& session) {
@@ -130,7 +145,10 @@ std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const De
   const DeviceScope scope(session.device());
   require_cuda_image_limits(description, session.device());
   if (foreign.external || foreign.memory.memory != VK_NULL_HANDLE) require_inside(place_of(foreign), description);
-  if (foreign.external) foreign.object->bind(*foreign.external);
+  if (foreign.external) {
+    foreign.object->bind(*foreign.external);
+    foreign.object->set_contents(detail::contents_of(*foreign.external));
+  }
 
   RouteInfo route = session.route_for(sharing, description.name, obstacle_of(description, foreign));
   BlockCache::Lease lease;
@@ -138,8 +156,8 @@ std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const De
   try {
     if (route.route == Route::external) {
       lease = lease_memory(session, description, foreign);
-      link = make_external_link(session.api(), session.router(), foreign.object, description, lease.memory,
-                                place_of(foreign).offset);
+      link = make_external_link(session.api(), session.samplers(), session.router(), foreign.object, description,
+                                lease.memory, place_of(foreign).offset);
     }
   } catch (const Error& error) {
     if (error.code() != ErrorCode::cuda && error.code() != ErrorCode::vulkan) throw;
@@ -147,7 +165,7 @@ std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const De
   }
   if (!link) {
     require_transfers(*foreign.object, description, route.reason);
-    link = session.stage(foreign.object, description, route.through_host);
+    link = session.stage(foreign.object, description, route);
   }
   auto origin = std::make_shared<ForeignOrigin>(session, route, std::move(link), lease.tenancy);
   if (foreign.external) session.take_from_exporter(*foreign.object);

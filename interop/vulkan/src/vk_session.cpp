@@ -1,7 +1,9 @@
 #include "vk_session.hpp"
 
+#include "pass_reach.hpp"
 #include "platform.hpp"
 #include "queue_link.hpp"
+#include "stall.hpp"
 #include "vk_origins.hpp"
 
 namespace cugfx::vk {
@@ -38,6 +40,11 @@ bool VkSession::shut_down(const std::function<void()>& wait_for_gpu, bool alread
   return true;
 }
 
+void VkSession::rule_out_sharing(const std::string& obstacle) {
+  rule_out_zero_copy(obstacle);
+  in_queue_obstacle_ = obstacle;
+}
+
 Executor VkSession::executor() const {
   const bool in_queue = requested_executor() == Executor::in_queue && in_queue_obstacle_.empty();
   return in_queue ? Executor::in_queue : Session::executor();
@@ -50,14 +57,15 @@ std::shared_ptr<detail::Origin> VkSession::working_origin() {
 std::unique_ptr<detail::Link> VkSession::link(const std::shared_ptr<Object>& object,
                                               const detail::Description& description) {
   return make_external_link(
-      api(), router(), object, description,
+      api(), samplers(), router(), object, description,
       std::make_shared<detail::ImportedMemory>(export_memory(api(), object->memory(), description.name),
                                                object->requirements().size, true, description.name));
 }
 
 void VkSession::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
   for (auto& module : vulkan_->kernels.take_unloaded()) adopt(std::move(module))->dropped = true;
-  plan.program = make_in_queue_program({api(), target, vulkan_->kernels, *this}, graph.passes, graph.timed);
+  plan.program = make_in_queue_program(
+      {api(), target, vulkan_->kernels, *this, detail::architecture_of(Device::current())}, graph.passes, graph.timed);
   plan.executor = Executor::in_queue;
 }
 
@@ -70,6 +78,9 @@ void VkSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
       if (!entry.done) entry.done = now;
     }
   }
+  if (retired.empty() || !may_free() || !retired.front().done()) return;
+  // CUDA's imports wait for the device as they end.
+  detail::look_for_stall();
   while (!retired.empty() && retired.front().done()) retired.pop_front();
 }
 

@@ -5,6 +5,7 @@
 #include "block_cache.hpp"
 #include "in_queue_program.hpp"
 #include "objects.hpp"
+#include "sampler_cache.hpp"
 
 namespace cugfx::vk {
 
@@ -16,12 +17,14 @@ class VkSession : public detail::Session {
 
   [[nodiscard]] const Api& api() const { return vulkan_->api; }
   BlockCache& blocks() { return blocks_; }
+  SamplerCache& samplers() { return vulkan_->samplers; }
 
   /// As `choose_route`, for the routes that this level has.
   virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) = 0;
   virtual detail::Router& router() = 0;
+  /// If CUDA refuses the buffer that would keep the copies on the GPU, they go through the host, and `route` says so.
   virtual std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object,
-                                              const detail::Description& description, bool through_host) = 0;
+                                              const detail::Description& description, RouteInfo& route) = 0;
   /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
   /// whoever exported its memory.
   virtual void clear(detail::Link& link, const detail::Description& description, Route route) = 0;
@@ -39,6 +42,9 @@ class VkSession : public detail::Session {
   VkSession(const ContextDesc& desc, const Api& api);
 
   virtual Milestone mark() = 0;
+  [[nodiscard]] virtual bool may_free() const { return true; }
+  /// Leaves only the staged route and `cuda_graph`.
+  void rule_out_sharing(const std::string& obstacle);
   /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
   /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
   /// likewise.
@@ -56,10 +62,11 @@ class VkSession : public detail::Session {
 
   /// Everything that the GPU may still be using.
   struct Vulkan {
-    explicit Vulkan(const Api& loaded) : api(loaded), kernels(api) {}
+    explicit Vulkan(const Api& loaded) : api(loaded), kernels(api), samplers(api) {}
 
     Api api;
     KernelCache kernels;
+    SamplerCache samplers;
     std::deque<Retired> retired;
   };
 

@@ -77,7 +77,8 @@ Image Context::import_image(const ImageImport& theirs, const Sharing& sharing) {
   const Foreign foreign{std::make_shared<Object>(vulkan.api(), description, theirs.image, info, layout), theirs.memory,
                         theirs.external, handle_types(info.pNext, exportable_image()),
                         plain ? "" : "CUDA imports only images that have optimal tiling and are not sparse"};
-  return Image(std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing)));
+  return Image(vulkan.resources().add(
+      std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing))));
 }
 
 std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, std::size_t element_size,
@@ -94,7 +95,8 @@ std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, s
   const Foreign foreign{std::make_shared<Object>(vulkan.api(), theirs.name, theirs.buffer, info), theirs.memory,
                         theirs.external, handle_types(info.pNext, exportable_buffer()),
                         (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0 ? "it is sparse" : ""};
-  return std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing));
+  return vulkan.resources().add(
+      std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing)));
 }
 
 }  // namespace cugfx::vk

@@ -35,26 +35,29 @@ const Barriers& collect(Barriers& barriers, std::span<const Crossing> crossings,
 
 }  // namespace
 
-/// CUDA's part of one hand-over: from the wait for its start, to the signal of its end.
+/// CUDA's part of one hand-over: from the wait for its start, to the signal of its end. Once that wait is queued,
+/// whatever waits for the device waits for the engine too, so such work is done before it, by `prepare`.
 class Handover::Turn {
  public:
   Turn(const Handover& handover, const TimelinePoint& start, const TimelinePoint& end,
-       std::optional<cudaStream_t> stream = {})
+       std::optional<cudaStream_t> stream = {}, const std::function<void(EngineSession&)>& prepare = {})
       : session_(lock(handover.engine_)), scope_(session_->device()), stream_(stream.value_or(session_->stream())) {
     SharedSemaphore& ends = semaphore_of(end);
-    const SharedSemaphore& starts = semaphore_of(start);
+    SharedSemaphore& starts = semaphore_of(start);
     const std::uint64_t last = std::max({ends.promised(), ends.counter(), &ends == &starts ? start.value : 0});
     if (end.value <= last)
       fail(ErrorCode::invalid_argument, "timeline", "it must rise, but the end is ", end.value,
            " and it will have been at ", last);
+    session_->enter();
+    if (prepare) prepare(*session_);
     session_->begin_on(stream_);
-    detail::await_timeline(starts.imported.get(), start.value, stream_);
+    starts.await_on(stream_, start.value);
     session_->end_on(stream_);
     ends.promise(end.value, &ends != &starts);
     end_ = {ends.imported.get(), end.value};
     session_->set_released(handover.crossings_);
   }
-  ~Turn() { session_->set_released({}); }
+  ~Turn() { session_->set_released(std::nullopt); }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
 
@@ -93,10 +96,11 @@ const Barriers& Handover::release() { return collect(release_, crossings_, true)
 const Barriers& Handover::acquire() { return collect(acquire_, crossings_, false); }
 
 RunInfo Handover::run(const Graph& graph, const TimelinePoint& start, const TimelinePoint& end) {
-  const Turn turn(*this, start, end);
-  RunInfo info;
   detail::FirstFailure failure;
-  failure.attempt([&] { info = turn.session().run(graph.data()); });
+  const Turn turn(*this, start, end, {},
+                  [&](EngineSession& session) { failure.attempt([&] { session.prepare(graph.data()); }); });
+  RunInfo info;
+  if (!failure.happened()) failure.attempt([&] { info = turn.session().run(graph.data()); });
   failure.attempt([&] { turn.finish(); });
   failure.rethrow();
   return info;
@@ -119,12 +123,12 @@ void Handover::cancel(const TimelinePoint& start, const TimelinePoint& end) { Tu
 EngineContext::EngineContext(const ContextDesc& desc) : Context(std::make_shared<EngineSession>(desc)) {}
 
 Timeline EngineContext::create_timeline() {
-  return Timeline(std::make_shared<TimelineState>(session(), static_cast<VkSession&>(session()).api(), VK_NULL_HANDLE));
+  return Timeline(static_cast<EngineSession&>(session()).add_timeline(VK_NULL_HANDLE));
 }
 
 Timeline EngineContext::import_timeline(VkSemaphore semaphore) {
   if (semaphore == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "timeline", "the semaphore is null");
-  return Timeline(std::make_shared<TimelineState>(session(), static_cast<VkSession&>(session()).api(), semaphore));
+  return Timeline(static_cast<EngineSession&>(session()).add_timeline(semaphore));
 }
 
 Handover EngineContext::hand_over(std::vector<Crossing> crossings) {

@@ -55,6 +55,19 @@ Api::Api(const PhysicalApi& physical_api, VkDevice logical_device) : PhysicalApi
 #undef CUGFX_LOAD
 }
 
+std::unique_lock<std::mutex> lock_driver() {
+  // Never destroyed, so that devices may end during exit.
+  static auto& mutex = *new std::mutex;
+  return std::unique_lock(mutex);
+}
+
+VkResult wait_for_timeline(const Api& api, VkSemaphore timeline, std::uint64_t value,
+                           std::chrono::nanoseconds timeout) {
+  const VkSemaphoreWaitInfo info{
+      .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1, .pSemaphores = &timeline, .pValues = &value};
+  return api.WaitSemaphores(api.device, &info, static_cast<std::uint64_t>(timeout.count()));
+}
+
 Owned<VkSemaphore> make_timeline(const Api& api, bool exportable) {
   const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
                                              .handleTypes = semaphore_handle_type};

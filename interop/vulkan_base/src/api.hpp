@@ -2,6 +2,9 @@
 
 // Vulkan is called through these tables alone, so cugfx links no loader and meets none of the application's.
 
+#include <chrono>
+#include <mutex>
+
 #include <cugfx/device.hpp>
 #include <cugfx/vulkan_support.hpp>
 
@@ -54,6 +57,12 @@ struct Api : PhysicalApi {
 };
 
 Owned<VkSemaphore> make_timeline(const Api& api, bool exportable);
+/// Any thread may call it.
+VkResult wait_for_timeline(const Api& api, VkSemaphore timeline, std::uint64_t value, std::chrono::nanoseconds timeout);
+
+/// NVIDIA's driver can deadlock if one thread makes or destroys a device while another does so with a module of CUDA
+/// code, so all of those calls hold this.
+[[nodiscard]] std::unique_lock<std::mutex> lock_driver();
 
 }  // namespace cugfx::vk
 

@@ -50,6 +50,7 @@ Api make_device(VkInstance instance, const PhysicalApi& gpu) {
                                 .enabledExtensionCount = extensions.size(),
                                 .ppEnabledExtensionNames = extensions.data()};
   VkDevice device{};
+  const auto lock = lock_driver();
   check(CUGFX_LOAD(instance, vkCreateDevice)(gpu.physical, &info, nullptr, &device), "create a Vulkan device");
   return {gpu, device};
 }

@@ -59,6 +59,7 @@ void Object::take_image(const Description& description, VkImage image, const VkI
     image = own_image_;
   }
   image_ = {image, VK_NULL_HANDLE, info.format, layout, native_aspects(description.texel_format())};
+  set_contents({detail::ContentsId::Kind::image, detail::bits_as<std::uint64_t>(image)});
   usage_ = info.usage;
   constexpr VkFlags both = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
   raw_views_ =
@@ -78,8 +79,14 @@ void Object::take_buffer(VkBuffer buffer, const VkBufferCreateInfo& info) {
     buffer = own_buffer_;
   }
   buffer_ = buffer;
+  set_contents({detail::ContentsId::Kind::buffer, detail::bits_as<std::uint64_t>(buffer)});
   usage_ = info.usage;
   concurrent_ = info.sharingMode == VK_SHARING_MODE_CONCURRENT;
+}
+
+bool Object::stands_for(const GraphicsObject& other) const {
+  const auto& that = static_cast<const Object&>(other);
+  return usage_ == that.usage_ && image_.layout == that.image_.layout && concurrent_ == that.concurrent_;
 }
 
 VkMemoryRequirements Object::requirements() const {
@@ -134,8 +141,12 @@ void Object::bind(const ExternalMemory& memory) {
     fail(ErrorCode::out_of_range, name_, "it needs ", needs.size, " bytes at a multiple of ", needs.alignment,
          ", which offset ", memory.offset, " of ", memory.size, " does not give");
   }
-  bind_new(memory, memory_type(api_.memory_properties, needs.memoryTypeBits, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
-           [&](const VkMemoryAllocateInfo& info) { return import_memory(api_, memory.fd, info, name_); });
+  const std::uint32_t type = memory.memory_type.value_or(
+      memory_type(api_.memory_properties, needs.memoryTypeBits, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT));
+  if (type >= api_.memory_properties.memoryTypeCount || ((needs.memoryTypeBits >> type) & 1U) == 0)
+    fail(ErrorCode::invalid_argument, name_, "it cannot lie in memory of type ", type,
+         "; give the exporter's memoryTypeIndex");
+  bind_new(memory, type, [&](const VkMemoryAllocateInfo& info) { return import_memory(api_, memory.fd, info, name_); });
 }
 
 Owned<VkImageView> Object::make_view(VkImageViewType type, VkFormat format, VkImageUsageFlags usage,

@@ -16,7 +16,7 @@ class Object final : public detail::GraphicsObject {
          VkImageLayout layout);
   Object(const Api& api, std::string_view name, VkBuffer buffer, const VkBufferCreateInfo& info);
 
-  /// Imports the memory as the first device-local type that suits, which must be the type that it was allocated as.
+  /// Imports the memory, as the type that `memory` names or else as the first device-local one that suits.
   void bind(const ExternalMemory& memory);
 
   /// Of one level or of all, and of every layer.
@@ -25,6 +25,7 @@ class Object final : public detail::GraphicsObject {
   /// Layered cubes count as a 2D array, as any other view of them needs a feature of the device.
   [[nodiscard]] VkImageViewType view_type() const { return view_type_; }
 
+  [[nodiscard]] bool stands_for(const GraphicsObject& other) const override;
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const NativeImage& image() const { return image_; }
   [[nodiscard]] VkBuffer buffer() const { return buffer_; }

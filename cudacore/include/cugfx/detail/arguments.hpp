@@ -2,6 +2,7 @@
 
 // Turns what the user passes (a source) into what the kernel declares (a target).
 
+#include <cugfx/detail/elements.hpp>
 #include <cugfx/detail/pass_data.hpp>
 #include <cugfx/image.hpp>
 #include <cugfx/plain_data.hpp>
@@ -25,6 +26,9 @@ constexpr std::string_view opaque_kind() {
   return "a value of a type that is not marked as plain data";
 }
 
+template <class T>
+inline constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) == sizeof(void*);
+
 /// The object's bytes, as a launch would copy them. It is stored once because a closure allocates when copied.
 Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, std::size_t alignment,
                          std::string_view opaque);
@@ -38,8 +42,10 @@ Argument make_argument(const Source& source) {
     const auto both = std::make_shared<const std::pair<Target, Source>>(source, source);
     return stored_argument({both, &both->first}, sizeof(Target), alignof(Target), "a CUDA handle");
   } else {
-    return stored_argument(std::make_shared<const Target>(source), sizeof(Target), alignof(Target),
-                           opaque_kind<Target>());
+    Argument argument =
+        stored_argument(std::make_shared<const Target>(source), sizeof(Target), alignof(Target), opaque_kind<Target>());
+    argument.wide_integer = is_wide_integer<Target>;
+    return argument;
   }
 }
 
@@ -58,6 +64,7 @@ Argument make_argument(const Param<T>& param) {
   argument.param = param.state();
   argument.live = live;
   argument.opaque = opaque_kind<T>();
+  argument.wide_integer = is_wide_integer<Target>;
   return argument;
 }
 
@@ -77,6 +84,7 @@ Argument make_argument(const Slice<T, Rank>& slice) {
   });
   argument.checked = checked && !std::is_pointer_v<Target>;
   argument.use = {slice, reads ? Effect::read : Effect::write};
+  argument.elements = elements_of<std::remove_const_t<T>>();
   return argument;
 }
 

@@ -24,6 +24,13 @@ struct Use {
   [[nodiscard]] bool writes() const { return effect == Effect::write || effect == Effect::overwrite; }
 };
 
+/// What the type of a buffer's elements says about addresses in them.
+enum class Elements : std::uint8_t {
+  plain,    ///< the type is marked as holding none, or the argument is no buffer
+  numbers,  ///< it has only numbers, so it holds an address only by a cast
+  unknown,
+};
+
 /// One kernel parameter, and how to produce its bytes in an address space.
 struct Argument {
   std::size_t size = 0;
@@ -37,6 +44,9 @@ struct Argument {
   bool checked = false;
   /// Set when the bytes may refer to memory that cugfx cannot see, to what they are.
   std::string_view opaque{};
+  Elements elements = Elements::plain;
+  /// It is an integer that is large enough to be an address.
+  bool wide_integer = false;
 };
 
 /// A parameter as a functor's kernel receives it.
@@ -72,11 +82,9 @@ struct PassData : Versioned {
   std::function<void(cudaStream_t, void* const* arguments)> enqueue;
   /// Words for the first thing in it that may refer to memory that cugfx cannot see, or empty.
   std::string_view opaque;
-  /// Its code has state that cugfx cannot see, such as a library's plan, and is ordered with others that have.
-  bool shares_state = false;
+
   bool enabled = true;
-  /// What a host call threw on CUDA's thread, kept here to outlast a rebuild.
-  mutable std::exception_ptr thrown;
+
   /// Changes when any pass of the graph is switched.
   std::shared_ptr<Versioned> switches;
 

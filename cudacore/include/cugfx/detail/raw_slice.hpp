@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cugfx/detail/host_only.hpp>
 #include <cugfx/handle.hpp>
 #include <cugfx/memory.hpp>
 #include <cugfx/view.hpp>
@@ -14,8 +15,8 @@ class RawSlice : public Handle {
       : Handle(std::move(resource)), box_(box) {}
   explicit RawSlice(const Handle& whole) : Handle(whole) {}
 
-  [[nodiscard]] Extent extent() const;
-  [[nodiscard]] std::size_t size() const { return extent().count(); }
+  [[nodiscard]] __host__ __device__ Extent extent() const { CUGFX_HOST_ONLY(present_extent()); }
+  [[nodiscard]] __host__ __device__ std::size_t size() const { return extent().count(); }
   [[nodiscard]] bool empty() const { return extent().empty(); }
   /// In the resource's coordinates, or none for all of it.
   [[nodiscard]] std::optional<Box> box() const;
@@ -38,6 +39,7 @@ class RawSlice : public Handle {
   void download_bytes(std::span<std::byte> destination, OptionalStream stream) const;
 
  private:
+  [[nodiscard]] Extent present_extent() const;
   [[nodiscard]] BoundsReport* bounds_report() const;
 
   /// Within the selection, if this is part of a parameter.

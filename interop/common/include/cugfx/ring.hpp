@@ -9,6 +9,7 @@ inline constexpr std::size_t max_ring_slots = 16;
 namespace detail {
 
 void require_slot_count(std::size_t count);
+void require_slot(std::size_t index, std::size_t count);
 /// Refuses slots that differ in size or format, or are one and the same.
 void require_alike(const Handle& first, const Handle& other);
 /// Lets CUDA keep a slot between runs, or gives it back to graphics. Both do nothing where it would gain nothing.
@@ -41,7 +42,10 @@ class Ring {
   [[nodiscard]] std::size_t size() const { return slots_.size(); }
   /// Of `current()`, to pick what was made for each slot, such as a descriptor set.
   [[nodiscard]] std::size_t index() const { return index_; }
-  [[nodiscard]] const Shared& operator[](std::size_t index) const { return slots_.at(index); }
+  [[nodiscard]] const Shared& operator[](std::size_t index) const {
+    detail::require_slot(index, size());
+    return slots_[index];
+  }
 
   /// Makes `next()` current. It takes effect after the graphics work already submitted, and graphics work that is
   /// submitted next sees what CUDA has queued for that slot.

@@ -49,6 +49,9 @@ struct ExternalMemory {
   std::uint64_t offset = 0;
   /// It was allocated with `VkMemoryDedicatedAllocateInfo`.
   bool dedicated = false;
+  /// The `memoryTypeIndex` that it was allocated with, which a Vulkan context must import it as. By default that is
+  /// taken to be the first device-local type that suits the resource, as most allocators choose.
+  std::optional<std::uint32_t> memory_type{};
 };
 
 }  // namespace cugfx

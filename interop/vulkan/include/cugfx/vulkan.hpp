@@ -36,7 +36,7 @@ struct ContextDesc {
   /// Called around each submit, for a queue that other threads use. Give both or neither.
   std::function<void()> lock_queue{};
   std::function<void()> unlock_queue{};
-  /// The longest that cugfx waits for the queue before it reports a hang.
+  /// The longest that cugfx waits for the queue, or for an engine to start a hand-over, before it reports a hang.
   std::chrono::milliseconds timeout = std::chrono::minutes(1);
   /// These three are as in `RunnerOptions`.
   std::optional<Device> cuda_device{};
@@ -71,7 +71,7 @@ struct ImageImport {
   VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
   /// With neither of these, it is staged.
   MemoryPlace memory{};
-  /// From another device or process, which has released it. cugfx makes the `VkImage`.
+  /// From another device or process, which has released it in `layout`. cugfx makes the `VkImage`.
   std::optional<ExternalMemory> external{};
   std::string name = "imported image";
 };

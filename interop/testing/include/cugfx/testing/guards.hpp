@@ -17,7 +17,7 @@ bool gpu_required();
 std::ptrdiff_t live_resources();
 
 /// Calls `round(index)` a few times to warm up, then `rounds` times. Says what has grown meanwhile, of resources, file
-/// descriptors and device memory, or nothing. Other processes on the GPU count towards its memory.
+/// descriptors and device memory, or nothing. Memory counts only if the driver tells this process's share.
 std::string find_leaks(const std::function<Context&()>& context, int rounds, const std::function<void(int)>& round);
 inline std::string find_leaks(Context& context, int rounds, const std::function<void(int)>& round) {
   return find_leaks([&]() -> Context& { return context; }, rounds, round);

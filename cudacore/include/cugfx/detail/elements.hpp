@@ -1,0 +1,56 @@
+#pragma once
+
+// Works out from a buffer's element type whether an element could hold an address or a CUDA handle.
+
+#include <utility>
+
+#include <cugfx/detail/pass_data.hpp>
+#include <cugfx/plain_data.hpp>
+
+namespace cugfx::detail {
+
+/// A type that is aligned less strictly than a pointer has no member that is one.
+template <class T>
+inline constexpr bool too_narrow_for_address = alignof(T) < alignof(void*);
+
+// These two are only declared. Given a list of them, an aggregate passes over its braces, so that they reach the
+// members of its members.
+struct AnyNumber {
+  template <class T>
+    requires(is_plain_data<T> || (!std::is_aggregate_v<T> && too_narrow_for_address<T>))
+  operator T() const;
+  /// Only the first member of a union would be seen.
+  template <class T>
+    requires(std::is_union_v<T> && !is_plain_data<T>)
+  operator T() const = delete;
+};
+struct AnyMember {
+  template <class T>
+  operator T() const;
+};
+
+/// Gives the aggregate one more number at a time, and then asks whether a member is left that took none.
+template <class T, class... Numbers>
+constexpr bool has_only_numbers() {
+  if constexpr (sizeof...(Numbers) == 64) {
+    return too_narrow_for_address<T>;
+  } else if constexpr (requires { T{Numbers{}..., AnyNumber{}}; }) {
+    return has_only_numbers<T, Numbers..., AnyNumber>();
+  } else {
+    return requires { T{Numbers{}...}; } && !requires { T{Numbers{}..., {}}; } &&
+           !requires { T{Numbers{}..., AnyMember{}}; };
+  }
+}
+
+template <class T>
+constexpr Elements elements_of() {
+  if constexpr (is_plain_data<T>) {
+    return std::is_class_v<T> ? Elements::plain : Elements::numbers;
+  } else if constexpr (std::is_aggregate_v<T> && !std::is_union_v<T> && sizeof(T) >= sizeof(void*)) {
+    return has_only_numbers<T>() ? Elements::numbers : Elements::unknown;
+  } else {
+    return too_narrow_for_address<T> ? Elements::numbers : Elements::unknown;
+  }
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <mutex>
+
+#include <cugfx/detail/pass_data.hpp>
+#include <cugfx/log.hpp>
+
+namespace cugfx::detail {
+
+/// What a runner's host calls threw on CUDA's thread, until it can be thrown on the application's. Any thread may call.
+class HostFailures {
+ public:
+  /// Only the first exception of each pass is kept.
+  void keep(const std::shared_ptr<const PassData>& pass, std::exception_ptr thrown);
+  /// These two throw an exception that is kept, if there is one, and forget it.
+  void rethrow_from(const PassData& pass);
+  void rethrow_any();
+  /// For those that no call is left to throw.
+  void log_all(const LogCallback& log);
+
+ private:
+  struct Failure {
+    std::weak_ptr<const PassData> pass;
+    std::string name;
+    std::exception_ptr thrown;
+  };
+
+  void rethrow(std::vector<Failure>::iterator failure);
+  std::vector<Failure>::iterator find(const PassData& pass);
+
+  std::mutex mutex_;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace cugfx::detail

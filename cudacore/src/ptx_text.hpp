@@ -1,0 +1,53 @@
+#pragma once
+
+// Reads PTX, as far as it takes to tell what a kernel's code reaches. Every name is a view of the text.
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+namespace cugfx::detail {
+
+struct PtxOperand {
+  /// The registers and symbols in it.
+  std::vector<std::string_view> names;
+  /// Its last number, if it has one.
+  std::string_view number;
+  /// It stands in square brackets, so it is an address, or a texture or surface with coordinates.
+  bool in_brackets = false;
+};
+
+/// An instruction or a declaration, without its labels and its predicate.
+struct PtxStatement {
+  /// The opcode without its qualifiers: "ld" for `ld.global.u64`.
+  [[nodiscard]] std::string_view verb() const { return opcode.substr(0, opcode.find('.')); }
+  /// Takes a qualifier with its dot, and finds `.shared` in `ld.shared::cta.u32` too.
+  [[nodiscard]] bool has(std::string_view qualifier) const;
+
+  std::string_view opcode;
+  std::vector<PtxOperand> operands;
+};
+
+struct PtxFunction {
+  [[nodiscard]] std::vector<PtxStatement> statements() const;
+
+  std::vector<std::string_view> results;
+  std::vector<std::string_view> parameters;
+  /// Empty for a function that is defined elsewhere.
+  std::string_view body;
+};
+
+/// A `__device__`, `__constant__` or `__managed__` variable, or a table that the compiler made.
+struct PtxVariable {
+  /// The variables and functions whose addresses are in its initial value.
+  std::vector<std::string_view> points_to;
+};
+
+struct PtxModule {
+  explicit PtxModule(std::string_view text);
+
+  std::map<std::string_view, PtxFunction> functions;
+  std::map<std::string_view, PtxVariable> variables;
+};
+
+}  // namespace cugfx::detail
