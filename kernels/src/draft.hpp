@@ -2,12 +2,21 @@
 
 #include <cugfx/commands.hpp>
 
+#include "fail.hpp"
+
 namespace cugfx::kernels {
 
 /// Makes a pass and does nothing with it, so that it can be named before an `Immediate` runs it.
 class Draft final : public Commands {
   void take(const std::shared_ptr<detail::PassData>& /*pass*/) override {}
 };
+
+/// For a pass whose results run from 0 to 1, which an image of integers would round to one or the other.
+inline void require_fractions(const Image& destination) {
+  if (!format_info(destination.format()).integer()) return;
+  detail::fail(ErrorCode::unsupported_format, destination.name(), destination.format(),
+               " cannot hold colours from 0 to 1; use a unorm, srgb or float format");
+}
 
 /// `check` is called whenever the pass is bound.
 template <class... Targets>

@@ -1,5 +1,6 @@
 #include "draft.hpp"
 #include "resample.hpp"
+#include "resource.hpp"
 
 namespace cugfx::kernels {
 
@@ -7,7 +8,7 @@ namespace {
 
 /// Unlike `Image::level` it takes any level. One that the image lacks has no texels.
 struct Level : Handle {
-  Level(const Image& image, int index) : Handle(image) { narrow_to({index, image.part().slice}); }
+  Level(const Image& image, int index) : Handle(image) { narrow_to({.level = index}); }
 };
 
 }  // namespace
@@ -16,8 +17,9 @@ void generate_mips(Commands& commands, const Image& image) {
   const ImageDesc desc = image.desc();
   if (image.part().level || (image.part().slice && desc.kind == ArrayKind::volume))
     detail::fail(ErrorCode::invalid_argument, image.name(), "mips are made for a whole image, or for a layer or face");
-  // A parameter may come to stand for a longer chain.
-  for (int level = 1; level < (image.selection() ? all_levels : desc.levels); ++level) {
+  // A parameter may come to stand for a longer chain, and the application may add levels to its own texture.
+  const bool may_grow = image.selection() || image.resource()->origin().may_gain_levels();
+  for (int level = 1; level < (may_grow ? all_levels : desc.levels); ++level) {
     const ImagePair pair{detail::RawSlice(Level(image, level)), {Level(image, level - 1), false}, Stretch::any};
     add_as(commands, detail::text("mip ", level), resample(pair, Profile::box));
   }

@@ -29,35 +29,46 @@ __host__ __device__ void store_as(const Strided& tensor, int x, int y, float4 co
   if (tensor.channels == 4) first[3 * tensor.channel_step] = convert(color.w);
 }
 
+/// An image of integers holds the tensor's numbers themselves. Any other takes whole numbers as fractions of the
+/// largest.
+bool holds_integers(const Image& image) { return format_info(image.format()).integer(); }
+
+template <class T>
+constexpr auto largest = static_cast<float>(static_cast<T>(-1));
+
+template <bool Integers>
 struct ReadTensor {
   __host__ __device__ float4 operator()(int x, int y, const Strided& tensor) const {
     const float4 color = load(x, y, tensor);
-    return tensor.srgb ? srgb_to_linear(color) : color;
+    return tensor.srgb && !Integers ? srgb_to_linear(color) : color;
   }
 
   __host__ __device__ static float4 load(int x, int y, const Strided& tensor) {
-    if (tensor.element == Element::uint8) return load_as<std::uint8_t>(tensor, x, y, 1.0f / 255);
-    if (tensor.element == Element::uint16) return load_as<std::uint16_t>(tensor, x, y, 1.0f / 65535);
+    if (tensor.element == Element::uint8)
+      return load_as<std::uint8_t>(tensor, x, y, Integers ? 1 : 1 / largest<std::uint8_t>);
+    if (tensor.element == Element::uint16)
+      return load_as<std::uint16_t>(tensor, x, y, Integers ? 1 : 1 / largest<std::uint16_t>);
     return tensor.element == Element::half ? load_as<__half>(tensor, x, y, 1) : load_as<float>(tensor, x, y, 1);
   }
 };
 
-template <class T>
+template <class T, bool Integers>
 __host__ __device__ T quantize(float value) {
-  constexpr auto largest = static_cast<float>(static_cast<T>(-1));
-  return static_cast<T>(rintf(detail::clamp_unit(value) * largest));
+  return static_cast<T>(
+      rintf(Integers ? detail::clamp_to(value, 0, largest<T>) : detail::clamp_unit(value) * largest<T>));
 }
 
+template <bool Integers>
 struct WriteTensor {
   __host__ __device__ void operator()(int x, int y, const Strided& tensor, ConstSurfaceView image) const {
     float4 c = image.load(x, y);
-    if (tensor.srgb) c = linear_to_srgb(c);
+    if (tensor.srgb && !Integers) c = linear_to_srgb(c);
     switch (tensor.element) {
       case Element::uint8:
-        store_as<std::uint8_t>(tensor, x, y, c, [](float value) { return quantize<std::uint8_t>(value); });
+        store_as<std::uint8_t>(tensor, x, y, c, [](float value) { return quantize<std::uint8_t, Integers>(value); });
         break;
       case Element::uint16:
-        store_as<std::uint16_t>(tensor, x, y, c, [](float value) { return quantize<std::uint16_t>(value); });
+        store_as<std::uint16_t>(tensor, x, y, c, [](float value) { return quantize<std::uint16_t, Integers>(value); });
         break;
       case Element::half:
         store_as<__half>(tensor, x, y, c, [](float value) { return __float2half(value); });
@@ -103,17 +114,30 @@ auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const T
   return LaidOut<Writable, Strided>{memory, detail::RawSlice(image), make};
 }
 
+template <class Source>
+auto draft_reading(const Image& destination, const Source& source) {
+  return holds_integers(destination) ? Draft().for_each_pixel(destination, ReadTensor<true>{}, source)
+                                     : Draft().for_each_pixel(destination, ReadTensor<false>{}, source);
+}
+
+void require_picture(const Strided& tensor, const detail::RawSlice& image) {
+  require_channels(tensor.channels);
+  if (tensor.data == nullptr && !image.empty())
+    detail::fail(ErrorCode::invalid_argument, image.name(),
+                 "the tensor to draw into it has no data; set the parameter before the run");
+}
+
 }  // namespace
 
 Pass<> to_image(Commands& commands, const Image& destination, const Input& source, const TensorLayout& layout) {
-  return add_as(commands, "to_image",
-                Draft().for_each_pixel(destination, ReadTensor{}, tensor_of(source, destination, layout)));
+  return add_as(commands, "to_image", draft_reading(destination, tensor_of(source, destination, layout)));
 }
 
 Pass<> to_image(Commands& commands, const Image& destination, const Param<Strided>& source) {
-  const auto draft = Draft().for_each_pixel(destination, ReadTensor{}, source);
+  const auto draft = draft_reading(destination, source);
   draft.data()->params.push_back(source.state());
-  return add_as(commands, "to_image", draft, [source] { require_channels(source.get().channels); });
+  return add_as(commands, "to_image", draft,
+                [source, image = detail::RawSlice(destination)] { require_picture(source.get(), image); });
 }
 
 Pass<> from_image(Commands& commands, const Output& destination, const Image& source, const TensorLayout& layout) {
@@ -122,8 +146,10 @@ Pass<> from_image(Commands& commands, const Output& destination, const Image& so
       detail::fail(ErrorCode::invalid_argument, image.name(), "it has ", image.extent().depth,
                    " slices; pass one slice(z)");
   };
+  const auto tensor = tensor_of(destination, source, layout);
   return add_as(commands, "from_image",
-                Draft().for_each(source, WriteTensor{}, tensor_of(destination, source, layout), source),
+                holds_integers(source) ? Draft().for_each(source, WriteTensor<true>{}, tensor, source)
+                                       : Draft().for_each(source, WriteTensor<false>{}, tensor, source),
                 require_one_slice);
 }
 

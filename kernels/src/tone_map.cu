@@ -24,6 +24,7 @@ struct ToneMap {
 
 Pass<> tone_map(Commands& commands, const Image& destination, const Image& source, ToneCurve curve,
                 const Param<float>& exposure) {
+  require_fractions(destination);
   const ImagePair pair{detail::RawSlice(destination), source.const_surface(), Stretch::none};
   return add_as(commands, "tone_map", Draft().for_each_pixel(destination, ToneMap{}, pair, curve, exposure));
 }

@@ -38,6 +38,13 @@ Conversion conversion_of(const YuvLayout& layout, Element element) {
           blue_from_u};
 }
 
+ChromaSiting siting_of(const YuvLayout& layout) {
+  if (layout.siting != ChromaSiting::standard) return layout.siting;
+  if (layout.matrix == YuvMatrix::bt2020) return ChromaSiting::top_left;
+  return layout.matrix == YuvMatrix::bt601 && layout.range == YuvRange::full ? ChromaSiting::center
+                                                                             : ChromaSiting::left;
+}
+
 struct Frame {
   Elements elements;
   std::size_t pitch;
@@ -48,6 +55,7 @@ struct Frame {
   bool srgb;
   /// Every pair of samples starts at a multiple of its size.
   bool aligned;
+  ChromaSiting siting;
   Conversion conversion;
 };
 
@@ -71,11 +79,13 @@ struct ReadFrame {
     return {pair.x >> unused_bits, pair.y >> unused_bits};
   }
 
-  __host__ __device__ static float4 convert(const Frame& frame, int luma_code, float2 left, float2 right) {
+  /// Chroma is blended in quarters on each axis. `near` and `far` have been blended down the rows already.
+  __host__ __device__ static float4 convert(const Frame& frame, int luma_code, float2 near, float2 far,
+                                            float far_quarters) {
     const Conversion& to = frame.conversion;
     const float luma = (static_cast<float>(luma_code) - to.black) * to.luma_gain;
-    const float u = ((left.x + right.x) / 8) - to.neutral;
-    const float v = ((left.y + right.y) / 8) - to.neutral;
+    const float u = ((((4 - far_quarters) * near.x) + (far_quarters * far.x)) / 16) - to.neutral;
+    const float v = ((((4 - far_quarters) * near.y) + (far_quarters * far.y)) / 16) - to.neutral;
     const float4 color{detail::clamp_unit(luma + (to.red_from_v * v)),
                        detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
                        detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
@@ -86,15 +96,23 @@ struct ReadFrame {
     const int y = frame.flip ? frame.height - 1 - row : row;
     const int beyond = (y / 2) + (y % 2 == 0 ? -1 : 1);
     const int far_row = beyond < 0 || 2 * beyond >= frame.height ? y / 2 : beyond;
+    const int far_quarters = frame.siting == ChromaSiting::top_left ? 2 * (y % 2) : 1;
     const auto chroma_at = [&](int column) {
       const int2 near = pair_at(frame, frame.chroma_offset, column, y / 2);
       const int2 far = pair_at(frame, frame.chroma_offset, column, far_row);
-      return float2{static_cast<float>((3 * near.x) + far.x), static_cast<float>((3 * near.y) + far.y)};
+      return float2{static_cast<float>(((4 - far_quarters) * near.x) + (far_quarters * far.x)),
+                    static_cast<float>(((4 - far_quarters) * near.y) + (far_quarters * far.y))};
     };
     const int2 lumas[] = {pair_at(frame, 0, x, y), pair_at(frame, 0, x + 2, y)};
     const float2 chromas[] = {chroma_at(x), chroma_at(x + 2), chroma_at(x + 4)};
-    return {{convert(frame, lumas[0].x, chromas[0], chromas[0]), convert(frame, lumas[0].y, chromas[0], chromas[1]),
-             convert(frame, lumas[1].x, chromas[1], chromas[1]), convert(frame, lumas[1].y, chromas[1], chromas[2])}};
+    const bool centered = frame.siting == ChromaSiting::center;
+    const float2 before = centered && x > 0 ? chroma_at(x - 2) : chromas[0];
+    const float from_left = centered ? 1 : 0;
+    const float from_right = centered ? 1 : 2;
+    return {{convert(frame, lumas[0].x, chromas[0], before, from_left),
+             convert(frame, lumas[0].y, chromas[0], chromas[1], from_right),
+             convert(frame, lumas[1].x, chromas[1], chromas[0], from_left),
+             convert(frame, lumas[1].y, chromas[1], chromas[2], from_right)}};
   }
 };
 
@@ -105,6 +123,9 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
     detail::fail(ErrorCode::unsupported_format, destination.name(),
                  "a YUV frame has uint8_t (NV12) or uint16_t (P010) elements");
   }
+  require_fractions(destination);
+  if (layout.matrix > YuvMatrix::bt2020 || layout.siting > ChromaSiting::center)
+    detail::fail(ErrorCode::invalid_argument, "layout", "its matrix or siting is not one that cugfx knows");
   const auto make = [layout, srgb = holds_srgb(layout.transfer, destination)](Elements elements, Extent extent,
                                                                               const RequireCount& need) {
     const std::size_t row = extent.width + (extent.width % 2);
@@ -124,6 +145,7 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
         layout.flip,
         srgb,
         (pitch | chroma_offset | (detail::bits_as<std::size_t>(elements.data) / size_of(elements.element))) % 2 == 0,
+        siting_of(layout),
         conversion_of(layout, elements.element)};
   };
   const LaidOut<false, Frame> frame{source, detail::RawSlice(destination), make};

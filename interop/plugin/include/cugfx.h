@@ -4,7 +4,7 @@
  * - Handles are checked: one that is null, destroyed or of another type is CUGFX_INVALID_ARGUMENT.
  * - Handles may be destroyed in any order. Graphs and mappings keep alive what they use.
  * - In a struct, set struct_size to its sizeof. Zero is every other member's default. A struct that a function
- *   marks as optional may be null.
+ *   marks as optional may be null. A struct from an earlier, shorter header gets the defaults for the rest.
  * - One thread at a time uses a context, its graphs and its resources.
  */
 #ifndef CUGFX_H
@@ -175,7 +175,7 @@ cugfx_status cugfx_vulkan_register_image(cugfx_context* context, const cugfx_vul
 cugfx_status cugfx_vulkan_register_buffer(cugfx_context* context, const cugfx_vulkan_object* object, uint32_t element,
                                           const cugfx_sharing* sharing, cugfx_resource** buffer);
 
-/* Graphs follow by themselves. A buffer's count is its width. The sides that a resource does not have are 1. */
+/* Graphs follow by themselves. A buffer's count is its width. The sides that a resource does not have are 0 or 1. */
 cugfx_status cugfx_resize(cugfx_resource* resource, size_t width, size_t height, size_t depth);
 
 typedef struct cugfx_resource_info {
@@ -266,6 +266,7 @@ cugfx_status cugfx_graph_add_kernel(cugfx_graph* graph, cugfx_kernel* kernel, co
 
 enum { CUGFX_TRANSFER_AS_STORED, CUGFX_TRANSFER_LINEAR, CUGFX_TRANSFER_SRGB };
 enum { CUGFX_BT709, CUGFX_BT601, CUGFX_BT2020 };
+enum { CUGFX_SITING_STANDARD, CUGFX_SITING_LEFT, CUGFX_SITING_TOP_LEFT, CUGFX_SITING_CENTER };
 enum { CUGFX_TONE_CLAMP, CUGFX_TONE_REINHARD, CUGFX_TONE_ACES };
 enum { CUGFX_FILTER_NEAREST, CUGFX_FILTER_SMOOTH };
 
@@ -285,6 +286,10 @@ typedef struct cugfx_yuv_layout {
   uint32_t matrix, full_range, flip, transfer;
   /* In elements; by default tightly packed. */
   size_t row_pitch, chroma_offset;
+  /* Where chroma lies. By default that is top left for BT.2020, the centre for full-range BT.601, and otherwise left.
+   */
+  uint32_t siting;
+
 } cugfx_yuv_layout;
 
 /* `color` is a parameter of four floats. */

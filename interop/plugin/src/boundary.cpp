@@ -33,14 +33,16 @@ cugfx_status status_of_exception() noexcept {
   }
 }
 
-void require_known_size(const void* given, std::size_t size, std::string_view name) {
+std::size_t known_size(const void* given, std::size_t size, std::string_view name) {
   constexpr std::size_t largest_struct = 4096;
   const std::size_t claimed = *static_cast<const std::uint32_t*>(given);
-  if (claimed < size || claimed > largest_struct)
+  // Every member has a multiple of four bytes.
+  if (claimed < sizeof(std::uint32_t) || claimed % sizeof(std::uint32_t) != 0 || claimed > largest_struct)
     fail(ErrorCode::invalid_argument, name, "its struct_size is ", claimed, "; set it to the struct's size, ", size);
-  const std::span later = std::span(static_cast<const char*>(given), claimed).subspan(size);
+  const std::span later = std::span(static_cast<const char*>(given), claimed).subspan(std::min(size, claimed));
   if (std::ranges::any_of(later, [](char byte) { return byte != 0; }))
     fail(ErrorCode::invalid_argument, name, "it sets members that only a later version of cugfx has");
+  return std::min(size, claimed);
 }
 
 }  // namespace cugfx::plugin

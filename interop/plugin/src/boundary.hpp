@@ -4,6 +4,8 @@
 
 #include <cugfx.h>
 
+#include <algorithm>
+#include <cstring>
 #include <initializer_list>
 
 #include "fail.hpp"
@@ -31,13 +33,16 @@ T* non_null(T* pointer, std::string_view name) {
   return pointer;
 }
 
-/// A struct from a later header is accepted while it uses nothing that this version lacks.
-void require_known_size(const void* given, std::size_t size, std::string_view name);
+/// How many bytes of the caller's struct this version knows. One from an earlier header is shorter. One from a later
+/// header is accepted while it uses nothing that this version lacks.
+std::size_t known_size(const void* given, std::size_t size, std::string_view name);
 
+/// The members that the caller's header lacks are zero, which is their default.
 template <class Struct>
 Struct read(const Struct* given, std::string_view name) {
-  require_known_size(non_null(given, name), sizeof(Struct), name);
-  return *given;
+  Struct value{};
+  std::memcpy(&value, given, known_size(non_null(given, name), sizeof(Struct), name));
+  return value;
 }
 
 template <class Struct>
@@ -48,7 +53,7 @@ Struct read_optional(const Struct* given, std::string_view name) {
 template <class Struct>
 void write(Struct* out, Struct value, std::string_view name) {
   value.struct_size = read(out, name).struct_size;
-  *out = value;
+  std::memcpy(out, &value, std::min<std::size_t>(value.struct_size, sizeof value));
 }
 
 /// The value that one of the header's constants stands for.

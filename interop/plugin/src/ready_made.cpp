@@ -46,13 +46,15 @@ kernels::TensorLayout layout_of(const cugfx_tensor_layout* given) {
 
 kernels::YuvLayout layout_of(const cugfx_yuv_layout* given) {
   using enum kernels::YuvMatrix;
+  using enum kernels::ChromaSiting;
   const cugfx_yuv_layout layout = read_optional(given, "layout");
   return {choose(layout.matrix, {bt709, bt601, bt2020}, "matrix"),
           layout.full_range != 0 ? kernels::YuvRange::full : kernels::YuvRange::limited,
           layout.row_pitch,
           layout.chroma_offset,
           layout.flip != 0,
-          transfer_of(layout.transfer)};
+          transfer_of(layout.transfer),
+          choose(layout.siting, {standard, left, top_left, center}, "siting")};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "objects.hpp"
+#include "resource.hpp"
 
 using namespace cugfx;
 using namespace cugfx::plugin;
@@ -89,7 +90,7 @@ cugfx_status cugfx_image_create(cugfx_context* context, const cugfx_image_desc* 
   return share(context, sharing, image, [&](ContextObject& maker, const Sharing& how) -> Image {
     const ImageDesc wanted = desc_of(desc);
     if (auto* gfx = std::get_if<gl::Context>(&maker.api)) return gfx->create_image(wanted, how);
-    return maker.as<vk::Context>().create_image(wanted, how, {.layout = layout_of(desc->vulkan_layout)});
+    return maker.as<vk::Context>().create_image(wanted, how, {.layout = layout_of(read(desc, "desc").vulkan_layout)});
   });
 }
 
@@ -149,7 +150,8 @@ cugfx_status cugfx_vulkan_register_buffer(cugfx_context* context, const cugfx_vu
 cugfx_status cugfx_resize(cugfx_resource* resource, size_t width, size_t height, size_t depth) {
   return guarded([&] {
     const auto object = get<ResourceObject>(resource);
-    const auto resize = [&](auto& shared) { shared.resize({width, height, depth}); };
+    const int rank = object->handle().resource()->description().rank;
+    const auto resize = [&](auto& shared) { shared.resize(detail::fit_to_rank({width, height, depth}, rank)); };
     if (object->is_image()) {
       resize(object->image());
     } else {

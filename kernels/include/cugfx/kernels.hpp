@@ -56,6 +56,7 @@ inline bool holds_srgb(Transfer transfer, const Image& image) {
 enum class Order : std::uint8_t { hwc, chw };
 
 /// A picture of the image's size. Integers run from 0 to their largest value, and floats from 0 to 1.
+/// An image with an integer format takes and gives the numbers themselves.
 struct TensorLayout {
   /// 1 is grey going in and red coming out; 3 is RGB, with alpha 1; 4 is RGBA.
   int channels = 4;
@@ -92,6 +93,15 @@ Pass<> to_image(Commands& commands, const Image& destination, const Param<Stride
 
 enum class YuvMatrix : std::uint8_t { bt601, bt709, bt2020 };
 enum class YuvRange : std::uint8_t { limited, full };
+/// Where each chroma sample lies among the four pixels that share it.
+enum class ChromaSiting : std::uint8_t {
+  /// As the layout's standard says: `top_left` for BT.2020, `center` for JPEG's full-range BT.601, and otherwise
+  /// `left`.
+  standard,
+  left,  ///< on the left column, between the rows
+  top_left,
+  center,
+};
 
 /// A frame of the image's size: a plane of luma, then one of U and V pairs at half the size, rounded up.
 struct YuvLayout {
@@ -103,10 +113,10 @@ struct YuvLayout {
   std::size_t chroma_offset = 0;
   bool flip = false;
   Transfer transfer = Transfer::as_stored;
+  ChromaSiting siting = ChromaSiting::standard;
 };
 
-/// NV12 from `uint8_t`, or P010 from `uint16_t`. Chroma is interpolated, and sited as in H.264: on the left column
-/// of each pair, and between its rows. The primaries are not converted.
+/// NV12 from `uint8_t`, or P010 from `uint16_t`. Chroma is interpolated. The primaries are not converted.
 Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& source, const YuvLayout& layout = {});
 
 enum class Filter : std::uint8_t {
