@@ -39,31 +39,44 @@ cugfx_add_tests(cugfx-tests
   core/format_test.cpp
   core/graph_nodes_test.cu
   core/graph_test.cu
+  core/guest_test.cu
+  core/hidden_order_test.cu
   core/inspection_test.cpp
   core/memory_test.cu
   core/ordering_test.cpp
   core/queries_test.cu
+  differential/differential_test.cpp
+  differential/pass_pool.cu
+  differential/plan_oracle.cpp
+  differential/reference.cu
+  differential/scene.cpp
   interop/changes_test.cu
   interop/endurance_test.cu
   interop/engine_test.cu
   interop/failures_test.cu
   interop/gl_objects_test.cpp
+  interop/gl_state_test.cu
   interop/gl_test.cu
+  interop/guest_test.cu
   interop/image_parts_test.cu
   interop/import_test.cpp
+  interop/kernel_code_test.cpp
   interop/kernels_test.cu
   interop/lifetime_test.cu
   interop/mapping_test.cu
+  interop/next_route_test.cpp
   interop/order_test.cu
   interop/other_file.cu
   interop/pixels_test.cu
+  interop/queue_admission_test.cpp
   interop/ready_made_test.cpp
   interop/ring_test.cu
   interop/routes_test.cu
   interop/sampling_test.cu
   interop/sweep_test.cu
-  interop/vulkan_test.cu
+  interop/values_test.cu
   interop/vma_test.cpp
+  interop/vulkan_test.cu
   kit/compare_test.cpp
   kit/headless_test.cpp
   programs/demo_test.cpp
@@ -79,12 +92,35 @@ cugfx_add_tests(cugfx-tests
   support/vulkan_own.cpp
   support/vulkan_renderer.cpp)
 target_link_libraries(cugfx-tests PRIVATE
-  cugfx::kernels cugfx_core_internals cugfx_program_glad Vulkan::Vulkan ZLIB::ZLIB nlohmann_json::nlohmann_json rapidcheck)
+  cugfx::kernels cugfx_core_internals cugfx_vulkan_internals cugfx_program_glad
+  Vulkan::Vulkan ZLIB::ZLIB nlohmann_json::nlohmann_json rapidcheck)
 
 find_path(CUGFX_VMA_DIR vk_mem_alloc.h PATH_SUFFIXES vma)
 if(CUGFX_VMA_DIR)
   target_include_directories(cugfx-tests SYSTEM PRIVATE "${CUGFX_VMA_DIR}")
 endif()
+
+# One file of kernels, built in each of the ways that change how its code is stored.
+string(REGEX MATCH "[0-9]+" architecture "${CMAKE_CUDA_ARCHITECTURES};75")
+foreach(build usual lz4 debug machine_code)
+  add_library(cugfx_${build}_samples OBJECT support/sample_kernels.cu)
+  cugfx_configure(cugfx_${build}_samples)
+  set_target_properties(cugfx_${build}_samples PROPERTIES CUDA_ARCHITECTURES ${architecture})
+  target_compile_definitions(cugfx_${build}_samples PRIVATE CUGFX_SAMPLES=${build}_samples)
+  target_link_libraries(cugfx_${build}_samples PRIVATE cugfx::core)
+  target_link_libraries(cugfx-tests PRIVATE cugfx_${build}_samples)
+endforeach()
+target_compile_options(cugfx_lz4_samples PRIVATE --compress-mode=speed)
+target_compile_options(cugfx_debug_samples PRIVATE -G -Xptxas=-suppress-stack-size-warning)
+set_target_properties(cugfx_machine_code_samples PROPERTIES CUDA_ARCHITECTURES ${architecture}-real)
+
+# It passes only if the build stops, with the remedy in the message.
+add_library(cugfx_captured_param OBJECT EXCLUDE_FROM_ALL apart/captured_param.cu)
+target_link_libraries(cugfx_captured_param PRIVATE cugfx::core)
+add_test(NAME Functors.ThatCaptureAParamDoNotCompile
+  COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target cugfx_captured_param)
+set_tests_properties(Functors.ThatCaptureAParamDoNotCompile PROPERTIES
+  PASS_REGULAR_EXPRESSION "as_an_argument_and_do_not_capture_it" RUN_SERIAL TRUE)
 
 # Each function that support/spies.cpp defines a spy for.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/spies.cpp)

@@ -305,6 +305,35 @@ TEST_P(EngineLevel, AKernelsFaultLeavesNoQueueWaiting) {
   });
 }
 
+TEST_P(EngineLevel, AFirstRunReturnsBeforeItsStartIsSubmitted) {
+  expect_to_end([&] {
+    Parts& e = engine();
+    e.graph.capture([](cudaStream_t stream, SurfaceView image) { stamp_kernel<<<1, 32, 0, stream>>>(image, 1, 0); },
+                    e.image);
+    e.graph.for_each_pixel(e.image, Pattern{}, 1);
+    hand_over().run(e.graph, {e.rendered, 1}, {e.computed, 1});
+    e.graphics.submit({}, {e.rendered.native(), 1}, [](VkCommandBuffer) {});
+    e.gfx.wait();
+    EXPECT_EQ(e.count.get(), 1);
+  });
+}
+
+TEST_P(EngineLevel, AStartThatNeverComesLetsEverythingBeDropped) {
+  expect_to_end([&] {
+    vk::ContextDesc desc = engine_desc(engine().device, GetParam());
+    desc.timeout = std::chrono::milliseconds(300);
+    vk::EngineContext gfx(desc);
+    const vk::Image image = gfx.create_image({{8, 8}});
+    std::optional<Buffer<int>> plain(4);
+    const vk::Timeline never = gfx.create_timeline();
+    Graph graph;
+    graph.for_each_pixel(image, Pattern{}, 1);
+    gfx.hand_over({{image}}).run(graph, {never, 1}, {gfx.create_timeline(), 1});
+    plain.reset();
+    EXPECT_ERROR(timeout, "start of a hand-over", gfx.wait());
+  });
+}
+
 TEST(EngineContext, NeedsTheExternalRouteAndNoQueue) {
   const testing::VulkanDevice device;
   EXPECT_ERROR(invalid_argument, "no queue", vk::EngineContext(device.context_desc(Executor::host)));

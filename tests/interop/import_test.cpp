@@ -257,6 +257,36 @@ TEST_P(Descriptors, AnImageIsSharedWithItsExporter) {
   }
 }
 
+using VulkanDescriptors = Descriptors;
+CUGFX_ON_COMBINATIONS(VulkanDescriptors, [](const Combination& each) { return each.api == Api::vulkan; });
+
+TEST_P(VulkanDescriptors, AreTakenInTheLayoutAndMemoryTypeThatAreGiven) {
+  const OwnImage own(exporter(), create_info({{8, 8}}), Placing::dedicated);
+  constexpr VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  exporter().submit([&](VkCommandBuffer commands) {
+    testing::record_barrier(commands, vk::transition(own.to_import().image, VK_IMAGE_LAYOUT_GENERAL, layout));
+  });
+  exporter().wait_idle();
+  vk::Context& context = static_cast<VulkanRenderer&>(renderer()).context();
+  ExternalMemory memory = export_memory(exporter(), own.to_import().memory);
+  const auto import = [&] {
+    return context.import_image({.info = own.to_import().info, .layout = layout, .external = memory}, sharing());
+  };
+  std::ignore = import();
+  EXPECT_EQ(spies().last_acquired_layout, layout);
+
+  memory.memory_type = VK_MAX_MEMORY_TYPES - 1;
+  EXPECT_ERROR(invalid_argument, "memoryTypeIndex", import());
+  VkMemoryRequirements needs{};
+  vkGetImageMemoryRequirements(exporter().native(), own.to_import().image, &needs);
+  VkPhysicalDeviceMemoryProperties types{};
+  vkGetPhysicalDeviceMemoryProperties(exporter().physical(), &types);
+  memory.memory_type = vk::memory_type(types, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  EXPECT_EQ(import().extent(), Extent(8, 8));
+  close(memory.fd);
+  finish_importer();
+}
+
 /// Mesa's OpenGL cannot put a buffer in imported memory.
 using BufferDescriptors = Descriptors;
 CUGFX_ON_COMBINATIONS(BufferDescriptors,

@@ -115,7 +115,7 @@ class Yuv : public ReadyMade {
   static double v_at(double column, double row) { return 220 - (2 * column) - (24 * row); }
 
   template <class T>
-  void expect_frame(YuvLayout layout) {
+  void expect_frame(YuvLayout layout, ChromaSiting siting = ChromaSiting::left) {
     constexpr int step = sizeof(T) == 1 ? 1 : 4;
     const auto sample = [](double value) { return static_cast<T>(value * (sizeof(T) == 1 ? 1 : 256)); };
     const std::size_t pitch = layout.row_pitch != 0 ? layout.row_pitch : 38;
@@ -138,10 +138,11 @@ class Yuv : public ReadyMade {
     const bool limited = layout.range == YuvRange::limited;
     EXPECT_TRUE(shows(*image, [&](int x, int row) {
       const int y = layout.flip ? height - 1 - row : row;
-      const double place = std::clamp((y - 0.5) / 2, 0.0, 5.0);
+      const double place = std::clamp((y - (siting == ChromaSiting::top_left ? 0 : 0.5)) / 2, 0.0, 5.0);
+      const double column = std::max((x - (siting == ChromaSiting::center ? 0.5 : 0)) / 2, 0.0);
       const auto centred = [&](double code) { return (code - 128) / (limited ? 224 : full); };
       return rgb_of(layout.matrix, limited ? (luma_at(x, y) - 16) / 219 : luma_at(x, y) / full,
-                    centred(u_at(x / 2.0, place)), centred(v_at(x / 2.0, place)));
+                    centred(u_at(column, place)), centred(v_at(column, place)));
     }));
   }
 };
@@ -150,12 +151,16 @@ CUGFX_ON_COMBINATIONS(Yuv);
 TEST_P(Yuv, Nv12AndP010InEveryMatrixAndRange) {
   for (const YuvMatrix matrix : {YuvMatrix::bt601, YuvMatrix::bt709, YuvMatrix::bt2020}) {
     for (const YuvRange range : {YuvRange::limited, YuvRange::full}) {
-      expect_frame<std::uint8_t>({matrix, range});
-      expect_frame<std::uint16_t>({matrix, range, 64, 1024, true});
+      ChromaSiting standard = matrix == YuvMatrix::bt2020 ? ChromaSiting::top_left : ChromaSiting::left;
+      if (matrix == YuvMatrix::bt601 && range == YuvRange::full) standard = ChromaSiting::center;
+      expect_frame<std::uint8_t>({matrix, range}, standard);
+      expect_frame<std::uint16_t>({matrix, range, 64, 1024, true}, standard);
     }
   }
   expect_frame<std::uint8_t>({.row_pitch = 39});
   expect_frame<std::uint16_t>({.chroma_offset = 1023});
+  expect_frame<std::uint8_t>({.matrix = YuvMatrix::bt2020, .siting = ChromaSiting::left});
+  expect_frame<std::uint8_t>({.siting = ChromaSiting::center}, ChromaSiting::center);
 }
 
 /// The tent filter's mean of the pattern, for one pixel.

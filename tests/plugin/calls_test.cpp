@@ -131,6 +131,29 @@ TEST_P(Plugin, NullStaleAndWrongTypedHandlesAreRefused) {
   EXPECT_EQ(cugfx_destroy(nullptr), CUGFX_OK);
 }
 
+TEST_P(Plugin, AStructFromAnEarlierHeaderGetsDefaultsForTheRest) {
+  const cugfx_image_desc desc{.struct_size = offsetof(cugfx_image_desc, depth),
+                              .width = 3,
+                              .height = 2,
+                              .layers = ~0U,
+                              .vulkan_layout = ~0U,
+                              .format = "unseen"};
+  auto* made = make<cugfx_resource>(cugfx_image_create, context, &desc, nullptr);
+  cugfx_resource_info info{.struct_size = offsetof(cugfx_resource_info, height), .height = 99};
+  must(cugfx_resource_describe(made, &info));
+  EXPECT_EQ(info.width, 3U);
+  EXPECT_EQ(info.height, 99U);
+}
+
+TEST_P(Plugin, ASideThatAResourceLacksMayBeZeroInAResize) {
+  cugfx_resource* flat = image(2, 2);
+  must(cugfx_resize(flat, 8, 8, 0));
+  EXPECT_EQ(pixels(flat).size(), 64U);
+  cugfx_resource* bytes = buffer(CUGFX_UINT8, 2);
+  must(cugfx_resize(bytes, 5, 0, 0));
+  EXPECT_EQ(read(bytes).size(), 5U);
+}
+
 TEST_P(Plugin, StructsAreCheckedBySize) {
   struct Later {
     cugfx_image_desc known{.struct_size = sizeof(Later), .width = 1, .height = 1};

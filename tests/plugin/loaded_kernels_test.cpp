@@ -88,6 +88,25 @@ TEST_P(PluginKernels, MayBeReloadedWithRunsInFlight) {
   EXPECT_EQ(pixels(target).back(), (std::array{6, 4, 0, 255}));
 }
 
+TEST_P(PluginKernels, CodeThatCannotBeLoadedGetsItsRealCause) {
+  const auto expect_cause = [&](const std::string& code, std::string_view cause) {
+    cugfx_kernel* kernel = nullptr;
+    EXPECT_TRUE(refused(cugfx_kernel_load(context, code.data(), code.size(), "paint", &kernel), CUGFX_CUDA, cause));
+    EXPECT_THAT(cugfx_last_error(), ::testing::Not(::testing::HasSubstr("mangled")));
+  };
+  const auto edited = [](std::string_view word, std::string_view replacement) {
+    std::string ptx(std::begin(user_kernels_ptx), std::end(user_kernels_ptx));
+    return ptx.replace(ptx.find(word), word.size(), replacement);
+  };
+  expect_cause("\x89PNG\r\n\x1a\n" + std::string(200, '\0'), "not PTX, a cubin or a fat binary");
+  expect_cause(edited(".version ", ".version 9"), "newer than the driver");
+  expect_cause(edited("ret;", "rot;"), "has an error");
+  // The architecture is the second byte of the ELF header's flags, and no GPU that CUDA 13 supports is an sm_70.
+  std::string cubin(std::begin(user_kernels_cubin), std::end(user_kernels_cubin));
+  cubin.at(49) = 70;
+  expect_cause(cubin, "another GPU");
+}
+
 TEST_P(PluginKernels, BadCodeAndArgumentsAreRefused) {
   cugfx_kernel* kernel = nullptr;
   const auto try_load = [&](const void* code, std::size_t size, const char* entry) {

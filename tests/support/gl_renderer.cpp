@@ -80,6 +80,21 @@ void GlRenderer::free_own_images() {
   own_.clear();
 }
 
+std::shared_ptr<Image> GlRenderer::share_again(const Image& image, const Sharing& sharing) {
+  return std::make_shared<gl::Image>(context_->register_texture(gl::native_name(image), sharing));
+}
+
+void GlRenderer::fill_words(const Slice<unsigned>& buffer, std::size_t first, std::size_t count, unsigned value) {
+  glNamedBufferSubData(gl::native_name(buffer), gl_int(first * sizeof value), gl_int(count * sizeof value),
+                       std::vector(count, value).data());
+}
+
+std::vector<unsigned> GlRenderer::read_words(const Slice<unsigned>& buffer) {
+  std::vector<unsigned> words(buffer.size());
+  glGetNamedBufferSubData(gl::native_name(buffer), 0, gl_int(words.size() * sizeof(unsigned)), words.data());
+  return words;
+}
+
 void GlRenderer::attach(const Image& image) const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
   glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl::native_name(image), 0);

@@ -29,6 +29,13 @@ class Renderer {
   virtual bool supports(const ImageDesc& desc) = 0;
   /// Destroys the application's own images, which nothing may still share.
   virtual void free_own_images() = 0;
+  /// A second handle to one of the application's own images.
+  virtual std::shared_ptr<Image> share_again(const Image& image, const Sharing& sharing) = 0;
+
+  /// A buffer that cugfx creates, and the graphics API's own ways to write and read it. Only the read waits.
+  virtual Slice<unsigned> share_words(std::size_t count, const Sharing& sharing) = 0;
+  virtual void fill_words(const Slice<unsigned>& buffer, std::size_t first, std::size_t count, unsigned value) = 0;
+  virtual std::vector<unsigned> read_words(const Slice<unsigned>& buffer) = 0;
 
   /// Renders a rectangle of linear colour, and does not wait.
   virtual void draw(const Image& image, const Box& box, float4 color) = 0;

@@ -125,6 +125,12 @@ CUGFX_SPY(cudaGraphicsGLRegisterImage, (void* resource, unsigned texture, unsign
   return counting(1, __real_cudaGraphicsGLRegisterImage(resource, fails ? 0 : texture, target, flags));
 }
 
+CUGFX_SPY(cudaDeviceGetAttribute, (int* value, cudaDeviceAttr attribute, int device)) {
+  const cudaError_t status = __real_cudaDeviceGetAttribute(value, attribute, device);
+  if (attribute == spies().missing_attribute) *value = 0;
+  return status;
+}
+
 CUGFX_SPY(cudaFreeArray, (void* array)) {
   ++spies().calls.arrays_freed;
   return counting(-1, __real_cudaFreeArray(array));

@@ -25,6 +25,7 @@ struct Calls {
   std::uint64_t host_waits = 0;
   std::uint64_t instantiations = 0;
   std::uint64_t device_queries = 0;
+  std::uint64_t samplers = 0;
 };
 
 struct Spies {
@@ -35,6 +36,11 @@ struct Spies {
   cudaMipmappedArray_t substitute_array = nullptr;
   bool fail_registration = false;
   bool fail_import = false;
+  /// The device reports 0 for it.
+  std::optional<cudaDeviceAttr> missing_attribute;
+  /// The old layout of the last image that was taken from outside Vulkan.
+  VkImageLayout last_acquired_layout{};
+
   /// How many more calls that can fail go through, before one does. `failed` then has its name.
   std::optional<int> calls_until_failure;
   std::string_view failed;

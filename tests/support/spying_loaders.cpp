@@ -10,6 +10,11 @@ namespace cugfx::test {
 
 namespace {
 
+void note(std::uint32_t count, const VkImageMemoryBarrier* barriers) {
+  if (count != 0 && barriers->srcQueueFamilyIndex == VK_QUEUE_FAMILY_EXTERNAL)
+    spies().last_acquired_layout = barriers->oldLayout;
+}
+
 /// Stands in for one function. `Name` is a type that no other has.
 template <class Name, class Result, class... Arguments>
 void (*failing(Name /*name*/, Result (*next)(Arguments...)))() {
@@ -18,6 +23,10 @@ void (*failing(Name /*name*/, Result (*next)(Arguments...)))() {
   return reinterpret_cast<void (*)()>(+[](Arguments... arguments) -> Result {
     constexpr std::string_view name = Name{}();
     if (name == "vkAllocateMemory" || name == "glBufferData") ++spies().calls.device_allocations;
+    if (name == "vkCreateSampler") ++spies().calls.samplers;
+
+    if constexpr (name == "vkCmdPipelineBarrier")
+      note(std::get<8>(std::tuple(arguments...)), std::get<9>(std::tuple(arguments...)));
     if constexpr (std::is_same_v<Result, VkResult>) {
       const bool needs_progress = name == "vkQueueSubmit" || name == "vkWaitSemaphores";
       if (needs_progress && spies().device_lost) return VK_ERROR_DEVICE_LOST;

@@ -43,6 +43,23 @@ void VulkanRenderer::free_own_images() {
   own_.clear();
 }
 
+std::shared_ptr<Image> VulkanRenderer::share_again(const Image& image, const Sharing& sharing) {
+  const auto own =
+      std::ranges::find(own_, vk::native_image(image).image, [](const auto& each) { return each->to_import().image; });
+  return std::make_shared<vk::Image>(context_->import_image((*own)->to_import(), sharing));
+}
+
+void VulkanRenderer::fill_words(const Slice<unsigned>& buffer, std::size_t first, std::size_t count, unsigned value) {
+  device_->submit([&](VkCommandBuffer commands) {
+    testing::record_barrier(commands);
+    vkCmdFillBuffer(commands, vk::native_buffer(buffer), first * sizeof value, count * sizeof value, value);
+  });
+}
+
+std::vector<unsigned> VulkanRenderer::read_words(const Slice<unsigned>& buffer) {
+  return test::read_words(*device_, vk::native_buffer(buffer), buffer.size());
+}
+
 void VulkanRenderer::draw(const Image& image, const Box& box, float4 color) {
   const vk::NativeImage native = vk::native_image(image);
   Drawing& drawing = drawings_.at(device_->wait_for_slot());

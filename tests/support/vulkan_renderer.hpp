@@ -21,6 +21,12 @@ class VulkanRenderer final : public Renderer {
   }
   bool supports(const ImageDesc& desc) override;
   void free_own_images() override;
+  std::shared_ptr<Image> share_again(const Image& image, const Sharing& sharing) override;
+  Slice<unsigned> share_words(std::size_t count, const Sharing& sharing) override {
+    return context_->create_buffer<unsigned>({.count = count}, sharing);
+  }
+  void fill_words(const Slice<unsigned>& buffer, std::size_t first, std::size_t count, unsigned value) override;
+  std::vector<unsigned> read_words(const Slice<unsigned>& buffer) override;
   void draw(const Image& image, const Box& box, float4 color) override;
   void log_last_texel(const Image& image, std::size_t slot) override;
   std::vector<std::uint32_t> read_log() override;
