@@ -67,7 +67,7 @@ class Follower {
 
   AddressFlow follow(const PtxFunction& root) {
     const Signature& signature = signature_of(root);
-root_ = &root;
+    root_ = &root;
     for (std::size_t i = 0; i < signature.parameters.size(); ++i)
       graph_.seed(signature.parameters[i], from_parameter(i));
     for (const Node result : signature.results) graph_.connect(result, stored_);
@@ -81,7 +81,7 @@ root_ = &root;
     flow_.written = graph_.sources(written_);
     flow_.read_as_constant = graph_.sources(read_as_constant_);
     flow_.stored = graph_.sources(stored_);
-flow_.stored_globally = graph_.sources(stored_globally_);
+    flow_.stored_globally = graph_.sources(stored_globally_);
     flow_.unbounded_stack |= has_recursion();
     return std::move(flow_);
   }
@@ -191,12 +191,13 @@ flow_.stored_globally = graph_.sources(stored_globally_);
            std::ranges::count(root_->parameters, address.names.front()) != 0;
   }
 
-void access(const PtxStatement& statement) {
+  void access(const PtxStatement& statement) {
     const std::span operands(statement.operands);
     const bool loads = statement.verb() == "ld" || statement.verb() == "ldu";
     if (statement.has(".param")) {
       if (!loads || is_wide(statement))
-        assign(operands.front(), loads && is_later_member(operands.back()) ? graph_.add(from_aside) : merge(operands.subspan(1)));
+        assign(operands.front(),
+               loads && is_later_member(operands.back()) ? graph_.add(from_aside) : merge(operands.subspan(1)));
       return;
     }
     for (const PtxOperand& operand : operands) {
@@ -242,8 +243,8 @@ void access(const PtxStatement& statement) {
   Node written_ = graph_.add();
   Node read_as_constant_ = graph_.add();
   Node stored_ = graph_.add();
-Node stored_globally_ = graph_.add();
-const PtxFunction* root_ = nullptr;
+  Node stored_globally_ = graph_.add();
+  const PtxFunction* root_ = nullptr;
   std::vector<Node> addresses_;
   std::map<const PtxFunction*, Signature> signatures_;
   std::vector<const PtxFunction*> unread_;

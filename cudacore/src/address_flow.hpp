@@ -34,8 +34,8 @@ struct AddressFlow {
   Sources read_as_constant = 0;
   /// The sources of the values that are stored in memory or returned.
   Sources stored = 0;
-/// The part of those that is stored whole in global memory.
-Sources stored_globally = 0;
+  /// The part of those that is stored whole in global memory.
+  Sources stored_globally = 0;
 
   std::set<std::string_view> variables;
   /// The functions that it calls and that the module does not define.

@@ -111,7 +111,7 @@ void CodeReader::follow_calls(const PtxModule& module, const PtxFunction& kernel
   facts.unbounded_stack = flow.unbounded_stack;
   facts.addresses = std::move(flow.used);
   facts.stored = flow.stored;
-facts.stored_globally = flow.stored_globally;
+  facts.stored_globally = flow.stored_globally;
   facts.read_as_constant = flow.read_as_constant;
 }
 

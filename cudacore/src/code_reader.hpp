@@ -29,7 +29,7 @@ struct KernelFacts {
   /// The rest are as in `AddressFlow`, and are known only from its calls.
   std::set<Sources> addresses;
   Sources stored = 0;
-Sources stored_globally = 0;
+  Sources stored_globally = 0;
   Sources read_as_constant = 0;
 };
 

@@ -106,7 +106,8 @@ std::string hidden_reach(const PassData& pass, int architecture) {
 
 std::string stored_addresses(const PassData& pass, int architecture) {
   const std::shared_ptr<const KernelFacts> facts = facts_of(pass.kernel, architecture);
-  const Sources addresses = from_variable | parameters_where(pass, [](const Argument& argument) { return argument.use.has_value(); });
+  const Sources addresses =
+      from_variable | parameters_where(pass, [](const Argument& argument) { return argument.use.has_value(); });
   std::string buffers;
   if ((facts->stored & addresses) != 0) buffers = buffers_of(pass, Elements::unknown, true);
   if (buffers.empty() && (facts->stored_globally & addresses) != 0) buffers = buffers_of(pass, Elements::numbers, true);

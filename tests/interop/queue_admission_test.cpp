@@ -31,7 +31,8 @@ TEST_P(QueueAdmission, WhatWouldDifferFallsBackWithTheReason) {
 }
 
 TEST_P(QueueAdmission, TheirNeighboursStay) {
-  for (const char* name : {"does_maths", "draws_random", "looks_up", "reduces", "follows_index", "stores_size", "uses_class"})
+  for (const char* name :
+       {"does_maths", "draws_random", "looks_up", "reduces", "follows_index", "stores_size", "uses_class"})
     expect_seven(name, "");
 }
 

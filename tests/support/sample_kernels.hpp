@@ -26,7 +26,7 @@ inline const std::map<std::string, std::string>& refusals() {
                                                         {"follows_argument", "integer argument"},
                                                         {"stores_pointer", "store an address in 'elements'"},
                                                         {"stores_integer", "may store an address"},
-{"samples_handle", "loads from 'elements'"}};
+                                                        {"samples_handle", "loads from 'elements'"}};
   return words;
 }
 

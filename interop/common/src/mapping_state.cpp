@@ -73,21 +73,23 @@ std::byte* MappingState::rows_of(const Resource& image, int level) {
   const DeviceScope scope(session_->device());
   std::byte* rows = held.rows(level);
   auto is_linear = held.linear_levels[static_cast<std::size_t>(level)];
-  if (session_->device() && !is_linear && held.access != Access::write_discard) held.copy(level, Toward::linear, stream_);
+  if (session_->device() && !is_linear && held.access != Access::write_discard)
+    held.copy(level, Toward::linear, stream_);
   is_linear = true;
   return rows;
 }
 
 bool MappingState::writes_rows_back(const Resource& image, int level) const {
   return std::ranges::any_of(held_, [&](const Held& held) {
-    return held.resource.get() == &image && held.access != Access::read_only && held.linear_levels[static_cast<std::size_t>(level)];
+    return held.resource.get() == &image && held.access != Access::read_only &&
+           held.linear_levels[static_cast<std::size_t>(level)];
   });
 }
 
 void MappingState::write_back_rows() const {
-for (const Held& held : held_) {
-// On the host executor the rows are the image itself.
-if (!held.resource->origin().device() || held.access == Access::read_only || held.linear_levels.none()) continue;
+  for (const Held& held : held_) {
+    // On the host executor the rows are the image itself.
+    if (!held.resource->origin().device() || held.access == Access::read_only || held.linear_levels.none()) continue;
     for (int level = 0; level < all_levels; ++level) {
       if (held.linear_levels[static_cast<std::size_t>(level)]) held.copy(level, Toward::image, stream_);
     }

@@ -27,8 +27,8 @@ class MappingState {
   [[nodiscard]] std::optional<Access> access_to(const Resource& resource) const;
   /// A level of an image that it holds, in linear memory.
   std::byte* rows_of(const Resource& image, int level);
-/// Whether the end of the mapping will copy such rows over the level.
-[[nodiscard]] bool writes_rows_back(const Resource& image, int level) const;
+  /// Whether the end of the mapping will copy such rows over the level.
+  [[nodiscard]] bool writes_rows_back(const Resource& image, int level) const;
 
  private:
   struct Held {

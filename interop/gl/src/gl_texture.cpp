@@ -114,8 +114,10 @@ std::string_view GlTexture::registration_obstacle() const {
 
 void GlTexture::note_outside_write() const {
   for (GLint level = 0; level < whole_block_levels_; ++level) {
-    gl().CopyImageSubData(id(), target(), level, 0, 0, 0, spare_, GL_TEXTURE_2D, 0, 0, 0, 0, block_side_, block_side_, 1);
-    gl().CopyImageSubData(spare_, GL_TEXTURE_2D, 0, 0, 0, 0, id(), target(), level, 0, 0, 0, block_side_, block_side_, 1);
+    gl().CopyImageSubData(id(), target(), level, 0, 0, 0, spare_, GL_TEXTURE_2D, 0, 0, 0, 0, block_side_, block_side_,
+                          1);
+    gl().CopyImageSubData(spare_, GL_TEXTURE_2D, 0, 0, 0, 0, id(), target(), level, 0, 0, 0, block_side_, block_side_,
+                          1);
   }
 }
 
@@ -162,13 +164,14 @@ void GlTexture::use_memory(const Description& description, GLuint memory, std::u
   if (gl().ARB_copy_image == 0 || gl().ARB_texture_storage == 0) return;
 
   block_side_ = format_info(description.texel_format()).block_side();
-spare_ = {gl(), gl().GenTextures, gl().DeleteTextures};
+  spare_ = {gl(), gl().GenTextures, gl().DeleteTextures};
   const Binding spare(gl(), gl().BindTexture, GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, spare_);
   gl().TexStorage2D(GL_TEXTURE_2D, 1, internal, block_side_, block_side_);
   gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   const Box block{{}, {block_side_, block_side_}};
-  while (whole_block_levels_ < levels && Box{{}, description.level_extent(whole_block_levels_)}.contains(block)) ++whole_block_levels_;
+  while (whole_block_levels_ < levels && Box{{}, description.level_extent(whole_block_levels_)}.contains(block))
+    ++whole_block_levels_;
 }
 
 void GlTexture::attach(GLenum framebuffer, GLenum attachment, int level, int slice) const {

@@ -61,7 +61,7 @@ class GlTexture final : public Importable {
   /// These are set for imported storage. `note_outside_write` parks a texel or block of each level in the spare.
   OwnedName spare_;
   GLsizei block_side_ = 1;
-int whole_block_levels_ = 0;
+  int whole_block_levels_ = 0;
 };
 
 }  // namespace cugfx::gl

@@ -53,7 +53,7 @@ class Mapping {
   [[nodiscard]] cudaArray_t array(const Image& image) const;
   /// For libraries that take a pointer. The level is copied there unless it is mapped `write_discard`. Unless it is
   /// mapped `read_only` it is copied back at the end, so from this call on the level is written through the rows
-/// alone, and `surface` is refused.
+  /// alone, and `surface` is refused.
   [[nodiscard]] LinearImage linear(const Image& image) const;
 
   /// A read-only mapping needs `buffer.as_const()`.
