@@ -1,11 +1,23 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 project(cugfx VERSION 0.1.0 DESCRIPTION "CUDA interop with Vulkan and OpenGL" LANGUAGES C CXX)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  message(FATAL_ERROR "cugfx needs GCC 13 or later, not ${CMAKE_CXX_COMPILER_VERSION}; set CMAKE_CXX_COMPILER")
+endif()
+
+# These hold for cugfx's own targets alone. nvcc 13.0 knows no standard after C++20.
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
 include(CMakeDependentOption)
 include(GNUInstallDirs)
+include(cmake/consumers.cmake)
 include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
@@ -13,8 +25,7 @@ find_package(Vulkan QUIET GLOBAL)
 option(CUGFX_GL "Build cugfx::gl" ON)
 option(CUGFX_VULKAN "Build cugfx::vulkan, and the external route for OpenGL" ${Vulkan_FOUND})
 option(CUGFX_TESTING "Build cugfx::testing" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(CUGFX_PLUGIN "Build libcugfx.so" ${PROJECT_IS_TOP_LEVEL}
-  "CUGFX_GL;CUGFX_VULKAN;CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8" OFF)
+cmake_dependent_option(CUGFX_PLUGIN "Build libcugfx.so" ${PROJECT_IS_TOP_LEVEL} "CUGFX_GL;CUGFX_VULKAN" OFF)
 cmake_dependent_option(CUGFX_BUILD_PROGRAMS "Build the demo, benchmark, examples and tests" ${PROJECT_IS_TOP_LEVEL}
   "CUGFX_GL;CUGFX_VULKAN;CUGFX_TESTING" OFF)
 option(CUGFX_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,5 @@
 # Fails unless each block of code in the README and the manual stands, but for spacing, in a file that is built.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 
 file(GLOB_RECURSE files "${root}/examples/*.c" "${root}/examples/*.cu" "${root}/examples/*.py" "${root}/tests/package/*.txt")

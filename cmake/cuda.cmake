@@ -1,6 +1,7 @@
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(cugfx_picks_architecture TRUE)
 endif()
+include("${CMAKE_CURRENT_LIST_DIR}/host_compiler.cmake")
 enable_language(CUDA)
 
 if(cugfx_picks_architecture)
@@ -12,8 +13,4 @@ if(cugfx_picks_architecture)
   set(CMAKE_CUDA_ARCHITECTURES "${architecture}" CACHE STRING "CUDA architectures" FORCE)
 endif()
 
-# cugfx's own kernels need sm_70, and CUDA 12 gives a parent project sm_52 unless it is told otherwise.
-list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^[56][0-9](-.*)?$" "70")
-list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
-
-find_package(CUDAToolkit 12.5 REQUIRED)
+find_package(CUDAToolkit 13.0 REQUIRED)

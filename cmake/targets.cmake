@@ -2,15 +2,11 @@
 function(cugfx_configure target)
   set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
   list(TRANSFORM warnings PREPEND "-Xcompiler=" OUTPUT_VARIABLE host_warnings)
-  if(CUGFX_WERROR)
-    list(APPEND warnings -Werror)
-    list(APPEND host_warnings -Werror=all-warnings -Xcompiler=-Werror)
-  endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:${host_warnings}>")
   set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF
+    COMPILE_WARNING_AS_ERROR "${CUGFX_WERROR}"
     POSITION_INDEPENDENT_CODE ON
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
@@ -20,11 +16,20 @@ endfunction()
 function(cugfx_install target name component)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   if(CUGFX_INSTALL)
-    install(TARGETS ${target} EXPORT cugfx-${component})
-    if(IS_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/include")
-      install(DIRECTORY include/ TYPE INCLUDE)
-    endif()
+    install(TARGETS ${target} EXPORT cugfx-${component} FILE_SET HEADERS FILE_SET details)
   endif()
+endfunction()
+
+# The target all_verify_interface_header_sets compiles each header alone, except those in detail/.
+function(cugfx_add_public_headers target)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*)
+  file(GLOB details include/cugfx/detail/*)
+  list(REMOVE_ITEM headers ${details})
+  target_sources(${target} PUBLIC
+    FILE_SET HEADERS BASE_DIRS include FILES ${headers}
+    FILE_SET details TYPE HEADERS BASE_DIRS include FILES ${details})
+  set_target_properties(${target} PROPERTIES
+    VERIFY_INTERFACE_HEADER_SETS ${PROJECT_IS_TOP_LEVEL} INTERFACE_HEADER_SETS_TO_VERIFY HEADERS)
 endfunction()
 
 # cugfx_add_library(<name> [SHARED] [COMPONENT <component>] <source>...) makes cugfx::<name> from the current folder's
@@ -41,8 +46,7 @@ function(cugfx_add_library name)
   endif()
   add_library(cugfx_${name} ${type} ${sources})
   add_library(cugfx::${name} ALIAS cugfx_${name})
-  target_include_directories(cugfx_${name} PUBLIC
-    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  cugfx_add_public_headers(cugfx_${name})
   cugfx_configure(cugfx_${name})
   cugfx_install(cugfx_${name} ${name} ${library_COMPONENT})
 
@@ -73,7 +77,7 @@ function(cugfx_embed_kernels target source)
     add_custom_command(
       OUTPUT "${out}/${name}.${kind}.h"
       COMMAND "${CMAKE_CUDA_COMPILER}" -${kind} -arch=sm_${architecture} -o "${out}/${name}.${kind}" "${source}"
-      COMMAND "${CUDAToolkit_BIN_DIR}/bin2c" --const --static --name ${name}_${kind} "${out}/${name}.${kind}"
+      COMMAND CUDA::bin2c --const --static --name ${name}_${kind} "${out}/${name}.${kind}"
               > "${out}/${name}.${kind}.h"
       DEPENDS "${source}"
       VERBATIM)

@@ -1,4 +1,4 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 # nvcc compresses device code with one of these.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUGFX_CODECS REQUIRED IMPORTED_TARGET GLOBAL libzstd liblz4)
@@ -48,6 +48,7 @@ cugfx_add_library(core
   names.cpp
   ordering.cpp
   origin.cpp
+  parallel_for.cpp
   param_block.cu
   pass_reach.cpp
   pixel_passes.cu
@@ -69,13 +70,11 @@ cugfx_add_library(core
   trace.cpp
   user_passes.cu)
 
-target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX PkgConfig::CUGFX_CODECS)
-target_compile_features(cugfx_core PUBLIC cxx_std_20)
-# CMake 3.25 does not know C++20 for CUDA.
-target_compile_options(cugfx_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
-
-find_path(CUGFX_CCCL_DIR cuda/std/span HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
-target_include_directories(cugfx_core SYSTEM PUBLIC "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${CUGFX_CCCL_DIR}>>")
+target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE Threads::Threads PkgConfig::CUGFX_CODECS)
+# A project that has not enabled CUDA knows none of its features.
+target_compile_features(cugfx_core PUBLIC cxx_std_20 "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>")
+target_compile_options(cugfx_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>")
+cugfx_fit_to_compilers(cugfx_core PUBLIC)
 
 # They came with an update of CUDA 13.0, which no version macro tells from the first release.
 find_file(CUGFX_LIBRARY_TYPES library_types.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)

@@ -1,4 +1,4 @@
-/* A C program that loads the plugin, named by its argument, and tone-maps one OpenGL texture into another. */
+// A C program that loads the plugin, named by its argument, and tone-maps one OpenGL texture into another.
 
 #include <glad/gl.h>
 
@@ -11,12 +11,12 @@
 static void* plugin;
 
 static cugfx_function find(const char* name) {
-  cugfx_function function = NULL;
+  cugfx_function function = nullptr;
   *(void**)&function = dlsym(plugin, name);
   return function;
 }
 
-#define CALL(name) ((__typeof__(&(name)))find(#name))
+#define CALL(name) ((typeof(&(name)))find(#name))
 
 static void must(cugfx_status status) {
   if (status == CUGFX_OK) return;
@@ -32,41 +32,41 @@ static GLuint make_texture(GLint format, const float* texel) {
   return name;
 }
 
-static cugfx_context* open_context(void) {
-  cugfx_context* gfx = NULL;
+static cugfx_context* open_context() {
+  cugfx_context* gfx = nullptr;
   const cugfx_context_desc on_cpu = {.struct_size = sizeof on_cpu, .executor = CUGFX_EXECUTOR_HOST};
-  const cugfx_status status = CALL(cugfx_gl_context_create)(glfwGetProcAddress, NULL, &gfx);
+  const cugfx_status status = CALL(cugfx_gl_context_create)(glfwGetProcAddress, nullptr, &gfx);
   must(status == CUGFX_NO_CUDA_DEVICE ? CALL(cugfx_gl_context_create)(glfwGetProcAddress, &on_cpu, &gfx) : status);
   return gfx;
 }
 
 int main(int argc, char** argv) {
   plugin = dlopen(argc > 1 ? argv[1] : "libcugfx.so", RTLD_NOW);
-  if (plugin == NULL || glfwInit() == GLFW_FALSE) {
-    fprintf(stderr, "%s\n", plugin == NULL ? dlerror() : "cannot open a window");
+  if (plugin == nullptr || glfwInit() == GLFW_FALSE) {
+    fprintf(stderr, "%s\n", plugin == nullptr ? dlerror() : "cannot open a window");
     return 1;
   }
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-  glfwMakeContextCurrent(glfwCreateWindow(1, 1, "plugin client", NULL, NULL));
+  glfwMakeContextCurrent(glfwCreateWindow(1, 1, "plugin client", nullptr, nullptr));
   if (gladLoadGL(glfwGetProcAddress) == 0) return 1;
-  const float light[4] = {8, 0.5f, 0, 1};
+  constexpr float light[4] = {8, 0.5f, 0, 1};
   const GLuint hdr_texture = make_texture(GL_RGBA32F, light);
-  const GLuint shown_texture = make_texture(GL_RGBA8, NULL);
+  const GLuint shown_texture = make_texture(GL_RGBA8, nullptr);
   cugfx_context* gfx = open_context();
 
-  cugfx_resource* hdr = NULL;
-  cugfx_resource* shown = NULL;
-  cugfx_param* exposure = NULL;
-  cugfx_graph* frame = NULL;
-  const float half = 0.5f;
-  must(CALL(cugfx_gl_register_texture)(gfx, hdr_texture, NULL, &hdr));
-  must(CALL(cugfx_gl_register_texture)(gfx, shown_texture, NULL, &shown));
+  cugfx_resource* hdr = nullptr;
+  cugfx_resource* shown = nullptr;
+  cugfx_param* exposure = nullptr;
+  cugfx_graph* frame = nullptr;
+  constexpr float half = 0.5f;
+  must(CALL(cugfx_gl_register_texture)(gfx, hdr_texture, nullptr, &hdr));
+  must(CALL(cugfx_gl_register_texture)(gfx, shown_texture, nullptr, &shown));
   must(CALL(cugfx_param_create)(&half, sizeof half, &exposure));
   must(CALL(cugfx_graph_create)("frame", &frame));
   must(CALL(cugfx_graph_add_tone_map)(frame, shown, hdr, CUGFX_TONE_REINHARD, exposure));
-  must(CALL(cugfx_run)(gfx, frame, NULL));
+  must(CALL(cugfx_run)(gfx, frame, nullptr));
 
-  unsigned char pixel[4] = {0};
+  unsigned char pixel[4] = {};
   glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
   printf("pixel: %d %d %d\n", pixel[0], pixel[1], pixel[2]);
   void* const handles[] = {frame, exposure, shown, hdr, gfx};

@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that ./run installs.
 
 build_packages=(
-  build-essential cmake ninja-build pkg-config python3-glad glslang-tools
+  build-essential ninja-build pkg-config python3-venv python3-glad glslang-tools
   libvulkan-dev libgl-dev libegl-dev libglfw3-dev libimgui-dev libstb-dev
   libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev zlib1g-dev
   libdlpack-dev libvulkan-volk-dev libzstd-dev liblz4-dev
@@ -10,7 +10,7 @@ build_packages=(
 # Mesa, for machines that have no other driver.
 driver_packages=(libegl-mesa0 libglx-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)
 test_packages=(vulkan-validationlayers xvfb xauth xdotool)
-lint_packages=(clang-22 clang-format-22 clang-tidy-22 git python3-venv shellcheck)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 git shellcheck)
 
 die() {
   echo "run: $*" >&2

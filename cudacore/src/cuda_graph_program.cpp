@@ -27,13 +27,9 @@ void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
     kind.from_port = cudaGraphKernelNodePortProgrammatic;
     kind.type = cudaGraphDependencyTypeProgrammatic;
   }
-#if CUDART_VERSION >= 13000
-  const auto add = cudaGraphAddDependencies;
-#else
-  const auto add = cudaGraphAddDependencies_v2;
-#endif
+
   // One edge a call: given several, driver 580 makes them all of the first one's kind.
-  check(add(graph, &from.node, &to.node, &kind, 1), "order the graph's passes");
+  check(cudaGraphAddDependencies(graph, &from.node, &to.node, &kind, 1), "order the graph's passes");
 }
 
 class CudaGraphProgram final : public Program {

@@ -49,22 +49,4 @@ std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed) {
   return std::make_unique<HostProgram>(passes, timed);
 }
 
-void parallel_for(std::size_t count, std::size_t cost, const RangeWork& range) {
-  constexpr std::size_t work_per_piece = 4096;
-  constexpr std::size_t most_pieces = 256;
-  const std::size_t pieces = std::min({count, (count * cost / work_per_piece) + 1, most_pieces});
-  // An exception must not leave OpenMP's threads.
-  std::exception_ptr thrown;
-#pragma omp parallel for schedule(dynamic) if (pieces > 2)
-  for (std::size_t piece = 0; piece < pieces; ++piece) {
-    try {
-      range(count * piece / pieces, count * (piece + 1) / pieces);
-    } catch (...) {
-#pragma omp critical
-      thrown = std::current_exception();
-    }
-  }
-  if (thrown) std::rethrow_exception(thrown);
-}
-
 }  // namespace cugfx::detail

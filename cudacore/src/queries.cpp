@@ -28,13 +28,9 @@ std::span<std::byte> bytes_spanned(const detail::RawSlice& slice) {
               region.element_size};
 }
 
-#if CUDART_VERSION >= 13000
 cudaMemLocation location_of(std::optional<Device> place) {
   return {place ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost, place ? place->ordinal() : 0};
 }
-#else
-int location_of(std::optional<Device> place) { return place ? place->ordinal() : cudaCpuDeviceId; }
-#endif
 
 void set_window(cudaStream_t stream, const cudaAccessPolicyWindow& window, std::string_view name) {
   cudaStreamAttrValue value{};
@@ -106,12 +102,7 @@ void ManagedRange::advise(cudaMemoryAdvise advice, std::optional<Device> place) 
 
 void ManagedRange::prefetch(std::optional<Device> place, cudaStream_t stream) const {
   const std::span bytes = bytes_spanned(slice_);
-#if CUDART_VERSION >= 13000
-  const cudaError_t status = cudaMemPrefetchAsync(bytes.data(), bytes.size(), location_of(place), 0, stream);
-#else
-  const cudaError_t status = cudaMemPrefetchAsync(bytes.data(), bytes.size(), location_of(place), stream);
-#endif
-  check(status, "prefetch it", slice_.name());
+  check(cudaMemPrefetchAsync(bytes.data(), bytes.size(), location_of(place), 0, stream), "prefetch it", slice_.name());
 }
 
 std::vector<int> ManagedRange::attribute(cudaMemRangeAttribute which, std::size_t count) const {

@@ -20,7 +20,8 @@ target_link_libraries(cugfx_plugin PRIVATE
   "$<BUILD_INTERFACE:cugfx::gl>" "$<BUILD_INTERFACE:cugfx::kernels>" "$<BUILD_INTERFACE:cugfx::vulkan>")
 cugfx_use_internals(cugfx_plugin core)
 
-# It stays loaded after dlclose, because CUDA's runtime and OpenMP keep threads that run its code.
-target_link_options(cugfx_plugin PRIVATE
+# It carries its own C++ runtime, so that it loads where the system's is older than the compiler's. It stays loaded
+# after dlclose, because CUDA's runtime and the host executor keep threads that run its code.
+target_link_options(cugfx_plugin PRIVATE -static-libstdc++ -static-libgcc
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--exclude-libs,ALL,--no-undefined,-z,nodelete")
 set_target_properties(cugfx_plugin PROPERTIES OUTPUT_NAME cugfx SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -9,7 +9,7 @@ cugfx_add_library(testing COMPONENT testing
 
 target_include_directories(cugfx_testing SYSTEM PRIVATE "${CUGFX_STB_DIR}")
 target_link_libraries(cugfx_testing PUBLIC cugfx::interop Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
-cugfx_use_internals(cugfx_testing core)
+cugfx_use_internals(cugfx_testing interop)
 
 if(CUGFX_GL)
   find_path(CUGFX_EGL_DIR EGL/egl.h REQUIRED)

@@ -23,3 +23,6 @@ cugfx_add_library(vulkan COMPONENT vulkan
 target_link_libraries(cugfx_vulkan PUBLIC cugfx::vulkan_base Vulkan::Headers)
 cugfx_use_internals(cugfx_vulkan vulkan_base)
 target_compile_definitions(cugfx_vulkan PRIVATE VK_NO_PROTOTYPES)
+
+# It must follow the allocator's own header, so only the test that has that header can compile it.
+set_source_files_properties(include/cugfx/vma.hpp PROPERTIES SKIP_LINTING ON)

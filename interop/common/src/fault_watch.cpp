@@ -1,23 +1,18 @@
 #include "fault_watch.hpp"
 
-#include <condition_variable>
-
 namespace cugfx::detail {
 
 FaultWatch::FaultWatch(HostTimeline timeline, const std::atomic<std::uint64_t>& promised)
     : timeline_(std::move(timeline)),
       promised_(promised),
-      thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+      thread_([this](const std::future<void>& stop) { watch(stop); }) {}
 
-void FaultWatch::watch(const std::stop_token& stop) {
+void FaultWatch::watch(const std::future<void>& stop) {
   constexpr std::chrono::milliseconds period(250);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any never;
+
   std::uint64_t seen = 0;
   for (bool last = false; !last;) {
-    never.wait_for(lock, stop, period, [] { return false; });
-    last = stop.stop_requested();
+    last = stop.wait_for(period) == std::future_status::ready;
     const std::uint64_t promised = promised_;
     if (seen >= promised) continue;
     const std::uint64_t before = std::exchange(seen, timeline_.value());

@@ -2,9 +2,10 @@
 
 #include <atomic>
 #include <functional>
-#include <thread>
 
 #include <cugfx/core.hpp>
+
+#include "stoppable_thread.hpp"
 
 namespace cugfx::detail {
 
@@ -22,7 +23,7 @@ class FaultWatch {
   FaultWatch(HostTimeline timeline, const std::atomic<std::uint64_t>& promised);
 
  private:
-  void watch(const std::stop_token& stop);
+  void watch(const std::future<void>& stop);
   [[nodiscard]] bool cuda_has_failed() const;
 
   HostTimeline timeline_;
@@ -30,7 +31,7 @@ class FaultWatch {
   Device device_ = Device::current();
   Stream stream_{cudaStreamNonBlocking};
   Event probe_;
-  std::jthread thread_;
+  StoppableThread thread_;
 };
 
 }  // namespace cugfx::detail

@@ -1,4 +1,3 @@
-#include <condition_variable>
 #include <filesystem>
 
 #include <cugfx/testing/guards.hpp>
@@ -8,6 +7,7 @@
 #include "environment.hpp"
 #include "fail.hpp"
 #include "resource.hpp"
+#include "stoppable_thread.hpp"
 
 namespace cugfx::testing {
 
@@ -63,14 +63,11 @@ std::string find_leaks(const std::function<Context&()>& context, int rounds, con
 }
 
 Watchdog::Watchdog(std::chrono::milliseconds limit, const std::string& what, const LogCallback& report)
-    : watcher_([=](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, stop, limit, [] { return false; });
-        if (stop.stop_requested()) return;
+    : watcher_(std::make_shared<detail::StoppableThread>([=](const std::future<void>& stop) {
+        if (stop.wait_for(limit) == std::future_status::ready) return;
         if (report) report(detail::text(what, " has hung: it did not end within ", limit.count(), " ms"));
         std::fflush(nullptr);
         std::_Exit(EXIT_FAILURE);
-      }) {}
+      })) {}
 
 }  // namespace cugfx::testing

@@ -1,5 +1,5 @@
 # A parent that enables only C++ and has only OpenGL. With no URL it uses the installed package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(my_renderer LANGUAGES CXX)
 
 set(flags "CMAKE_CXX_FLAGS;CMAKE_CXX_STANDARD;CMAKE_BUILD_TYPE;CMAKE_EXE_LINKER_FLAGS;BUILD_SHARED_LIBS")

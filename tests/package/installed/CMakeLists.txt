@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(my_tests LANGUAGES CXX CUDA)
 find_package(cugfx 0.1 REQUIRED COMPONENTS gl vulkan testing)
 find_package(GTest REQUIRED)

@@ -32,7 +32,7 @@ class Watchdog {
                     const LogCallback& report = log_to_stderr);
 
  private:
-  std::jthread watcher_;
+  std::shared_ptr<void> watcher_;
 };
 
 }  // namespace cugfx::testing

@@ -1,0 +1,38 @@
+# nvcc refuses a host compiler that is newer than it knows. Unless one has been chosen, this picks one that it accepts.
+# `cmake -P cmake/host_compiler.cmake` only checks that there is one.
+cmake_minimum_required(VERSION 4.4)
+
+function(cugfx_pick_host_compiler)
+  if(CMAKE_CUDA_COMPILER_LOADED OR CMAKE_CUDA_HOST_COMPILER OR NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+    return()
+  endif()
+  separate_arguments(named UNIX_COMMAND "$ENV{CUDACXX}")
+  list(PREPEND named ${CMAKE_CUDA_COMPILER})
+  list(APPEND named nvcc)
+  list(GET named 0 named)
+  find_program(cugfx_nvcc NAMES "${named}" PATHS "$ENV{CUDA_PATH}/bin" NO_CACHE)
+  if(NOT cugfx_nvcc)
+    return()
+  endif()
+
+  separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+  set(probe "${cugfx_nvcc}" ${flags} -std=c++20 -E -x cu /dev/null)
+  execute_process(COMMAND ${probe} RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(NOT failed)
+    return()
+  endif()
+
+  function(cugfx_nvcc_accepts accepted compiler)
+    execute_process(COMMAND ${probe} -ccbin "${compiler}" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+      set(${accepted} FALSE PARENT_SCOPE)
+    endif()
+  endfunction()
+  find_program(cugfx_host NAMES g++-16 g++-15 g++-14 g++-13 g++-12 g++ VALIDATOR cugfx_nvcc_accepts NO_CACHE)
+  if(NOT cugfx_host)
+    message(FATAL_ERROR " nvcc accepts none of the compilers here; install g++ 12 to 15, or set CMAKE_CUDA_HOST_COMPILER")
+  endif()
+  set(CMAKE_CUDA_HOST_COMPILER "${cugfx_host}" CACHE FILEPATH "The compiler that nvcc uses for host code" FORCE)
+endfunction()
+
+cugfx_pick_host_compiler()
