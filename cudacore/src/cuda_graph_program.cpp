@@ -32,10 +32,10 @@ void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
   check(cudaGraphAddDependencies(graph, &from.node, &to.node, &kind, 1), "order the graph's passes");
 }
 
-class CudaGraphProgram final : public Program {
+class CudaGraphExecutable final : public Executable {
  public:
-  CudaGraphProgram(const Passes& passes, bool timed, GraphStats& stats, SpareMemory& spare,
-                   std::shared_ptr<HostFailures> failures)
+  CudaGraphExecutable(const Passes& passes, bool timed, GraphStats& stats, SpareMemory& spare,
+                      std::shared_ptr<HostFailures> failures)
       : bound_(passes, Space::cuda),
         params_(bound_.passes(), spare),
         tools_{{}, architecture_of(Device::current()), std::move(failures)},
@@ -49,7 +49,7 @@ class CudaGraphProgram final : public Program {
     while (timed && marks_.size() <= passes.size()) marks_.emplace_back(cudaEventDefault);
   }
 
-  ~CudaGraphProgram() override {
+  ~CudaGraphExecutable() override {
     if (!last_run_) return;
     const ContextScope scope(context_);
     ignore(cudaEventSynchronize(last_run_->native()));
@@ -57,8 +57,8 @@ class CudaGraphProgram final : public Program {
 
   void prepare() override {
     params_.refresh();
-    if (executable_.get() != nullptr) update();
-    if (executable_.get() == nullptr) instantiate();
+    if (instance_.get() != nullptr) update();
+    if (instance_.get() == nullptr) instantiate();
   }
 
   void run(cudaStream_t stream, std::span<const Claim> /*claims*/) override {
@@ -66,7 +66,7 @@ class CudaGraphProgram final : public Program {
 
     for (PassNode* node : host_calls_) node->prepare();
     for (PassNode* node : host_calls_) node->launching();
-    const cudaError_t status = cudaGraphLaunch(executable_.get(), stream);
+    const cudaError_t status = cudaGraphLaunch(instance_.get(), stream);
     if (status != cudaSuccess) {
       for (PassNode* node : host_calls_) node->launch_failed();
     }
@@ -108,10 +108,10 @@ class CudaGraphProgram final : public Program {
       connect_between_marks(vertices);
     }
 
-    CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> executable;
-    check(cudaGraphInstantiate(executable.put(), graph_.get(), 0), "instantiate the graph");
-    for (const auto& node : nodes_) node->settle(executable.get());
-    executable_ = std::move(executable);
+    CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> instance;
+    check(cudaGraphInstantiate(instance.put(), graph_.get(), 0), "instantiate the graph");
+    for (const auto& node : nodes_) node->settle(instance.get());
+    instance_ = std::move(instance);
   }
 
   void connect_by_footprint(const std::vector<Vertex>& vertices) {
@@ -146,18 +146,18 @@ class CudaGraphProgram final : public Program {
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) {
       if (!params_.changed(chunk)) continue;
       const cudaKernelNodeParams params = params_.node_params(chunk);
-      check(cudaGraphExecKernelNodeSetParams(executable_.get(), roots_[chunk], &params), "update a graph's parameters");
+      check(cudaGraphExecKernelNodeSetParams(instance_.get(), roots_[chunk], &params), "update a graph's parameters");
       params_.mark_taken(chunk);
       ++stats_.node_updates;
     }
     bound_.refresh([this](std::size_t index) {
-      if (executable_.get() == nullptr) return;
-      const std::string_view obstacle = nodes_[index]->update(executable_.get());
+      if (instance_.get() == nullptr) return;
+      const std::string_view obstacle = nodes_[index]->update(instance_.get());
       if (obstacle.empty()) {
         ++stats_.node_updates;
         return;
       }
-      executable_ = {};
+      instance_ = {};
       ++stats_.instantiations;
       stats_.build_reason = text('\'', bound_.passes()[index].data().name, "': ", obstacle);
     });
@@ -176,14 +176,14 @@ class CudaGraphProgram final : public Program {
   std::vector<cudaGraphNode_t> roots_;
   std::vector<Event> marks_;
   GraphOwner graph_;
-  CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
+  CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> instance_;
 };
 
 }  // namespace
 
-std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
-                                                 SpareMemory& spare, std::shared_ptr<HostFailures> failures) {
-  return std::make_unique<CudaGraphProgram>(passes, timed, stats, spare, std::move(failures));
+std::unique_ptr<Executable> make_cuda_graph_executable(const Passes& passes, bool timed, GraphStats& stats,
+                                                       SpareMemory& spare, std::shared_ptr<HostFailures> failures) {
+  return std::make_unique<CudaGraphExecutable>(passes, timed, stats, spare, std::move(failures));
 }
 
 }  // namespace cugfx::detail

@@ -15,8 +15,8 @@ namespace detail {
 
 namespace {
 
-std::vector<std::shared_ptr<Engine>> runners_of(std::span<const Need> needs) {
-  std::vector<std::shared_ptr<Engine>> runners;
+std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Need> needs) {
+  std::vector<std::shared_ptr<RunnerState>> runners;
   for (const Need& need : needs) {
     for (const auto& user : need.resource->users()) {
       auto runner = user.lock();
@@ -29,12 +29,12 @@ std::vector<std::shared_ptr<Engine>> runners_of(std::span<const Need> needs) {
 /// `within` follows the runners that are alive. This follows other streams, and a runner that has ended.
 void await_earlier_work(Resource& resource, cudaStream_t stream) {
   resource.queued_work().await_on(stream);
-  const auto has_ended = [](const std::weak_ptr<Engine>& user) { return user.expired(); };
+  const auto has_ended = [](const std::weak_ptr<RunnerState>& user) { return user.expired(); };
   const std::shared_ptr<StreamOrder> last = resource.last_user().get();
   if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
 }
 
-void within(std::span<const std::shared_ptr<Engine>> runners, std::span<const Need> needs, cudaStream_t stream,
+void within(std::span<const std::shared_ptr<RunnerState>> runners, std::span<const Need> needs, cudaStream_t stream,
             const std::function<void()>& work) {
   if (runners.empty()) {
     work();
@@ -46,11 +46,11 @@ void within(std::span<const std::shared_ptr<Engine>> runners, std::span<const Ne
 }  // namespace
 
 void work_directly(std::span<const Need> needs, OptionalStream stream, const DirectWork& work) {
-  const std::optional<Device> device = needs.empty() ? Device::current() : needs.front().resource->origin().device();
+  const std::optional<Device> device = needs.empty() ? Device::current() : needs.front().resource->source().device();
   const std::string_view name = needs.empty() ? std::string_view() : needs.front().resource->name();
   for (const Need& need : needs) {
     need.resource->require_unmapped();
-    if (need.resource->origin().device() == device) continue;
+    if (need.resource->source().device() == device) continue;
     fail(ErrorCode::unreachable_memory, need.resource->name(),
          "it is not in the memory of the same device or executor as '", name, '\'');
   }
@@ -61,7 +61,7 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
   if (device && stream && is_capturing(queue)) {
     // Nothing runs now, so there is nothing to order; and a capture may not wait for work outside it.
     for (const Need& need : needs) {
-      if (!need.resource->origin().shared()) continue;
+      if (!need.resource->source().shared()) continue;
       fail(ErrorCode::capture, need.resource->name(),
            "it cannot be taken from graphics on a stream that is being captured");
     }

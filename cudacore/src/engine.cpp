@@ -10,7 +10,7 @@
 
 namespace cugfx::detail {
 
-Engine::Engine(const RunnerOptions& options, std::optional<Device> preferred)
+RunnerState::RunnerState(const RunnerOptions& options, std::optional<Device> preferred)
     : requested_(options.executor), log_(options.log) {
   if (requested_ == Executor::host) return;
   device_ = options.device ? options.device : preferred;
@@ -20,7 +20,7 @@ Engine::Engine(const RunnerOptions& options, std::optional<Device> preferred)
   order_ = std::make_shared<StreamOrder>(stream_, !own_stream_);
 }
 
-Engine::~Engine() {
+RunnerState::~RunnerState() {
   const DeviceScope scope(device_);
   if (order_) order_->close();
   // Working memory may outlive this, and the application's own launches then have only the legacy stream to order them.
@@ -28,7 +28,7 @@ Engine::~Engine() {
   host_failures_->log_all([this](std::string_view message) { log(message); });
 }
 
-RunInfo Engine::run(GraphData& graph, bool recorded) {
+RunInfo RunnerState::run(GraphData& graph, bool recorded) {
   const TraceRange range(graph.name);
   const DeviceScope scope(device_);
   check_bounds();
@@ -44,17 +44,17 @@ RunInfo Engine::run(GraphData& graph, bool recorded) {
   return {plan->executor, plan->fallback_reason};
 }
 
-void Engine::prepare(GraphData& graph) {
+void RunnerState::prepare(GraphData& graph) {
   const DeviceScope scope(device_);
-  plan_for(graph, false).program->prepare();
+  plan_for(graph, false).executable->prepare();
 }
 
 /// The runner's own stream is ordered with the legacy default stream by CUDA. A program that is compiled with
 /// `--default-stream per-thread` has another default stream, which gets the same order wherever it could matter.
-void Engine::execute_in_order(Plan& plan) {
+void RunnerState::execute_in_order(Plan& plan) {
   const auto is_exposed = [](const Claim& claim) { return claim.resource->address_taken(); };
   const bool matters = own_stream_ && plan.executor == Executor::cuda_graph &&
-                       (plan.program->reaches_unseen() || std::ranges::any_of(plan.claims.all(), is_exposed));
+                       (plan.executable->reaches_unseen() || std::ranges::any_of(plan.claims.all(), is_exposed));
   if (!matters || is_capturing(cudaStreamPerThread)) {
     execute(plan);
     return;
@@ -66,14 +66,14 @@ void Engine::execute_in_order(Plan& plan) {
   order_->lead(cudaStreamPerThread);
 }
 
-Plan* Engine::find_plan(GraphData& graph, bool recorded) const {
+Plan* RunnerState::find_plan(GraphData& graph, bool recorded) const {
   std::erase_if(graph.plans, [](const Plan& plan) { return plan.runner.expired(); });
   const auto known = std::ranges::find_if(
       graph.plans, [&](const Plan& plan) { return plan.runner.lock().get() == this && plan.recorded == recorded; });
   return known == graph.plans.end() ? nullptr : &*known;
 }
 
-Plan& Engine::plan_for(GraphData& graph, bool recorded) {
+Plan& RunnerState::plan_for(GraphData& graph, bool recorded) {
   Plan* plan = find_plan(graph, recorded);
   if (plan == nullptr) return rebuild(graph, recorded, "first run");
   if (plan->pass_count != graph.passes.size()) return rebuild(graph, recorded, "passes were added");
@@ -82,7 +82,7 @@ Plan& Engine::plan_for(GraphData& graph, bool recorded) {
   return *plan;
 }
 
-Plan& Engine::rebuild(GraphData& graph, bool recorded, std::string_view reason) {
+Plan& RunnerState::rebuild(GraphData& graph, bool recorded, std::string_view reason) {
   const TraceRange range("build");
   Plan plan{.runner = weak_from_this(),
             .recorded = recorded,
@@ -99,7 +99,7 @@ Plan& Engine::rebuild(GraphData& graph, bool recorded, std::string_view reason) 
   return known == nullptr ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
 }
 
-void Engine::admit(Claims& claims) {
+void RunnerState::admit(Claims& claims) {
   claims.follow_domains();
   if (claims.refresh()) {
     for (const Claim& claim : claims.all()) {
@@ -114,30 +114,30 @@ void Engine::admit(Claims& claims) {
   }
 }
 
-PassDurations Engine::durations(GraphData& graph) {
+PassDurations RunnerState::durations(GraphData& graph) {
   const Plan* plan = find_plan(graph, false);
   if (plan == nullptr || !plan->timed || !plan->has_run) {
     fail(ErrorCode::invalid_argument, graph.name, "it has no times; call time_passes(true), then run it");
   }
   wait();
   const DeviceScope scope(device_);
-  return plan->program->durations();
+  return plan->executable->durations();
 }
 
-void Engine::require_usable(const Resource& resource) const {
+void RunnerState::require_usable(const Resource& resource) const {
   resource.require_unmapped();
-  const Origin& origin = resource.origin();
-  if (origin.shared() && origin.maker().get() != this) {
+  const MemorySource& source = resource.source();
+  if (source.shared() && source.maker().get() != this) {
     fail(ErrorCode::wrong_context, resource.name(), "it belongs to another graphics context");
   }
-  if (origin.device() != device_) {
-    fail(ErrorCode::unreachable_memory, resource.name(), "it is ", origin.kind(),
-         origin.device() && device_ ? " on another device" : "", ", which this runner cannot reach",
+  if (source.device() != device_) {
+    fail(ErrorCode::unreachable_memory, resource.name(), "it is ", source.kind(),
+         source.device() && device_ ? " on another device" : "", ", which this runner cannot reach",
          "; make it with the runner's working_buffer or working_image");
   }
 }
 
-void Engine::start_using(Resource& resource) {
+void RunnerState::start_using(Resource& resource) {
   if (order_ && resource.last_user().is(*order_)) return;
   resource.add_user(weak_from_this());
   if (!order_) return;
@@ -151,21 +151,21 @@ void Engine::start_using(Resource& resource) {
   resource.last_user().set(order_);
 }
 
-void Engine::build(GraphData& graph, Plan& plan) {
-  plan.executor = Engine::executor();
-  plan.program = device_
-                     ? make_cuda_graph_program(graph.passes, graph.timed, graph.stats, *spare_memory_, host_failures_)
-                     : make_host_program(graph.passes, graph.timed);
+void RunnerState::build(GraphData& graph, Plan& plan) {
+  plan.executor = RunnerState::executor();
+  plan.executable =
+      device_ ? make_cuda_graph_executable(graph.passes, graph.timed, graph.stats, *spare_memory_, host_failures_)
+              : make_host_executable(graph.passes, graph.timed);
   if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
 }
 
-void Engine::execute(Plan& plan) {
+void RunnerState::execute(Plan& plan) {
   begin_on(stream_);
-  plan.program->run(stream_, plan.claims.all());
+  plan.executable->run(stream_, plan.claims.all());
   end_on(stream_);
 }
 
-void Engine::wait() {
+void RunnerState::wait() {
   if (!device_) return;
   const DeviceScope scope(device_);
   begin_on(stream_);
@@ -174,19 +174,22 @@ void Engine::wait() {
   check_bounds();
 }
 
-std::shared_ptr<Origin> Engine::working_origin() { return std::make_shared<Origin>(device_, weak_from_this()); }
+std::shared_ptr<MemorySource> RunnerState::working_source() {
+  return std::make_shared<MemorySource>(device_, weak_from_this());
+}
 
-void Engine::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream, const std::function<void()>& work) {
+void RunnerState::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream,
+                                 const std::function<void()>& work) {
   begin_on(stream);
   work();
   end_on(stream);
 }
 
-void Engine::log(std::string_view message) const {
+void RunnerState::log(std::string_view message) const {
   if (log_) log_(message);
 }
 
-void Engine::expect_stall() {
+void RunnerState::expect_stall() {
   if (!device_) return;
   const DeviceScope scope(device_);
   try {
@@ -198,11 +201,11 @@ void Engine::expect_stall() {
   }
 }
 
-void Engine::begin_on(cudaStream_t stream) {
+void RunnerState::begin_on(cudaStream_t stream) {
   if (order_) order_->begin(stream);
 }
 
-void Engine::end_on(cudaStream_t stream) {
+void RunnerState::end_on(cudaStream_t stream) {
   if (order_) order_->end(stream);
 }
 

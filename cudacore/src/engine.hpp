@@ -14,13 +14,13 @@ struct Need {
 };
 
 /// The state behind a `Runner`. Graphics contexts derive from it to add hand-overs and `in_queue`.
-class Engine : public std::enable_shared_from_this<Engine> {
+class RunnerState : public std::enable_shared_from_this<RunnerState> {
  public:
   /// `preferred` is used when the options name no device.
-  explicit Engine(const RunnerOptions& options, std::optional<Device> preferred = {});
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
-  virtual ~Engine();
+  explicit RunnerState(const RunnerOptions& options, std::optional<Device> preferred = {});
+  RunnerState(const RunnerState&) = delete;
+  RunnerState& operator=(const RunnerState&) = delete;
+  virtual ~RunnerState();
 
   RunInfo run(GraphData& graph, bool recorded = false);
   /// Does the part of `run` that may have to wait for the device: it builds the graph and loads its kernels.
@@ -28,7 +28,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   /// Throws what a host call has thrown, if no run has yet.
   void rethrow_host_failure() { host_failures_->rethrow_any(); }
   virtual void wait();
-  virtual std::shared_ptr<Origin> working_origin();
+  virtual std::shared_ptr<MemorySource> working_source();
   PassDurations durations(GraphData& graph);
   /// Calls `work`, which queues on `stream`, in order with the runs, and with the resources that this shares in hand.
   virtual void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work);

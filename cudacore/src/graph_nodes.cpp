@@ -20,17 +20,17 @@ class SwitchedNode : public PassNode {
  public:
   using PassNode::PassNode;
 
-  void settle(cudaGraphExec_t executable) final {
+  void settle(cudaGraphExec_t instance) final {
     enabled_ = true;
-    follow_switch(executable);
+    follow_switch(instance);
   }
 
  protected:
   [[nodiscard]] virtual bool should_run() const = 0;
 
-  void follow_switch(cudaGraphExec_t executable) {
+  void follow_switch(cudaGraphExec_t instance) {
     if (should_run() == enabled_) return;
-    check(cudaGraphNodeSetEnabled(executable, node(), enabled_ ? 0 : 1), "switch its graph node", name());
+    check(cudaGraphNodeSetEnabled(instance, node(), enabled_ ? 0 : 1), "switch its graph node", name());
     enabled_ = !enabled_;
   }
 
@@ -45,12 +45,12 @@ class KernelNode final : public SwitchedNode {
         chained_(tools.chained.contains(pass.data().kernel, name()) && is_own()),
         architecture_(tools.architecture) {}
 
-  std::string_view update(cudaGraphExec_t executable) override {
+  std::string_view update(cudaGraphExec_t instance) override {
     if (should_run()) {
       const cudaKernelNodeParams params = kernel_params(pass());
-      check(cudaGraphExecKernelNodeSetParams(executable, node(), &params), "update its graph node", name());
+      check(cudaGraphExecKernelNodeSetParams(instance, node(), &params), "update its graph node", name());
     }
-    follow_switch(executable);
+    follow_switch(instance);
     return {};
   }
 
@@ -94,18 +94,18 @@ class CopyNode final : public SwitchedNode {
  public:
   using SwitchedNode::SwitchedNode;
 
-  std::string_view update(cudaGraphExec_t executable) override {
+  std::string_view update(cudaGraphExec_t instance) override {
     if (!installed_) return has_bytes() ? "a copy that was empty has bytes to move" : "";
     if (has_bytes() && !job().same_as(*installed_)) {
       if (!job().flat() || !installed_->flat()) return "CUDA cannot update a 2D, 3D or array copy";
       const cudaMemcpy3DParms& p = job().parms;
       const cudaError_t status =
-          cudaGraphExecMemcpyNodeSetParams1D(executable, node(), p.dstPtr.ptr, p.srcPtr.ptr, p.extent.width, p.kind);
+          cudaGraphExecMemcpyNodeSetParams1D(instance, node(), p.dstPtr.ptr, p.srcPtr.ptr, p.extent.width, p.kind);
       ignore(status);
       if (status != cudaSuccess) return "CUDA cannot move a copy to another kind of memory";
       installed_ = job();
     }
-    follow_switch(executable);
+    follow_switch(instance);
     return {};
   }
 
@@ -137,8 +137,8 @@ class CaptureNode final : public PassNode {
  public:
   using PassNode::PassNode;
 
-  std::string_view update(cudaGraphExec_t executable) override {
-    const cudaError_t status = cudaGraphExecChildGraphNodeSetParams(executable, node(), capture().get());
+  std::string_view update(cudaGraphExec_t instance) override {
+    const cudaError_t status = cudaGraphExecChildGraphNodeSetParams(instance, node(), capture().get());
     ignore(status);
     return status == cudaSuccess ? "" : "its captured work has changed shape";
   }

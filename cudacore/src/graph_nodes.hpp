@@ -18,9 +18,9 @@ class PassNode {
 
   /// Adds the pass, as it is now bound, to a new graph. `settle` follows once that is instantiated.
   cudaGraphNode_t add_to(cudaGraph_t graph) { return node_ = add(graph); }
-  virtual void settle(cudaGraphExec_t /*executable*/) {}
+  virtual void settle(cudaGraphExec_t /*instance*/) {}
   /// Follows a new binding. Returns why CUDA needs a new instantiation for it, or nothing.
-  virtual std::string_view update(cudaGraphExec_t executable) = 0;
+  virtual std::string_view update(cudaGraphExec_t instance) = 0;
 
   /// Before a launch; may throw to call it off. `launching` and `launch_failed` bracket the launch itself.
   virtual void prepare() {}

@@ -20,7 +20,7 @@ class HostCallNode final : public PassNode {
   HostCallNode(BoundPass& pass, std::shared_ptr<HostFailures> failures)
       : PassNode(pass), failures_(std::move(failures)) {}
 
-  std::string_view update(cudaGraphExec_t /*executable*/) override {
+  std::string_view update(cudaGraphExec_t /*instance*/) override {
     require_reachable();
     return {};
   }
@@ -46,7 +46,7 @@ class HostCallNode final : public PassNode {
   void require_reachable() const {
     require_host_memory(pass().data());
     for (const Use& use : pass().data().uses) {
-      if (use.target.resource()->origin().memory() != Memory::unified || concurrent_access_) continue;
+      if (use.target.resource()->source().memory() != Memory::unified || concurrent_access_) continue;
       fail(ErrorCode::unreachable_memory, use.target.name(),
            "on this device the host cannot touch unified memory while any kernel runs; use a pinned buffer");
     }

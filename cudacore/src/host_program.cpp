@@ -10,9 +10,10 @@ namespace cugfx::detail {
 
 namespace {
 
-class HostProgram final : public Program {
+class HostExecutable final : public Executable {
  public:
-  HostProgram(const Passes& passes, bool timed) : graph_(passes, Space::host), durations_(timed ? passes.size() : 0) {}
+  HostExecutable(const Passes& passes, bool timed)
+      : graph_(passes, Space::host), durations_(timed ? passes.size() : 0) {}
 
   void run(cudaStream_t /*stream*/, std::span<const Claim> /*claims*/) override {
     for (const BoundPass& pass : graph_.passes()) {
@@ -45,8 +46,8 @@ void require_host_form(const PassData& pass) {
        "it needs CUDA, which the host executor does not use; give the pass a stand-in with on_host");
 }
 
-std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed) {
-  return std::make_unique<HostProgram>(passes, timed);
+std::unique_ptr<Executable> make_host_executable(const Passes& passes, bool timed) {
+  return std::make_unique<HostExecutable>(passes, timed);
 }
 
 }  // namespace cugfx::detail

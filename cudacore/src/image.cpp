@@ -18,7 +18,7 @@ SurfaceView SurfaceArg::resolve(Space space) const {
   if (!image.description().surface) {
     fail(ErrorCode::access_denied, name(), "it is shared without surface load and store; leave `surface` set");
   }
-  const DeviceScope scope(image.origin().device());
+  const DeviceScope scope(image.source().device());
   const int level = part().level.value_or(0);
   const auto [offset, size] = box_of(image.description(), part());
   SurfaceView view{{shape_of(image.description(), part()), 0, static_cast<int>(offset.z)}};
@@ -49,14 +49,14 @@ TextureView TextureArg::resolve(Space space) const {
   const int level = part().level.value_or(0);
   TextureView view{description.shape(level), 0, chain ? description.level_count() : 1, sampler_,
                    detail::fetched_format(format, space == Space::vulkan)};
-  const DeviceScope scope(image.origin().device());
+  const DeviceScope scope(image.source().device());
   if (!description.level_extent(level).empty())
     view.handle = image.storage_in(space).texture(space, sampler_, chain ? std::nullopt : std::optional(level));
   return view;
 }
 
 Image::Image(const ImageDesc& desc)
-    : Handle(std::make_shared<Resource>(detail::describe(desc), detail::cuda_origin())) {}
+    : Handle(std::make_shared<Resource>(detail::describe(desc), detail::cuda_source())) {}
 
 ImageDesc Image::desc() const {
   const detail::Description& whole = resource()->description();
@@ -100,7 +100,7 @@ void Image::resize(Extent extent) {
   Resource& image = *resource();
   image.catch_up();
   extent = detail::fit_to_rank(extent, image.description().rank);
-  if (extent != image.description().extent) image.origin().resize_image(image, extent);
+  if (extent != image.description().extent) image.source().resize_image(image, extent);
 }
 
 void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }

@@ -7,24 +7,24 @@
 
 namespace cugfx::detail {
 
-class Engine;
+class RunnerState;
 
 /// Where a resource's memory comes from, each time that it needs some. This base class gives local memory;
 /// the interop layers derive the kinds that graphics shares.
-class Origin {
+class MemorySource {
  public:
   /// With no device, the memory is the host's.
-  Origin(std::optional<Device> device, std::weak_ptr<Engine> maker, Memory memory = Memory::device)
+  MemorySource(std::optional<Device> device, std::weak_ptr<RunnerState> maker, Memory memory = Memory::device)
       : device_(device), maker_(std::move(maker)), memory_(memory) {}
-  Origin(const Origin&) = delete;
-  Origin& operator=(const Origin&) = delete;
-  virtual ~Origin() = default;
+  MemorySource(const MemorySource&) = delete;
+  MemorySource& operator=(const MemorySource&) = delete;
+  virtual ~MemorySource() = default;
 
   [[nodiscard]] std::optional<Device> device() const { return device_; }
   [[nodiscard]] Space home() const { return device_ ? Space::cuda : Space::host; }
   [[nodiscard]] Memory memory() const { return memory_; }
   /// The runner that made the resource, while it lives.
-  [[nodiscard]] std::shared_ptr<Engine> maker() const { return maker_.lock(); }
+  [[nodiscard]] std::shared_ptr<RunnerState> maker() const { return maker_.lock(); }
 
   [[nodiscard]] virtual bool reaches(Space space) const { return space == home(); }
   /// Whether the memory must be taken from a graphics API before it is used at home.
@@ -51,7 +51,7 @@ class Origin {
 
  private:
   std::optional<Device> device_;
-  std::weak_ptr<Engine> maker_;
+  std::weak_ptr<RunnerState> maker_;
   Memory memory_;
 };
 

@@ -60,7 +60,7 @@ Claims::Claims(const Passes& passes) {
 void Claims::follow_domains() const {
   for (const Handle* domain : domains_) {
     Resource& resource = *domain->resource();
-    if (!resource.mapped()) resource.origin().look_for_changes(resource);
+    if (!resource.mapped()) resource.source().look_for_changes(resource);
   }
 }
 
@@ -81,9 +81,9 @@ bool Claims::refresh() {
   return true;
 }
 
-void EndProgram::operator()(Program* program) const {
-  if (program->waits_as_it_ends()) look_for_stall();
-  const auto end = [program] { delete program; };
+void EndExecutable::operator()(Executable* executable) const {
+  if (executable->waits_as_it_ends()) look_for_stall();
+  const auto end = [executable] { delete executable; };
   stalled() ? postpone(end) : end();
 }
 
@@ -98,11 +98,11 @@ Footprint footprint_of(const PassData& pass, int architecture) {
   for (const Use& use : pass.uses) {
     const Resource* resource = use.target.resource().get();
     footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
-    if (!resource->origin().shared()) continue;
+    if (!resource->source().shared()) continue;
     // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
     // second handle to any of it.
     static const char graphics_memory{};
-    const Box place = resource->origin().foreign() ? everything : Box{bits_as<std::size_t>(resource), 1};
+    const Box place = resource->source().foreign() ? everything : Box{bits_as<std::size_t>(resource), 1};
     footprint.push_back({&graphics_memory, place, use.writes()});
   }
   return footprint;

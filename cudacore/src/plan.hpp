@@ -34,15 +34,15 @@ class Claims {
 };
 
 /// During a stall, a program ends later.
-struct EndProgram {
-  EndProgram() = default;
-  EndProgram(std::default_delete<Program> /*plain*/) {}
-  void operator()(Program* program) const;
+struct EndExecutable {
+  EndExecutable() = default;
+  EndExecutable(std::default_delete<Executable> /*plain*/) {}
+  void operator()(Executable* executable) const;
 };
 
 /// A graph as one runner runs it.
 struct Plan {
-  std::weak_ptr<Engine> runner;
+  std::weak_ptr<RunnerState> runner;
   /// It is recorded into the application's command buffers, and kept beside the plan that the runner queues itself.
   bool recorded = false;
   std::size_t pass_count = 0;
@@ -51,7 +51,7 @@ struct Plan {
   bool has_run = false;
   Executor executor{};
   std::string fallback_reason;
-  std::unique_ptr<Program, EndProgram> program;
+  std::unique_ptr<Executable, EndExecutable> executable;
 };
 
 struct GraphData {

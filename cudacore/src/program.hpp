@@ -35,12 +35,12 @@ struct Outgrown : std::runtime_error {
 };
 
 /// A graph as one executor has built it. This is all that the rest of cugfx knows of executors.
-class Program {
+class Executable {
  public:
-  Program() = default;
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
-  virtual ~Program() = default;
+  Executable() = default;
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+  virtual ~Executable() = default;
 
   /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
   /// the host executor.
@@ -55,11 +55,11 @@ class Program {
   [[nodiscard]] virtual PassDurations durations() const = 0;
 };
 
-std::unique_ptr<Program> make_host_program(const Passes& passes, bool timed);
+std::unique_ptr<Executable> make_host_executable(const Passes& passes, bool timed);
 void require_host_form(const PassData& pass);
 /// `stats` must outlive the program.
-std::unique_ptr<Program> make_cuda_graph_program(const Passes& passes, bool timed, GraphStats& stats,
-                                                 SpareMemory& spare, std::shared_ptr<HostFailures> failures);
+std::unique_ptr<Executable> make_cuda_graph_executable(const Passes& passes, bool timed, GraphStats& stats,
+                                                       SpareMemory& spare, std::shared_ptr<HostFailures> failures);
 
 /// What a pass touches. One that may reach memory unseen is ordered with every other. The architecture is the
 /// GPU's, as `CodeReader` takes it.

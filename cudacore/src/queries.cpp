@@ -90,7 +90,7 @@ void Kernel::set_shared_memory_carveout(int percent) const {
 }
 
 ManagedRange::ManagedRange(const detail::RawSlice& slice) : slice_(slice) {
-  if (slice.resource()->origin().memory() != Memory::unified)
+  if (slice.resource()->source().memory() != Memory::unified)
     fail(ErrorCode::invalid_argument, slice.name(), "it is not unified memory");
 }
 

@@ -52,12 +52,12 @@ void initialize(const std::shared_ptr<Resource>& buffer, Extent kept, const Init
 void relocate(const std::shared_ptr<Resource>& buffer, Extent extent, Extent capacity, const InitialValues& values,
               OptionalStream stream) {
   buffer->require_unmapped();
-  const Origin& origin = buffer->origin();
-  if (origin.device()) require_no_capture(buffer->name(), stream);
+  const MemorySource& source = buffer->source();
+  if (source.device()) require_no_capture(buffer->name(), stream);
   const auto moved =
-      std::make_shared<Resource>(buffer->description().resized(extent, capacity), buffer->shared_origin(), stream);
+      std::make_shared<Resource>(buffer->description().resized(extent, capacity), buffer->shared_source(), stream);
   const Box kept{{}, overlap(buffer->description().extent, extent)};
-  const bool initializes = values.initializer && !(values.all_zero && origin.zeroes_buffers());
+  const bool initializes = values.initializer && !(values.all_zero && source.zeroes_buffers());
   if (kept.extent.empty() && !initializes && !stream) {
     buffer->take_memory_of(*moved);
     return;
@@ -69,7 +69,7 @@ void relocate(const std::shared_ptr<Resource>& buffer, Extent extent, Extent cap
     if (initializes && !extent.empty()) initialize(moved, kept.extent, values.initializer, space, queue);
   });
   buffer->take_memory_of(*moved);
-  const DeviceScope scope(origin.device());
+  const DeviceScope scope(source.device());
   moved->drop_memory(stream);
 }
 
@@ -95,11 +95,11 @@ InitialValues initial_value(std::span<const std::byte> value) {
           std::ranges::count(value, std::byte{}) == std::ssize(value)};
 }
 
-std::shared_ptr<Resource> make_empty_buffer(std::shared_ptr<Origin> origin, ElementType type, std::string name,
+std::shared_ptr<Resource> make_empty_buffer(std::shared_ptr<MemorySource> source, ElementType type, std::string name,
                                             Access access) {
   return std::make_shared<Resource>(
       Description{.name = std::move(name), .rank = type.rank, .element_size = type.size, .access = access},
-      std::move(origin));
+      std::move(source));
 }
 
 Extent capacity_of(const Resource& buffer) { return buffer.description().capacity; }

@@ -55,10 +55,10 @@ RawSlice RawSlice::narrowed(const Box& box) const {
 }
 
 Space RawSlice::own_space() const {
-  const Origin& origin = resource()->origin();
-  if (origin.shared()) fail(ErrorCode::not_mapped, name(), "graphics owns it; take its view from the context's map");
+  const MemorySource& source = resource()->source();
+  if (source.shared()) fail(ErrorCode::not_mapped, name(), "graphics owns it; take its view from the context's map");
   resource()->note_address_taken();
-  return origin.home();
+  return source.home();
 }
 
 BoundsReport* RawSlice::bounds_report() const { return &resource()->bounds_report(); }

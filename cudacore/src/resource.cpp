@@ -13,13 +13,13 @@ namespace {
 std::atomic<std::ptrdiff_t> resources_alive = 0;
 }
 
-Resource::Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream)
-    : description_(std::move(description)), origin_(std::move(origin)) {
+Resource::Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream)
+    : description_(std::move(description)), source_(std::move(source)) {
   description_.validate();
-  add_user(origin_->maker());
+  add_user(source_->maker());
   if (!description_.capacity.empty()) {
-    require_no_capture(name(), origin_->device() ? stream : std::nullopt);
-    allocation_ = origin_->allocate(description_, stream);
+    require_no_capture(name(), source_->device() ? stream : std::nullopt);
+    allocation_ = source_->allocate(description_, stream);
   }
   ++resources_alive;
 }
@@ -38,8 +38,8 @@ Storage& Resource::storage() const {
 }
 
 Storage& Resource::storage_in(Space space) const {
-  if (!origin_->reaches(space)) {
-    fail(ErrorCode::unreachable_memory, name(), "this executor cannot reach ", origin_->kind(),
+  if (!source_->reaches(space)) {
+    fail(ErrorCode::unreachable_memory, name(), "this executor cannot reach ", source_->kind(),
          "; make it with the runner's working_buffer or working_image");
   }
   return storage();
@@ -70,7 +70,7 @@ void Resource::drop_memory(OptionalStream stream) {
   mark_changed();
 }
 
-void Resource::add_user(const std::weak_ptr<Engine>& user) {
+void Resource::add_user(const std::weak_ptr<RunnerState>& user) {
   const auto is_user = [&](const auto& known) { return !known.owner_before(user) && !user.owner_before(known); };
   if (user.expired() || std::ranges::any_of(users_, is_user)) return;
   std::erase_if(users_, [](const auto& known) { return known.expired(); });
@@ -78,20 +78,20 @@ void Resource::add_user(const std::weak_ptr<Engine>& user) {
 }
 
 BoundsReport& Resource::bounds_report() {
-  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, origin_->device());
+  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, source_->device());
   return *bounds_report_;
 }
 
 Storage& Resource::linear_twin() {
   if (!linear_twin_)
-    linear_twin_ = allocate_local(describe_bytes(name(), description_.size_bytes()), origin_->device());
+    linear_twin_ = allocate_local(describe_bytes(name(), description_.size_bytes()), source_->device());
   return *linear_twin_;
 }
 
 void Resource::catch_up() {
   require_unmapped();
-  origin_->enter(name());
-  origin_->refresh(*this);
+  source_->enter(name());
+  source_->refresh(*this);
 }
 
 void Resource::require_unmapped() const {

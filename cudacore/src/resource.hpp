@@ -14,7 +14,7 @@ namespace cugfx::detail {
 class Resource : public Versioned, public std::enable_shared_from_this<Resource> {
  public:
   /// Allocates from the origin.
-  Resource(Description description, std::shared_ptr<Origin> origin, OptionalStream stream = {});
+  Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream = {});
   Resource(const Resource&) = delete;
   Resource& operator=(const Resource&) = delete;
   ~Resource();
@@ -25,8 +25,8 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   [[nodiscard]] const std::string& name() const { return description_.name; }
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] bool empty() const { return description_.extent.empty(); }
-  [[nodiscard]] Origin& origin() const { return *origin_; }
-  [[nodiscard]] const std::shared_ptr<Origin>& shared_origin() const { return origin_; }
+  [[nodiscard]] MemorySource& source() const { return *source_; }
+  [[nodiscard]] const std::shared_ptr<MemorySource>& shared_source() const { return source_; }
 
   /// Throws if the resource is empty or its context has ended.
   [[nodiscard]] Storage& storage() const;
@@ -44,8 +44,8 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   void drop_memory(OptionalStream stream = {});
 
   /// The runners whose graphs use it, so that direct work can keep its place among their runs.
-  [[nodiscard]] const std::vector<std::weak_ptr<Engine>>& users() const { return users_; }
-  void add_user(const std::weak_ptr<Engine>& user);
+  [[nodiscard]] const std::vector<std::weak_ptr<RunnerState>>& users() const { return users_; }
+  void add_user(const std::weak_ptr<RunnerState>& user);
   QueuedWork& queued_work() { return queued_work_; }
   /// The order of the runner that last ran or mapped it.
   LastUser& last_user() { return last_user_; }
@@ -67,9 +67,9 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
 
  private:
   Description description_;
-  std::shared_ptr<Origin> origin_;
+  std::shared_ptr<MemorySource> source_;
   std::shared_ptr<Allocation> allocation_;
-  std::vector<std::weak_ptr<Engine>> users_;
+  std::vector<std::weak_ptr<RunnerState>> users_;
   std::shared_ptr<BoundsReport> bounds_report_;
   std::unique_ptr<Storage> linear_twin_;
   QueuedWork queued_work_;

@@ -11,37 +11,37 @@ std::string_view to_string(Executor executor) {
   return executor == Executor::in_queue ? "in_queue" : "host";
 }
 
-Runner::Runner(const RunnerOptions& options) : engine_(std::make_shared<detail::Engine>(options)) {}
+Runner::Runner(const RunnerOptions& options) : state_(std::make_shared<detail::RunnerState>(options)) {}
 
-const std::shared_ptr<detail::Engine>& Runner::engine() const {
-  if (!engine_) detail::fail(ErrorCode::no_context, {}, "the runner or context was moved from");
-  return engine_;
+const std::shared_ptr<detail::RunnerState>& Runner::state() const {
+  if (!state_) detail::fail(ErrorCode::no_context, {}, "the runner or context was moved from");
+  return state_;
 }
 
-RunInfo Runner::run(const Graph& graph) { return engine()->run(graph.data()); }
+RunInfo Runner::run(const Graph& graph) { return state()->run(graph.data()); }
 
 void Runner::wait() {
-  engine()->wait();
-  engine()->rethrow_host_failure();
+  state()->wait();
+  state()->rethrow_host_failure();
 }
 
 std::vector<PassTime> Runner::pass_times(const Graph& graph) {
   std::vector<PassTime> times;
-  for (const auto& time : engine()->durations(graph.data()))
+  for (const auto& time : state()->durations(graph.data()))
     times.push_back({graph.data().passes[times.size()]->name, time});
   return times;
 }
 
 Image Runner::working_image(const ImageDesc& desc) {
-  return Image(std::make_shared<detail::Resource>(detail::describe(desc), working_origin()));
+  return Image(std::make_shared<detail::Resource>(detail::describe(desc), working_source()));
 }
 
-std::shared_ptr<detail::Origin> Runner::working_origin() { return engine()->working_origin(); }
+std::shared_ptr<detail::MemorySource> Runner::working_source() { return state()->working_source(); }
 
-Executor Runner::executor() const { return engine()->executor(); }
+Executor Runner::executor() const { return state()->executor(); }
 
-std::optional<Device> Runner::device() const { return engine()->device(); }
+std::optional<Device> Runner::device() const { return state()->device(); }
 
-cudaStream_t Runner::stream() const { return engine()->stream(); }
+cudaStream_t Runner::stream() const { return state()->stream(); }
 
 }  // namespace cugfx

@@ -70,7 +70,7 @@ std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank) {
 void require_host_memory(const PassData& pass) {
   for (const Use& use : pass.uses) {
     const Resource& resource = *use.target.resource();
-    if (!resource.origin().device() || resource.origin().memory() != Memory::device) continue;
+    if (!resource.source().device() || resource.source().memory() != Memory::device) continue;
     fail(ErrorCode::unreachable_memory, resource.name(),
          "a host call cannot touch device memory; use a pinned or unified buffer");
   }

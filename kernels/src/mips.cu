@@ -18,7 +18,7 @@ void generate_mips(Commands& commands, const Image& image) {
   if (image.part().level || (image.part().slice && desc.kind == ArrayKind::volume))
     detail::fail(ErrorCode::invalid_argument, image.name(), "mips are made for a whole image, or for a layer or face");
   // A parameter may come to stand for a longer chain, and the application may add levels to its own texture.
-  const bool may_grow = image.selection() || image.resource()->origin().may_gain_levels();
+  const bool may_grow = image.selection() || image.resource()->source().may_gain_levels();
   for (int level = 1; level < (may_grow ? all_levels : desc.levels); ++level) {
     const ImagePair pair{detail::RawSlice(Level(image, level)), {Level(image, level - 1), false}, Stretch::any};
     add_as(commands, detail::text("mip ", level), resample(pair, Profile::box));

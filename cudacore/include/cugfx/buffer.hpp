@@ -75,7 +75,7 @@ class Buffer : public Slice<T, Rank> {
 
  private:
   static std::shared_ptr<detail::Resource> empty_resource(const BufferOptions& options) {
-    return detail::make_empty_buffer(detail::cuda_origin(options.memory), {Rank, sizeof(T)}, options.name);
+    return detail::make_empty_buffer(detail::cuda_source(options.memory), {Rank, sizeof(T)}, options.name);
   }
 
   /// An assignment through a `Slice&` points the base at other memory, which is not this buffer's to change.

@@ -44,7 +44,7 @@ template <int Rank, std::ranges::forward_range Range>
   const auto values = detail::contiguous(range);
   detail::require_count(extent, values.size(), options.name);
   Buffer<T, Rank> buffer(
-      detail::make_empty_buffer(detail::cuda_origin(options.memory), {Rank, sizeof(T)}, options.name));
+      detail::make_empty_buffer(detail::cuda_source(options.memory), {Rank, sizeof(T)}, options.name));
   const auto upload = [&](const detail::RawSlice& all) {
     return detail::make_copy_pass(detail::CopyEnd(all), detail::CopyEnd(std::as_bytes(std::span(values))));
   };

@@ -12,7 +12,7 @@ namespace cugfx {
 
 namespace detail {
 
-class Origin;
+class MemorySource;
 class Resource;
 
 /// The address spaces in which a pass can run.

@@ -9,7 +9,7 @@
 namespace cugfx {
 
 namespace detail {
-class Engine;
+class RunnerState;
 }
 
 enum class Executor : std::uint8_t {
@@ -57,7 +57,7 @@ class Runner {
 
   template <class T, int Rank = 1>
   [[nodiscard]] Buffer<T, Rank> working_buffer(Extent extent, std::string name = "working buffer") {
-    Buffer<T, Rank> buffer(detail::make_empty_buffer(working_origin(), {Rank, sizeof(T)}, std::move(name)));
+    Buffer<T, Rank> buffer(detail::make_empty_buffer(working_source(), {Rank, sizeof(T)}, std::move(name)));
     buffer.resize(extent);
     return buffer;
   }
@@ -71,13 +71,13 @@ class Runner {
   [[nodiscard]] cudaStream_t stream() const;
 
  protected:
-  explicit Runner(std::shared_ptr<detail::Engine> engine) : engine_(std::move(engine)) {}
-  [[nodiscard]] const std::shared_ptr<detail::Engine>& engine() const;
+  explicit Runner(std::shared_ptr<detail::RunnerState> state) : state_(std::move(state)) {}
+  [[nodiscard]] const std::shared_ptr<detail::RunnerState>& state() const;
 
  private:
-  std::shared_ptr<detail::Origin> working_origin();
+  std::shared_ptr<detail::MemorySource> working_source();
 
-  std::shared_ptr<detail::Engine> engine_;
+  std::shared_ptr<detail::RunnerState> state_;
 };
 
 }  // namespace cugfx

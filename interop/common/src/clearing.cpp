@@ -6,10 +6,10 @@
 
 namespace cugfx::detail {
 
-std::shared_ptr<Allocation> adopt_cleared(Session& session, std::unique_ptr<Link> link,
-                                          const std::function<void(Link&)>& clear) {
-  Link& adopted = *link;
-  std::shared_ptr<Allocation> allocation = session.adopt(std::move(link));
+std::shared_ptr<Allocation> adopt_cleared(ContextState& context, std::unique_ptr<SharedStorage> storage,
+                                          const std::function<void(SharedStorage&)>& clear) {
+  SharedStorage& adopted = *storage;
+  std::shared_ptr<Allocation> allocation = context.adopt(std::move(storage));
   try {
     clear(adopted);
   } catch (...) {
@@ -19,22 +19,22 @@ std::shared_ptr<Allocation> adopt_cleared(Session& session, std::unique_ptr<Link
   return allocation;
 }
 
-bool suits_cuda_clear(const Session& session, const Description& description, Route route) {
+bool suits_cuda_clear(const ContextState& context, const Description& description, Route route) {
   // On a compute GPU, graphics clears about 56 MB a millisecond.
   constexpr std::size_t least_bytes = std::size_t{24} << 20U;
-  if (route == Route::staged || description.size_bytes() < least_bytes || is_capturing(session.stream())) return false;
+  if (route == Route::staged || description.size_bytes() < least_bytes || is_capturing(context.stream())) return false;
   return !description.format || (description.surface && !format_info(*description.format).has_depth());
 }
 
-void clear_with_cuda(Session& session, Link& link, const Description& description) {
+void clear_with_cuda(ContextState& context, SharedStorage& storage, const Description& description) {
   // The application's work on CUDA's default stream must not come to wait for graphics.
   const Stream stream(cudaStreamNonBlocking);
-  const Loan loan{nullptr, &link, Access::write_discard};
+  const Loan loan{nullptr, &storage, Access::write_discard};
   FirstFailure failure;
-  session.with_resources({}, stream, [&] {
-    link.router().acquire({&loan, 1}, stream);
-    failure.attempt([&] { clear_storage(link, description, stream); });
-    failure.attempt([&] { link.router().release({&loan, 1}, stream); });
+  context.with_resources({}, stream, [&] {
+    storage.router().acquire({&loan, 1}, stream);
+    failure.attempt([&] { clear_storage(storage, description, stream); });
+    failure.attempt([&] { storage.router().release({&loan, 1}, stream); });
   });
   failure.rethrow();
 }

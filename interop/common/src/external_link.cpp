@@ -52,9 +52,9 @@ void require_inside(const ExternalMemory& memory, const Description& description
   }
 }
 
-ExternalLink::ExternalLink(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
-                           const ImportedPlace& place)
-    : Link(router, std::move(object)), memory_(place.memory) {
+ExternalStorage::ExternalStorage(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
+                                 const ImportedPlace& place)
+    : SharedStorage(router, std::move(object)), memory_(place.memory) {
   if (description.format) {
     image_ = std::make_unique<ArrayStorage>(memory_->map_image(description, place.offset, place.color_attachment),
                                             description.level_count());

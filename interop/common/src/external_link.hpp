@@ -39,7 +39,7 @@ std::string_view import_obstacle(const Description& description, const ExternalM
 void require_inside(const ExternalMemory& memory, const Description& description);
 
 /// Shows a resource in exported memory to kernels on CUDA's streams. The GPU must be done with it when it ends.
-class ExternalLink : public Link {
+class ExternalStorage : public SharedStorage {
  public:
   /// The values at which each side was last done with a slot that a ring has parked.
   struct Parking {
@@ -47,8 +47,8 @@ class ExternalLink : public Link {
     std::uint64_t cuda_done = 0;
   };
 
-  ExternalLink(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
-               const ImportedPlace& place);
+  ExternalStorage(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
+                  const ImportedPlace& place);
 
   std::byte* address(Space /*space*/) override { return address_; }
   cudaSurfaceObject_t surface(Space space, int level) override { return image_->surface(space, level); }

@@ -9,18 +9,18 @@ namespace cugfx::detail {
 
 namespace {
 
-class GpuStagedLink final : public TwinLink {
+class GpuStagedStorage final : public StagedStorage {
  public:
-  GpuStagedLink(const Description& description, Device device, std::shared_ptr<GraphicsObject> object,
-                std::unique_ptr<Stage> stage, std::unique_ptr<Link> carrier)
-      : TwinLink(carrier->router(), std::move(object)),
+  GpuStagedStorage(const Description& description, Device device, std::shared_ptr<GraphicsObject> object,
+                   std::unique_ptr<Stage> stage, std::unique_ptr<SharedStorage> carrier)
+      : StagedStorage(carrier->router(), std::move(object)),
         carrier_(std::move(carrier)),
         stage_(std::move(stage)),
         image_(description.format ? allocate_local(description, device) : nullptr),
         pieces_(cut_into_pieces(description)),
         planned_(description.extent) {}
 
-  Link& carrier() override { return *carrier_; }
+  SharedStorage& carrier() override { return *carrier_; }
 
   void start_reading(const Description& description) override { stage_->copy(pieces(description), Toward::linear); }
   void finish_reading(const Description& description, cudaStream_t stream) override {
@@ -47,7 +47,7 @@ class GpuStagedLink final : public TwinLink {
                  carrier_->address(Space::cuda) + level_offset(description.shape(), level), toward, stream);
   }
 
-  std::unique_ptr<Link> carrier_;
+  std::unique_ptr<SharedStorage> carrier_;
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Storage> image_;
   std::vector<Piece> pieces_;
@@ -57,10 +57,11 @@ class GpuStagedLink final : public TwinLink {
 
 }  // namespace
 
-std::unique_ptr<Link> stage_on_gpu(const Description& description, Device device,
-                                   std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage,
-                                   std::unique_ptr<Link> carrier) {
-  return std::make_unique<GpuStagedLink>(description, device, std::move(object), std::move(stage), std::move(carrier));
+std::unique_ptr<SharedStorage> stage_on_gpu(const Description& description, Device device,
+                                            std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage,
+                                            std::unique_ptr<SharedStorage> carrier) {
+  return std::make_unique<GpuStagedStorage>(description, device, std::move(object), std::move(stage),
+                                            std::move(carrier));
 }
 
 }  // namespace cugfx::detail

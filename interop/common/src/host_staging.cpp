@@ -15,11 +15,11 @@ namespace {
 constexpr std::size_t strip_bytes = std::size_t{2} << 20U;
 constexpr std::size_t page_bytes = 4096;
 
-class HostStagedLink final : public TwinLink {
+class HostStagedStorage final : public StagedStorage {
  public:
-  HostStagedLink(const Description& description, std::optional<Device> device, std::shared_ptr<GraphicsObject> object,
-                 std::unique_ptr<HostStage> stage)
-      : TwinLink(no_router(), std::move(object)),
+  HostStagedStorage(const Description& description, std::optional<Device> device,
+                    std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage)
+      : StagedStorage(no_router(), std::move(object)),
         stage_(std::move(stage)),
         lead_(-bits_as<std::size_t>(stage_->memory()) % page_bytes),
         twin_(allocate_local(description, device)),
@@ -126,9 +126,10 @@ std::size_t HostStage::size_for(const Description& description) {
   return (ceil_div(description.size_bytes(), page_bytes) + 1) * page_bytes;
 }
 
-std::unique_ptr<Link> stage_through_host(const Description& description, std::optional<Device> device,
-                                         std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage) {
-  return std::make_unique<HostStagedLink>(description, device, std::move(object), std::move(stage));
+std::unique_ptr<SharedStorage> stage_through_host(const Description& description, std::optional<Device> device,
+                                                  std::shared_ptr<GraphicsObject> object,
+                                                  std::unique_ptr<HostStage> stage) {
+  return std::make_unique<HostStagedStorage>(description, device, std::move(object), std::move(stage));
 }
 
 }  // namespace cugfx::detail

@@ -17,11 +17,11 @@ Mapping& Mapping::operator=(Mapping&& other) noexcept {
 
 Mapping::~Mapping() {
   if (!state_) return;
-  const std::shared_ptr<detail::Session> session = state_->session();
+  const std::shared_ptr<detail::ContextState> context = state_->context();
   try {
     unmap();
   } catch (const std::exception& error) {
-    session->log(error.what());
+    context->log(error.what());
   }
 }
 
@@ -37,7 +37,7 @@ Space Mapping::space_of(const Handle& handle, bool writes) const {
     fail(ErrorCode::access_denied, handle.name(),
          "it is mapped read_only; take a const surface, a const view or a texture");
   }
-  return state_->session()->home();
+  return state_->context()->home();
 }
 
 SurfaceView Mapping::surface(const Image& image) const {

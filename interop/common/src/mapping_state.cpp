@@ -7,19 +7,19 @@
 
 namespace cugfx::detail {
 
-std::unique_ptr<MappingState> MappingState::begin(Session& session, std::span<const MapEntry> entries,
+std::unique_ptr<MappingState> MappingState::begin(ContextState& context, std::span<const MapEntry> entries,
                                                   cudaStream_t stream) {
-  auto& spares = session.spare_mappings();
+  auto& spares = context.spare_mappings();
   if (spares.empty()) spares.push_back(std::make_unique<MappingState>());
   std::unique_ptr<MappingState> state = std::move(spares.back());
   spares.pop_back();
-  state->session_ = std::static_pointer_cast<Session>(session.shared_from_this());
+  state->context_ = std::static_pointer_cast<ContextState>(context.shared_from_this());
   state->stream_ = stream;
-  const DeviceScope scope(session.device());
+  const DeviceScope scope(context.device());
   try {
-    session.enter();
+    context.enter();
     for (const MapEntry& entry : entries) state->hold(entry);
-    session.acquire(state->loans_, stream);
+    context.acquire(state->loans_, stream);
   } catch (...) {
     state->let_go();
     throw;
@@ -29,37 +29,37 @@ std::unique_ptr<MappingState> MappingState::begin(Session& session, std::span<co
 
 void MappingState::hold(const MapEntry& entry) {
   Resource& resource = *entry.handle().resource();
-  session_->require_usable(resource);
+  context_->require_usable(resource);
   const Access access = entry.access().value_or(resource.description().access);
   resource.require_access(access);
-  resource.origin().refresh(resource);
-  session_->add_loan(loans_, resource, access);
+  resource.source().refresh(resource);
+  context_->add_loan(loans_, resource, access);
   held_.push_back({entry.handle().resource(), access});
-  session_->start_using(resource);
+  context_->start_using(resource);
   resource.set_mapped(true);
 }
 
 void MappingState::end(std::unique_ptr<MappingState> state) {
-  const std::shared_ptr<Session> session = std::move(state->session_);
-  const DeviceScope scope(session->device());
+  const std::shared_ptr<ContextState> context = std::move(state->context_);
+  const DeviceScope scope(context->device());
   FirstFailure failure;
   failure.attempt([&] { state->write_back_rows(); });
   if (const auto signal = std::exchange(state->signal_, std::nullopt))
     failure.attempt([&] { signal_timeline(signal->timeline, signal->value, state->stream_); });
   failure.attempt([&] {
-    if (session->is_current()) {
-      session->release(state->loans_, state->stream_);
+    if (context->is_current()) {
+      context->release(state->loans_, state->stream_);
     } else {
-      session->release_later(state->loans_, state->stream_);
+      context->release_later(state->loans_, state->stream_);
     }
   });
   state->let_go();
-  session->spare_mappings().push_back(std::move(state));
+  context->spare_mappings().push_back(std::move(state));
   failure.rethrow();
 }
 
 std::byte* MappingState::Held::rows(int level) const {
-  const Space space = resource->origin().home();
+  const Space space = resource->source().home();
   Storage& memory = space == Space::host ? resource->storage() : resource->linear_twin();
   return memory.address(space) + level_offset(resource->description().shape(), level);
 }
@@ -70,10 +70,10 @@ void MappingState::Held::copy(int level, Toward toward, cudaStream_t stream) con
 
 std::byte* MappingState::rows_of(const Resource& image, int level) {
   Held& held = *std::ranges::find_if(held_, [&](const Held& each) { return each.resource.get() == &image; });
-  const DeviceScope scope(session_->device());
+  const DeviceScope scope(context_->device());
   std::byte* rows = held.rows(level);
   auto is_linear = held.linear_levels[static_cast<std::size_t>(level)];
-  if (session_->device() && !is_linear && held.access != Access::write_discard)
+  if (context_->device() && !is_linear && held.access != Access::write_discard)
     held.copy(level, Toward::linear, stream_);
   is_linear = true;
   return rows;
@@ -89,7 +89,7 @@ bool MappingState::writes_rows_back(const Resource& image, int level) const {
 void MappingState::write_back_rows() const {
   for (const Held& held : held_) {
     // On the host executor the rows are the image itself.
-    if (!held.resource->origin().device() || held.access == Access::read_only || held.linear_levels.none()) continue;
+    if (!held.resource->source().device() || held.access == Access::read_only || held.linear_levels.none()) continue;
     for (int level = 0; level < all_levels; ++level) {
       if (held.linear_levels[static_cast<std::size_t>(level)]) held.copy(level, Toward::image, stream_);
     }

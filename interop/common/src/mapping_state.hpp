@@ -17,13 +17,14 @@ struct Signal {
 /// The resources that one mapping holds. The session keeps ended ones, so that mapping allocates nothing.
 class MappingState {
  public:
-  static std::unique_ptr<MappingState> begin(Session& session, std::span<const MapEntry> entries, cudaStream_t stream);
+  static std::unique_ptr<MappingState> begin(ContextState& context, std::span<const MapEntry> entries,
+                                             cudaStream_t stream);
   /// Gives everything back. The resources count as unmapped even if it throws.
   static void end(std::unique_ptr<MappingState> state);
 
   void signal_at_end(Signal signal) { signal_ = signal; }
 
-  [[nodiscard]] const std::shared_ptr<Session>& session() const { return session_; }
+  [[nodiscard]] const std::shared_ptr<ContextState>& context() const { return context_; }
   [[nodiscard]] std::optional<Access> access_to(const Resource& resource) const;
   /// A level of an image that it holds, in linear memory.
   std::byte* rows_of(const Resource& image, int level);
@@ -44,7 +45,7 @@ class MappingState {
   void write_back_rows() const;
   void let_go();
 
-  std::shared_ptr<Session> session_;
+  std::shared_ptr<ContextState> context_;
   cudaStream_t stream_ = nullptr;
   std::vector<Held> held_;
   std::vector<Loan> loans_;

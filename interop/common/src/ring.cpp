@@ -7,14 +7,14 @@ namespace cugfx::detail {
 
 namespace {
 
-void tell_router(const Handle& slot, void (Router::*step)(Link&)) {
+void tell_router(const Handle& slot, void (Router::*step)(SharedStorage&)) {
   const Resource& resource = *slot.resource();
   resource.require_unmapped();
-  const Origin& origin = resource.origin();
-  if (resource.empty() || !origin.shared() || !static_cast<const SharedOrigin&>(origin).parks()) return;
-  enter_session(origin, resource.name());
-  Link& link = link_of(resource);
-  (link.router().*step)(link);
+  const MemorySource& source = resource.source();
+  if (resource.empty() || !source.shared() || !static_cast<const SharedSource&>(source).parks()) return;
+  enter_context(source, resource.name());
+  SharedStorage& storage = storage_of(resource);
+  (storage.router().*step)(storage);
 }
 
 }  // namespace

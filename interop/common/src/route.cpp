@@ -36,21 +36,21 @@ ContentsId contents_of(const ExternalMemory& memory) {
   return inode ? ContentsId{ContentsId::Kind::file, *inode, memory.offset} : ContentsId{};
 }
 
-FixedOrigin::FixedOrigin(Session& session, RouteInfo route, std::unique_ptr<Link> link)
-    : SharedOrigin(session.device(), session.weak_from_this()), allocation_(session.adopt(std::move(link))) {
+FixedSource::FixedSource(ContextState& context, RouteInfo route, std::unique_ptr<SharedStorage> storage)
+    : SharedSource(context.device(), context.weak_from_this()), allocation_(context.adopt(std::move(storage))) {
   set_route(std::move(route));
 }
 
-FixedOrigin::~FixedOrigin() {
+FixedSource::~FixedSource() {
   if (allocation_) allocation_->dropped = true;
 }
 
-std::shared_ptr<Allocation> FixedOrigin::allocate(const Description& description, OptionalStream /*stream*/) {
+std::shared_ptr<Allocation> FixedSource::allocate(const Description& description, OptionalStream /*stream*/) {
   if (!allocation_) refuse_resize(description.name);
   return std::move(allocation_);
 }
 
-void FixedOrigin::resize_image(Resource& image, Extent /*extent*/) { refuse_resize(image.name()); }
+void FixedSource::resize_image(Resource& image, Extent /*extent*/) { refuse_resize(image.name()); }
 
 Description describe(const ImageDesc& desc, const Sharing& sharing) {
   Description description = describe(desc);

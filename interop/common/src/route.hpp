@@ -9,14 +9,14 @@
 
 namespace cugfx::detail {
 
-class Link;
-class Session;
+class SharedStorage;
+class ContextState;
 
 /// One resource, on loan from graphics to CUDA.
 struct Loan {
   /// Null while its memory is being made.
   Resource* resource;
-  Link* link;
+  SharedStorage* storage;
   Access access;
 };
 
@@ -32,8 +32,8 @@ class Router {
   virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
 
   /// Takes a ring's slot from graphics until `unpark`, on routes where its hand-overs then need not wait for graphics.
-  virtual void park(Link& /*link*/) {}
-  virtual void unpark(Link& /*link*/) {}
+  virtual void park(SharedStorage& /*storage*/) {}
+  virtual void unpark(SharedStorage& /*storage*/) {}
 };
 
 /// For resources whose hand-over is not a router's job.
@@ -72,14 +72,14 @@ class GraphicsObject {
 };
 
 /// The storage of a shared resource: its graphics object, and what its route needs to show that to CUDA.
-class Link : public Storage {
+class SharedStorage : public Storage {
  public:
-  Link(Router& router, std::shared_ptr<GraphicsObject> object) : router_(router), object_(std::move(object)) {}
+  SharedStorage(Router& router, std::shared_ptr<GraphicsObject> object) : router_(router), object_(std::move(object)) {}
 
   [[nodiscard]] Router& router() const { return router_; }
   [[nodiscard]] GraphicsObject& object() const { return *object_; }
   /// What the router hands over: this, or the buffer that a staged resource's contents cross in.
-  virtual Link& carrier() { return *this; }
+  virtual SharedStorage& carrier() { return *this; }
   /// Whether kernels work on a copy of the contents.
   [[nodiscard]] virtual bool staged() const { return false; }
 
@@ -94,10 +94,10 @@ class Link : public Storage {
   std::shared_ptr<GraphicsObject> object_;
 };
 
-/// An origin whose storage is always a `Link`.
-class SharedOrigin : public Origin {
+/// An origin whose storage is always a `SharedStorage`.
+class SharedSource : public MemorySource {
  public:
-  using Origin::Origin;
+  using MemorySource::MemorySource;
 
   [[nodiscard]] bool shared() const final { return true; }
   [[nodiscard]] std::string_view kind() const override {
@@ -115,10 +115,10 @@ class SharedOrigin : public Origin {
 };
 
 /// The origin of a resource whose memory the application chose, and that therefore keeps its size.
-class FixedOrigin : public SharedOrigin {
+class FixedSource : public SharedSource {
  public:
-  FixedOrigin(Session& session, RouteInfo route, std::unique_ptr<Link> link);
-  ~FixedOrigin() override;
+  FixedSource(ContextState& context, RouteInfo route, std::unique_ptr<SharedStorage> storage);
+  ~FixedSource() override;
 
   std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream) final;
   void resize_image(Resource& image, Extent extent) final;
@@ -130,7 +130,7 @@ class FixedOrigin : public SharedOrigin {
 };
 
 /// Of a shared resource that is not empty.
-inline Link& link_of(const Resource& resource) { return static_cast<Link&>(resource.storage()); }
+inline SharedStorage& storage_of(const Resource& resource) { return static_cast<SharedStorage&>(resource.storage()); }
 
 inline bool asks_for_staging(const Sharing& sharing) { return sharing.route == Route::staged || sharing.through_host; }
 

@@ -12,18 +12,18 @@ bool interchangeable(const Resource& earlier, const Resource& later) {
   const auto manner = [](const Resource& resource) {
     const Description& d = resource.description();
     return std::tuple(d.extent, d.element_size, d.format, d.kind, d.layers, d.most_levels, d.access, d.surface,
-                      d.gather, static_cast<const SharedOrigin&>(resource.origin()).route().through_host);
+                      d.gather, static_cast<const SharedSource&>(resource.source()).route().through_host);
   };
-  const Link& link = link_of(earlier);
-  const GraphicsObject& object = link_of(later).object();
-  return earlier.origin().foreign() && link.staged() && link.object().contents().same_as(object.contents()) &&
-         manner(earlier) == manner(later) && link.object().stands_for(object);
+  const SharedStorage& storage = storage_of(earlier);
+  const GraphicsObject& object = storage_of(later).object();
+  return earlier.source().foreign() && storage.staged() && storage.object().contents().same_as(object.contents()) &&
+         manner(earlier) == manner(later) && storage.object().stands_for(object);
 }
 
 }  // namespace
 
 std::shared_ptr<Resource> SharedResources::add(std::shared_ptr<Resource> resource) {
-  if (resource->origin().foreign() && link_of(*resource).staged()) {
+  if (resource->source().foreign() && storage_of(*resource).staged()) {
     for (const std::shared_ptr<Resource>& earlier : alive()) {
       if (interchangeable(*earlier, *resource)) return earlier;
     }
@@ -43,11 +43,11 @@ std::vector<std::shared_ptr<Resource>> SharedResources::alive() const {
 
 void reconcile_second_handles(std::span<Loan> loans) {
   for (Loan& loan : loans) {
-    if (!loan.resource->origin().foreign()) continue;
+    if (!loan.resource->source().foreign()) continue;
     for (Loan& other : loans) {
-      if (&other == &loan || !loan.link->object().contents().same_as(other.link->object().contents())) continue;
+      if (&other == &loan || !loan.storage->object().contents().same_as(other.storage->object().contents())) continue;
       const bool writes = loan.access != Access::read_only || other.access != Access::read_only;
-      if (writes && (loan.link->staged() || other.link->staged())) {
+      if (writes && (loan.storage->staged() || other.storage->staged())) {
         fail(
             ErrorCode::invalid_argument, loan.resource->name(), "it has the same contents as '", other.resource->name(),
             "' and one of them is staged, so neither would see what is written to the other; use one of them for both");

@@ -26,24 +26,25 @@ std::string obstacle_between(const GraphicsDevice& graphics, std::optional<Devic
 
 /// The loans at the front that share a router.
 std::span<const Loan> first_batch(std::span<const Loan> loans) {
-  const Router* router = &loans.front().link->router();
-  return {loans.begin(), std::ranges::find_if(loans, [&](const Loan& loan) { return &loan.link->router() != router; })};
+  const Router* router = &loans.front().storage->router();
+  return {loans.begin(),
+          std::ranges::find_if(loans, [&](const Loan& loan) { return &loan.storage->router() != router; })};
 }
 
 /// Tries every route, whatever the others do.
 void give_back(std::span<const Loan> loans, cudaStream_t stream, FirstFailure& failure) {
   for (const Loan& loan : loans) {
     if (loan.access != Access::read_only)
-      failure.attempt([&] { loan.link->start_writing(loan.resource->description(), stream); });
+      failure.attempt([&] { loan.storage->start_writing(loan.resource->description(), stream); });
   }
   for (std::span<const Loan> rest = loans; !rest.empty();) {
     const std::span<const Loan> batch = first_batch(rest);
     rest = rest.subspan(batch.size());
-    failure.attempt([&] { batch.front().link->router().release(batch, stream); });
+    failure.attempt([&] { batch.front().storage->router().release(batch, stream); });
   }
   for (const Loan& loan : loans) {
     if (loan.access != Access::read_only && !failure.happened())
-      failure.attempt([&] { loan.link->finish_writing(loan.resource->description()); });
+      failure.attempt([&] { loan.storage->finish_writing(loan.resource->description()); });
   }
 }
 
@@ -56,14 +57,14 @@ void give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
 
 }  // namespace
 
-Session::Session(const RunnerOptions& options, GraphicsDevice graphics)
-    : Engine(options, matching_device(options, graphics)),
+ContextState::ContextState(const RunnerOptions& options, GraphicsDevice graphics)
+    : RunnerState(options, matching_device(options, graphics)),
       graphics_(std::move(graphics)),
       zero_copy_obstacle_(obstacle_between(graphics_, device())) {}
 
-Session::~Session() = default;
+ContextState::~ContextState() = default;
 
-void Session::enter() {
+void ContextState::enter() {
   if (!is_current())
     fail(ErrorCode::no_context, {}, "the ", graphics_.api,
          " context that cugfx borrowed is not current on this thread");
@@ -78,11 +79,11 @@ void Session::enter() {
   retire(dropped);
 }
 
-std::shared_ptr<Allocation> Session::adopt(std::unique_ptr<Storage> storage) {
+std::shared_ptr<Allocation> ContextState::adopt(std::unique_ptr<Storage> storage) {
   return allocations_.emplace_back(std::make_shared<Allocation>(std::move(storage)));
 }
 
-std::vector<std::unique_ptr<Storage>> Session::take_all_storage() {
+std::vector<std::unique_ptr<Storage>> ContextState::take_all_storage() {
   std::vector<std::unique_ptr<Storage>> all;
   all.reserve(allocations_.size());
   for (const auto& allocation : allocations_) all.push_back(std::move(allocation->storage));
@@ -90,8 +91,8 @@ std::vector<std::unique_ptr<Storage>> Session::take_all_storage() {
   return all;
 }
 
-RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
-                                std::string_view obstacle) {
+RouteInfo ContextState::choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
+                                     std::string_view obstacle) {
   const bool through_host = sharing.through_host || !zero_copy_obstacle_.empty();
   const bool demands_zero_copy = sharing.zero_copy || sharing.route.value_or(Route::staged) != Route::staged;
   if (asks_for_staging(sharing)) {
@@ -112,33 +113,33 @@ RouteInfo Session::choose_route(const Sharing& sharing, std::string_view name, R
   return {Route::staged, std::string(obstacle), through_host};
 }
 
-void Session::stage_through_host_instead(RouteInfo& route, const Error& cause) {
+void ContextState::stage_through_host_instead(RouteInfo& route, const Error& cause) {
   route.through_host = true;
   log(text("copying through host memory: ", cause.what()));
 }
 
-void Session::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
-  if (resource.origin().shared() && !resource.empty() && needs_loan(resource))
-    loans.push_back({&resource, &link_of(resource), access});
+void ContextState::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
+  if (resource.source().shared() && !resource.empty() && needs_loan(resource))
+    loans.push_back({&resource, &storage_of(resource), access});
 }
 
-void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
+void ContextState::acquire(std::span<Loan> loans, cudaStream_t stream) {
   const TraceRange range("take from graphics");
   reconcile_second_handles(loans);
-  std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.link->router(); });
+  std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.storage->router(); });
   begin_on(stream);
   for (const Loan& loan : loans) {
-    if (loan.access != Access::write_discard) loan.link->start_reading(loan.resource->description());
+    if (loan.access != Access::write_discard) loan.storage->start_reading(loan.resource->description());
   }
   std::size_t taken = 0;
   try {
     while (taken < loans.size()) {
       const std::span<const Loan> batch = first_batch(loans.subspan(taken));
-      batch.front().link->router().acquire(batch, stream);
+      batch.front().storage->router().acquire(batch, stream);
       taken += batch.size();
     }
     for (const Loan& loan : loans) {
-      if (loan.access != Access::write_discard) loan.link->finish_reading(loan.resource->description(), stream);
+      if (loan.access != Access::write_discard) loan.storage->finish_reading(loan.resource->description(), stream);
     }
   } catch (...) {
     give_back_unused(loans.first(taken), stream);
@@ -146,7 +147,7 @@ void Session::acquire(std::span<Loan> loans, cudaStream_t stream) {
   }
 }
 
-void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
+void ContextState::release(std::span<const Loan> loans, cudaStream_t stream) {
   const TraceRange range("give to graphics");
   FirstFailure failure;
   // Another mapping may have ended since this one began.
@@ -156,7 +157,7 @@ void Session::release(std::span<const Loan> loans, cudaStream_t stream) {
   end_on(stream);
 }
 
-void Session::release_later(std::span<const Loan> loans, cudaStream_t stream) {
+void ContextState::release_later(std::span<const Loan> loans, cudaStream_t stream) {
   for (const Loan& loan : loans) {
     overdue_loans_.push_back(loan);
     overdue_resources_.push_back(loan.resource->shared_from_this());
@@ -165,7 +166,7 @@ void Session::release_later(std::span<const Loan> loans, cudaStream_t stream) {
   end_on(stream);
 }
 
-void Session::release_overdue() {
+void ContextState::release_overdue() {
   if (overdue_loans_.empty()) return;
   const DeviceScope scope(device());
   const auto resources = std::exchange(overdue_resources_, {});
@@ -173,7 +174,7 @@ void Session::release_overdue() {
 }
 
 template <class Work>
-void Session::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work) {
+void ContextState::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work) {
   acquire(loans, stream);
   end_on(stream);
   try {
@@ -185,31 +186,31 @@ void Session::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work&
   release(loans, stream);
 }
 
-void Session::execute(Plan& plan) {
+void ContextState::execute(Plan& plan) {
   enter();
   const std::span<const Claim> claims = plan.claims.all();
   if (plan.executor == Executor::in_queue) {
-    plan.program->run(stream(), claims);
+    plan.executable->run(stream(), claims);
     return;
   }
-  for (const Claim& claim : claims) claim.resource->origin().refresh(*claim.resource);
+  for (const Claim& claim : claims) claim.resource->source().refresh(*claim.resource);
   std::vector<Loan> loans = std::move(spare_loans_);
   loans.clear();
   for (const Claim& claim : claims) {
     const Access granted = claim.resource->description().access;
     add_loan(loans, *claim.resource, granted == Access::read_write ? claim.access() : granted);
   }
-  with_loans(loans, stream(), [&] { plan.program->run(stream(), claims); });
+  with_loans(loans, stream(), [&] { plan.executable->run(stream(), claims); });
   spare_loans_ = std::move(loans);
 }
 
-void Session::with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) {
+void ContextState::with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) {
   std::vector<Loan> loans;
   for (const Need& need : needs) {
-    if (need.resource->origin().maker().get() == this) add_loan(loans, *need.resource, need.access);
+    if (need.resource->source().maker().get() == this) add_loan(loans, *need.resource, need.access);
   }
   if (loans.empty()) {
-    Engine::with_resources(needs, stream, work);
+    RunnerState::with_resources(needs, stream, work);
     return;
   }
   enter();
@@ -218,18 +219,18 @@ void Session::with_resources(std::span<const Need> needs, cudaStream_t stream, c
 
 const Resource& shared_with(std::string_view api, const Handle& handle) {
   const Resource& resource = *handle.resource();
-  const std::shared_ptr<Engine> maker = resource.origin().maker();
-  if (resource.origin().shared() && !maker) fail_as_orphan(resource.name());
-  if (!resource.origin().shared() || static_cast<Session&>(*maker).graphics().api != api)
+  const std::shared_ptr<RunnerState> maker = resource.source().maker();
+  if (resource.source().shared() && !maker) fail_as_orphan(resource.name());
+  if (!resource.source().shared() || static_cast<ContextState&>(*maker).graphics().api != api)
     fail(ErrorCode::wrong_context, resource.name(), "it is not shared with ", api);
   return resource;
 }
 
-std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name) {
-  auto session = std::static_pointer_cast<Session>(origin.maker());
-  if (!session) fail_as_orphan(name);
-  session->enter();
-  return session;
+std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name) {
+  auto context = std::static_pointer_cast<ContextState>(source.maker());
+  if (!context) fail_as_orphan(name);
+  context->enter();
+  return context;
 }
 
 }  // namespace cugfx::detail

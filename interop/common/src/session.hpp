@@ -17,10 +17,10 @@ struct GraphicsDevice {
 };
 
 /// The state behind a `Context`: an engine that takes resources from graphics around its work.
-class Session : public Engine {
+class ContextState : public RunnerState {
  public:
-  Session(const RunnerOptions& options, GraphicsDevice graphics);
-  ~Session() override;
+  ContextState(const RunnerOptions& options, GraphicsDevice graphics);
+  ~ContextState() override;
 
   void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) final;
 
@@ -83,6 +83,6 @@ class Session : public Engine {
 const Resource& shared_with(std::string_view api, const Handle& handle);
 
 /// The session that made a shared resource, entered. Throws if it has ended.
-std::shared_ptr<Session> enter_session(const Origin& origin, std::string_view name);
+std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name);
 
 }  // namespace cugfx::detail

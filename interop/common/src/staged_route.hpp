@@ -31,12 +31,13 @@ class HostStage : public Stage {
 };
 
 /// `carrier` shows CUDA the stage, which is a buffer on the same GPU.
-std::unique_ptr<Link> stage_on_gpu(const Description& description, Device device,
-                                   std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage,
-                                   std::unique_ptr<Link> carrier);
+std::unique_ptr<SharedStorage> stage_on_gpu(const Description& description, Device device,
+                                            std::shared_ptr<GraphicsObject> object, std::unique_ptr<Stage> stage,
+                                            std::unique_ptr<SharedStorage> carrier);
 
 /// With no device, the twin is in host memory too.
-std::unique_ptr<Link> stage_through_host(const Description& description, std::optional<Device> device,
-                                         std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage);
+std::unique_ptr<SharedStorage> stage_through_host(const Description& description, std::optional<Device> device,
+                                                  std::shared_ptr<GraphicsObject> object,
+                                                  std::unique_ptr<HostStage> stage);
 
 }  // namespace cugfx::detail

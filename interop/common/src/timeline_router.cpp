@@ -10,8 +10,8 @@ namespace cugfx::detail {
 
 namespace {
 
-std::optional<ExternalLink::Parking>& parking_of(Link& link) {
-  return static_cast<ExternalLink&>(link.carrier()).parking();
+std::optional<ExternalStorage::Parking>& parking_of(SharedStorage& storage) {
+  return static_cast<ExternalStorage&>(storage.carrier()).parking();
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void TimelineRouter::stop_watching() {
 TimelineRouter::Objects TimelineRouter::moving(std::span<const Loan> loans) {
   moving_.clear();
   for (const Loan& loan : loans) {
-    if (!parking_of(*loan.link)) moving_.push_back(&loan.link->carrier().object());
+    if (!parking_of(*loan.storage)) moving_.push_back(&loan.storage->carrier().object());
   }
   return moving_;
 }
@@ -65,7 +65,7 @@ void TimelineRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
   const Objects objects = moving(loans);
   std::uint64_t value = objects.empty() ? 0 : leave_graphics(objects);
   for (const Loan& loan : loans) {
-    if (const auto& parking = parking_of(*loan.link)) value = std::max(value, parking->graphics_done);
+    if (const auto& parking = parking_of(*loan.storage)) value = std::max(value, parking->graphics_done);
   }
   awaited_ = std::max<std::uint64_t>(awaited_, value);
   try {
@@ -84,25 +84,25 @@ void TimelineRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
     ++signalled_;
   });
   for (const Loan& loan : loans) {
-    if (auto& parking = parking_of(*loan.link)) parking->cuda_done = signalled_;
+    if (auto& parking = parking_of(*loan.storage)) parking->cuda_done = signalled_;
   }
   if (const Objects objects = moving(loans); !objects.empty()) return_to_graphics(objects, signalled_);
   for (const Loan& loan : loans) {
-    if (loan.access != Access::read_only && !parking_of(*loan.link)) note_written(loan.link->carrier().object());
+    if (loan.access != Access::read_only && !parking_of(*loan.storage)) note_written(loan.storage->carrier().object());
   }
   failure.rethrow();
 }
 
-void TimelineRouter::park(Link& link) {
-  if (parking_of(link)) return;
-  parking_of(link) = {leave_graphics(std::array<const GraphicsObject*, 1>{&link.object()})};
+void TimelineRouter::park(SharedStorage& storage) {
+  if (parking_of(storage)) return;
+  parking_of(storage) = {leave_graphics(std::array<const GraphicsObject*, 1>{&storage.object()})};
 }
 
-void TimelineRouter::unpark(Link& link) {
-  auto& parking = parking_of(link);
+void TimelineRouter::unpark(SharedStorage& storage) {
+  auto& parking = parking_of(storage);
   if (!parking) return;
-  return_parked(std::array<const GraphicsObject*, 1>{&link.object()}, parking->cuda_done);
-  if (parking->cuda_done != 0) note_written(link.object());
+  return_parked(std::array<const GraphicsObject*, 1>{&storage.object()}, parking->cuda_done);
+  if (parking->cuda_done != 0) note_written(storage.object());
   parking.reset();
 }
 

@@ -17,8 +17,8 @@ class TimelineRouter : public Router {
  public:
   void acquire(std::span<const Loan> loans, cudaStream_t stream) final;
   void release(std::span<const Loan> loans, cudaStream_t stream) final;
-  void park(Link& link) final;
-  void unpark(Link& link) final;
+  void park(SharedStorage& storage) final;
+  void unpark(SharedStorage& storage) final;
   /// For a router that is left alive, but whose device may not be.
   void stop_watching();
 

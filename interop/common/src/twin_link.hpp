@@ -5,9 +5,9 @@
 namespace cugfx::detail {
 
 /// A link whose kernels work on other memory than the graphics object's.
-class TwinLink : public Link {
+class StagedStorage : public SharedStorage {
  public:
-  using Link::Link;
+  using SharedStorage::SharedStorage;
 
   [[nodiscard]] bool staged() const final { return true; }
 

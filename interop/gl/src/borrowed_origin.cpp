@@ -10,19 +10,19 @@ namespace cugfx::gl {
 
 using detail::Description;
 using detail::fail;
-using detail::Link;
 using detail::Resource;
+using detail::SharedStorage;
 
 namespace {
 
 /// Links the application's object to CUDA, and again whenever it has new storage.
-class BorrowedOrigin final : public RegisteringOrigin {
+class BorrowedSource final : public RegisteringSource {
  public:
-  BorrowedOrigin(GlSession& session, const std::shared_ptr<GlObject>& object, const Sharing& sharing)
-      : RegisteringOrigin(session, sharing),
-        keeper_(session.adopt(std::make_unique<Link>(detail::no_router(), object))),
+  BorrowedSource(GlState& context, const std::shared_ptr<GlObject>& object, const Sharing& sharing)
+      : RegisteringSource(context, sharing),
+        keeper_(context.adopt(std::make_unique<SharedStorage>(detail::no_router(), object))),
         object_(object) {}
-  ~BorrowedOrigin() override { keeper_->dropped = true; }
+  ~BorrowedSource() override { keeper_->dropped = true; }
 
   [[nodiscard]] std::shared_ptr<GlObject> object(std::string_view name) const {
     auto object = object_.lock();
@@ -34,44 +34,44 @@ class BorrowedOrigin final : public RegisteringOrigin {
     if (!linking_)
       fail(ErrorCode::invalid_argument, description.name,
            "its storage is the application's; resize it with glBufferData");
-    const std::shared_ptr<GlSession> session = entered(description.name);
+    const std::shared_ptr<GlState> context = entered(description.name);
     const DeviceScope scope(device());
     const auto borrowed = object(description.name);
     require_cuda_image_limits(description, device());
-    choose(*session, description, internal_format_, borrowed->registration_obstacle());
-    return session->adopt(register_or_stage(*session, borrowed, description));
+    choose(*context, description, internal_format_, borrowed->registration_obstacle());
+    return context->adopt(register_or_stage(*context, borrowed, description));
   }
 
-  void enter(std::string_view name) override { enter_session(*this, name); }
+  void enter(std::string_view name) override { enter_context(*this, name); }
 
   [[nodiscard]] bool foreign() const override { return true; }
   [[nodiscard]] bool may_gain_levels() const override { return true; }
 
   void look_for_changes(Resource& resource) override {
-    const auto session = std::static_pointer_cast<detail::Session>(maker());
-    if (session && session->is_current()) resource.catch_up();
+    const auto context = std::static_pointer_cast<detail::ContextState>(maker());
+    if (context && context->is_current()) resource.catch_up();
   }
 
   void refresh(Resource& resource) override {
     const GlStorage now = object(resource.name())->storage();
-    if (now == linked_) return;
+    if (now == attached_) return;
     if (!now.extent.empty() && now.internal_format != internal_format_ && internal_format_ != 0) {
       fail(ErrorCode::unsupported_format, resource.name(), "it was shared as ", resource.description().texel_format(),
            " but is now ", format_of(now.internal_format, resource.name()), "; register it again");
     }
     if (!now.extent.empty()) internal_format_ = now.internal_format;
-    unlink(resource);
-    link(resource, now);
+    detach(resource);
+    attach(resource, now);
   }
 
   void resize_image(Resource& image, Extent extent) override {
     const Description resized = image.description().resized(extent);
     const auto borrowed = object(image.name());
-    const std::shared_ptr<GlSession> session = entered(image.name());
-    require_limits(*session, *borrowed, resized);
+    const std::shared_ptr<GlState> context = entered(image.name());
+    require_limits(*context, *borrowed, resized);
     refresh(image);
     const Description before = image.description();
-    const SavedContents saved(session->gl(), *borrowed, before);
+    const SavedContents saved(context->gl(), *borrowed, before);
     try {
       replace_storage(image, resized, [&] { borrowed->clear(resized); });
     } catch (const Error&) {
@@ -84,7 +84,7 @@ class BorrowedOrigin final : public RegisteringOrigin {
  private:
   void replace_storage(Resource& image, const Description& description, const std::function<void()>& fill) {
     const auto borrowed = object(image.name());
-    unlink(image);
+    detach(image);
     borrowed->allocate(description, internal_format_);
     borrowed->require_storage(description);
     fill();
@@ -93,13 +93,13 @@ class BorrowedOrigin final : public RegisteringOrigin {
   }
 
   /// CUDA must let go of old storage before OpenGL replaces it, and before it is registered again.
-  void unlink(Resource& resource) {
-    linked_.reset();
+  void detach(Resource& resource) {
+    attached_.reset();
     resource.drop_memory();
     enter(resource.name());
   }
 
-  void link(Resource& resource, const GlStorage& storage) {
+  void attach(Resource& resource, const GlStorage& storage) {
     Description description = resource.description();
     description.extent = description.format ? storage.extent : Extent(storage.extent.width / description.element_size);
     if (description.format && !storage.extent.empty()) {
@@ -113,9 +113,9 @@ class BorrowedOrigin final : public RegisteringOrigin {
     linking_ = true;
     detail::FirstFailure failure;
     failure.attempt([&] {
-      Resource linked(description.resized(description.extent), resource.shared_origin());
+      Resource linked(description.resized(description.extent), resource.shared_source());
       resource.take_memory_of(linked);
-      linked_ = storage;
+      attached_ = storage;
     });
     linking_ = false;
     failure.rethrow();
@@ -124,18 +124,18 @@ class BorrowedOrigin final : public RegisteringOrigin {
   /// Holds the object in the session, which ends it on the GL thread, whichever thread drops this.
   std::shared_ptr<detail::Allocation> keeper_;
   std::weak_ptr<GlObject> object_;
-  std::optional<GlStorage> linked_;
+  std::optional<GlStorage> attached_;
   GLenum internal_format_ = 0;
   bool linking_ = false;
 };
 
 }  // namespace
 
-std::shared_ptr<Resource> share_borrowed(GlSession& session, const std::shared_ptr<GlObject>& object,
+std::shared_ptr<Resource> share_borrowed(GlState& context, const std::shared_ptr<GlObject>& object,
                                          const Description& description, const Sharing& sharing) {
   const auto resource =
-      std::make_shared<Resource>(description, std::make_shared<BorrowedOrigin>(session, object, sharing));
-  resource->origin().refresh(*resource);
+      std::make_shared<Resource>(description, std::make_shared<BorrowedSource>(context, object, sharing));
+  resource->source().refresh(*resource);
   if (resource->empty())
     fail(ErrorCode::invalid_argument, description.name,
          "it has no storage yet, or too little for one element; allocate that first");
@@ -143,9 +143,10 @@ std::shared_ptr<Resource> share_borrowed(GlSession& session, const std::shared_p
 }
 
 const GlObject* object_of(const Resource& resource) {
-  if (const auto* borrowed = dynamic_cast<const BorrowedOrigin*>(&resource.origin()))
+  if (const auto* borrowed = dynamic_cast<const BorrowedSource*>(&resource.source()))
     return borrowed->object(resource.name()).get();
-  return resource.description().capacity.empty() ? nullptr : &static_cast<const GlObject&>(link_of(resource).object());
+  return resource.description().capacity.empty() ? nullptr
+                                                 : &static_cast<const GlObject&>(storage_of(resource).object());
 }
 
 }  // namespace cugfx::gl

@@ -5,7 +5,7 @@
 namespace cugfx::gl {
 
 /// Shares the application's object. The description has everything but the size, which follows the object's storage.
-std::shared_ptr<detail::Resource> share_borrowed(GlSession& session, const std::shared_ptr<GlObject>& object,
+std::shared_ptr<detail::Resource> share_borrowed(GlState& context, const std::shared_ptr<GlObject>& object,
                                                  const detail::Description& description, const Sharing& sharing);
 
 /// The object behind a shared resource, or null while one of cugfx's own is empty.

@@ -7,44 +7,44 @@
 namespace cugfx::gl {
 
 using detail::Description;
-using detail::Link;
+using detail::SharedStorage;
 
 namespace {
 
 /// Makes a new object for each size.
-class CreatedOrigin final : public RegisteringOrigin {
+class CreatedSource final : public RegisteringSource {
  public:
-  CreatedOrigin(GlSession& session, const Description& description, const Sharing& asked)
-      : RegisteringOrigin(session, asked) {
+  CreatedSource(GlState& context, const Description& description, const Sharing& asked)
+      : RegisteringSource(context, asked) {
     std::string obstacle;
     if (asked.route.value_or(Route::external) == Route::external && !asked.through_host) {
-      obstacle = external_obstacle(session, description);
-      if (obstacle.empty()) obstacle = session.external_router().exporter().obstacle(description);
+      obstacle = external_obstacle(context, description);
+      if (obstacle.empty()) obstacle = context.external_router().exporter().obstacle(description);
       if (obstacle.empty() || asked.route) {
-        set_route(session.choose_route(asked, description.name, Route::external, obstacle));
+        set_route(context.choose_route(asked, description.name, Route::external, obstacle));
         return;
       }
     }
-    choose_after_external(session, description, obstacle);
+    choose_after_external(context, description, obstacle);
   }
 
   [[nodiscard]] bool parks() const override { return route().route == Route::external; }
 
   std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
-    const std::shared_ptr<GlSession> session = entered(description.name);
+    const std::shared_ptr<GlState> context = entered(description.name);
     const DeviceScope scope(device());
-    std::shared_ptr<Importable> object = make_object(*session, description);
+    std::shared_ptr<Importable> object = make_object(*context, description);
     const RouteInfo before = route();
     try {
-      std::unique_ptr<Link> link =
-          before.route == Route::external ? try_external(*session, object, description) : nullptr;
-      if (!link) {
+      std::unique_ptr<SharedStorage> storage =
+          before.route == Route::external ? try_external(*context, object, description) : nullptr;
+      if (!storage) {
         object->allocate(description, own_format(description));
         object->require_storage(description);
-        link = register_or_stage(*session, object, description);
+        storage = register_or_stage(*context, object, description);
       }
-      return adopt_cleared(*session, std::move(link), [&](Link& made) {
-        suits_cuda_clear(*session, description, route().route) ? clear_with_cuda(*session, made, description)
+      return adopt_cleared(*context, std::move(storage), [&](SharedStorage& made) {
+        suits_cuda_clear(*context, description, route().route) ? clear_with_cuda(*context, made, description)
                                                                : object->clear(description);
       });
     } catch (...) {
@@ -54,30 +54,30 @@ class CreatedOrigin final : public RegisteringOrigin {
   }
 
  private:
-  void choose_after_external(GlSession& session, const Description& description, const std::string& obstacle) {
-    choose(session, description, own_format(description));
+  void choose_after_external(GlState& context, const Description& description, const std::string& obstacle) {
+    choose(context, description, own_format(description));
     if (route().route == Route::registered) set_route({Route::registered, obstacle});
   }
 
   /// If the route refuses this size, it chooses the next one and replaces the object, which may have storage by then.
-  std::unique_ptr<Link> try_external(GlSession& session, std::shared_ptr<Importable>& object,
-                                     const Description& description) {
+  std::unique_ptr<SharedStorage> try_external(GlState& context, std::shared_ptr<Importable>& object,
+                                              const Description& description) {
     try {
-      return link_new_memory(session, object, description);
+      return share_new_memory(context, object, description);
     } catch (const Error& error) {
       if (!is_refusal_of_route(error) || sharing().route) throw;
-      choose_after_external(session, description, error.what());
+      choose_after_external(context, description, error.what());
     }
-    object = make_object(session, description);
+    object = make_object(context, description);
     return nullptr;
   }
 };
 
 }  // namespace
 
-std::shared_ptr<detail::Origin> make_created_origin(GlSession& session, const Description& description,
-                                                    const Sharing& sharing) {
-  return std::make_shared<CreatedOrigin>(session, description, sharing);
+std::shared_ptr<detail::MemorySource> make_created_source(GlState& context, const Description& description,
+                                                          const Sharing& sharing) {
+  return std::make_shared<CreatedSource>(context, description, sharing);
 }
 
 }  // namespace cugfx::gl

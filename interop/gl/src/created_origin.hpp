@@ -4,7 +4,7 @@
 
 namespace cugfx::gl {
 
-std::shared_ptr<detail::Origin> make_created_origin(GlSession& session, const detail::Description& description,
-                                                    const Sharing& sharing);
+std::shared_ptr<detail::MemorySource> make_created_source(GlState& context, const detail::Description& description,
+                                                          const Sharing& sharing);
 
 }  // namespace cugfx::gl

@@ -17,11 +17,11 @@ detail::GraphicsDevice device_of(const Api& gl) {
 
 }  // namespace
 
-GlSession::GlSession(const Loader& loader, const RunnerOptions& options) : GlSession(Api::load(loader), options) {}
+GlState::GlState(const Loader& loader, const RunnerOptions& options) : GlState(Api::load(loader), options) {}
 
-GlSession::GlSession(const Api& gl, const RunnerOptions& options) : Session(options, device_of(gl)), gl_(gl) {}
+GlState::GlState(const Api& gl, const RunnerOptions& options) : ContextState(options, device_of(gl)), gl_(gl) {}
 
-GlSession::~GlSession() {
+GlState::~GlState() {
   try {
     // A mapping may have ended in another OpenGL context.
     if (gl_.is_current()) release_overdue();
@@ -30,16 +30,16 @@ GlSession::~GlSession() {
   }
   const DeviceScope scope(device());
   std::vector<std::unique_ptr<detail::Storage>> all = take_all_storage();
-  GlSession::retire(all);
+  GlState::retire(all);
   external_.reset();
 }
 
-void GlSession::wait() {
+void GlState::wait() {
   if (is_current()) enter();
-  Session::wait();
+  ContextState::wait();
 }
 
-const std::string& GlSession::external_obstacle() {
+const std::string& GlState::external_obstacle() {
   if (!zero_copy_obstacle().empty()) return zero_copy_obstacle();
   if (external_ || !external_obstacle_.empty()) return external_obstacle_;
   try {
@@ -51,7 +51,7 @@ const std::string& GlSession::external_obstacle() {
   return external_obstacle_;
 }
 
-void GlSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
+void GlState::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
   // OpenGL keeps what it still uses, but CUDA's imports end at once.
   if (external_ && !dropped.empty()) detail::finish_before_clean_up(device());
   dropped.clear();

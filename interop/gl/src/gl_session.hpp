@@ -8,10 +8,10 @@
 
 namespace cugfx::gl {
 
-class GlSession final : public detail::Session {
+class GlState final : public detail::ContextState {
  public:
-  GlSession(const Loader& loader, const RunnerOptions& options);
-  ~GlSession() override;
+  GlState(const Loader& loader, const RunnerOptions& options);
+  ~GlState() override;
 
   void wait() override;
 
@@ -22,7 +22,7 @@ class GlSession final : public detail::Session {
   ExternalRouter& external_router() { return *external_; }
 
  private:
-  GlSession(const Api& gl, const RunnerOptions& options);
+  GlState(const Api& gl, const RunnerOptions& options);
 
   [[nodiscard]] bool is_current() const override { return gl_.is_current(); }
   void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override;

@@ -74,22 +74,22 @@ class GlStage final : public detail::HostStage {
 
 }  // namespace
 
-std::unique_ptr<detail::Link> stage(GlSession& session, const std::shared_ptr<GlObject>& object,
-                                    const Description& description, RouteInfo& route) {
-  const Api& gl = session.gl();
-  const std::optional<Device> device = session.device();
+std::unique_ptr<detail::SharedStorage> stage(GlState& context, const std::shared_ptr<GlObject>& object,
+                                             const Description& description, RouteInfo& route) {
+  const Api& gl = context.gl();
+  const std::optional<Device> device = context.device();
   if (device && !route.through_host) {
     // The carrier is imported memory, because the driver may move a buffer of its own away from CUDA's mapping of it.
     const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
     const auto buffer = std::make_shared<GlBuffer>(gl, description.name);
     try {
-      if (const std::string& obstacle = session.external_obstacle(); !obstacle.empty())
+      if (const std::string& obstacle = context.external_obstacle(); !obstacle.empty())
         throw Error(ErrorCode::vulkan, {}, obstacle);
       return stage_on_gpu(description, *device, object, std::make_unique<GlStage>(gl, *object, description, buffer),
-                          link_new_memory(session, buffer, bytes));
+                          share_new_memory(context, buffer, bytes));
     } catch (const Error& error) {
       if (!is_refusal_of_route(error)) throw;
-      session.stage_through_host_instead(route, error);
+      context.stage_through_host_instead(route, error);
     }
   }
   return stage_through_host(description, device, object, std::make_unique<GlStage>(gl, *object, description));

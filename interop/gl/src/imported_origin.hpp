@@ -4,8 +4,8 @@
 
 namespace cugfx::gl {
 
-std::shared_ptr<detail::Origin> make_imported_origin(GlSession& session, const detail::Description& description,
-                                                     const Sharing& sharing, const ExternalMemory& memory,
-                                                     bool attachment);
+std::shared_ptr<detail::MemorySource> make_imported_source(GlState& context, const detail::Description& description,
+                                                           const Sharing& sharing, const ExternalMemory& memory,
+                                                           bool attachment);
 
 }  // namespace cugfx::gl

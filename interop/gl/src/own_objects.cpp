@@ -7,40 +7,41 @@
 namespace cugfx::gl {
 
 using detail::Description;
-using detail::Link;
+using detail::SharedStorage;
 
 GLenum own_format(const Description& description) {
   return description.format ? native_format(*description.format).internal_format : 0;
 }
 
-std::shared_ptr<Importable> make_object(const GlSession& session, const Description& description) {
-  if (!description.format) return std::make_shared<GlBuffer>(session.gl(), description.name);
-  auto texture = std::make_shared<GlTexture>(session.gl(), description);
-  require_limits(session, *texture, description);
+std::shared_ptr<Importable> make_object(const GlState& context, const Description& description) {
+  if (!description.format) return std::make_shared<GlBuffer>(context.gl(), description.name);
+  auto texture = std::make_shared<GlTexture>(context.gl(), description);
+  require_limits(context, *texture, description);
   return texture;
 }
 
-std::string external_obstacle(GlSession& session, const Description& description, const ExternalMemory& place) {
+std::string external_obstacle(GlState& context, const Description& description, const ExternalMemory& place) {
   for (const std::string_view obstacle :
        {conversion_obstacle(description, own_format(description)), import_obstacle(description, place)}) {
     if (!obstacle.empty()) return std::string(obstacle);
   }
-  return session.external_obstacle();
+  return context.external_obstacle();
 }
 
-std::unique_ptr<Link> link_external(GlSession& session, const std::shared_ptr<GlObject>& object,
-                                    const Description& description, const ExternalMemory& memory, bool attachment) {
+std::unique_ptr<SharedStorage> share_external(GlState& context, const std::shared_ptr<GlObject>& object,
+                                              const Description& description, const ExternalMemory& memory,
+                                              bool attachment) {
   const auto imported = std::make_shared<detail::ImportedMemory>(memory, description.name);
-  return std::make_unique<detail::ExternalLink>(session.external_router(), object, description,
-                                                detail::ImportedPlace{imported, memory.offset, attachment});
+  return std::make_unique<detail::ExternalStorage>(context.external_router(), object, description,
+                                                   detail::ImportedPlace{imported, memory.offset, attachment});
 }
 
-std::unique_ptr<Link> link_new_memory(GlSession& session, const std::shared_ptr<Importable>& object,
-                                      const Description& description) {
-  const detail::ExportedMemory exported = session.external_router().exporter().allocate(description);
+std::unique_ptr<SharedStorage> share_new_memory(GlState& context, const std::shared_ptr<Importable>& object,
+                                                const Description& description) {
+  const detail::ExportedMemory exported = context.external_router().exporter().allocate(description);
   const ExternalMemory memory{exported.handle.get(), exported.size, 0, true};
   object->import(description, memory);
-  return link_external(session, object, description, memory, exported.color_attachment);
+  return share_external(context, object, description, memory, exported.color_attachment);
 }
 
 bool is_refusal_of_route(const Error& error) {

@@ -25,17 +25,17 @@ unsigned register_flags(const Description& description) {
          (description.gather && description.shape().flat() ? unsigned{cudaGraphicsRegisterFlagsTextureGather} : 0U);
 }
 
-class RegisteredLink final : public detail::Link {
+class RegisteredStorage final : public detail::SharedStorage {
  public:
-  RegisteredLink(detail::Router& router, const Description& description, const std::shared_ptr<GlObject>& object)
-      : Link(router, object), description_(description) {
+  RegisteredStorage(detail::Router& router, const Description& description, const std::shared_ptr<GlObject>& object)
+      : SharedStorage(router, object), description_(description) {
     check(description.format
               ? cudaGraphicsGLRegisterImage(registration_.put(), object->id(), object->target(),
                                             register_flags(description))
               : cudaGraphicsGLRegisterBuffer(registration_.put(), object->id(), cudaGraphicsRegisterFlagsNone),
           "register it with CUDA", description.name);
   }
-  ~RegisteredLink() override { drop_views(); }
+  ~RegisteredStorage() override { drop_views(); }
 
   std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(address_); }
   cudaSurfaceObject_t surface(Space space, int level) override { return views_->surface(space, level); }
@@ -99,7 +99,7 @@ class RegisteredLink final : public detail::Link {
   Access access_ = Access::read_write;
 };
 
-RegisteredLink& link_of(const Loan& loan) { return static_cast<RegisteredLink&>(loan.link->carrier()); }
+RegisteredStorage& storage_of(const Loan& loan) { return static_cast<RegisteredStorage&>(loan.storage->carrier()); }
 
 }  // namespace
 
@@ -113,29 +113,30 @@ std::string_view registration_obstacle(const Description& description) {
   return description.kind == ArrayKind::line ? "CUDA registers no 1D textures" : "";
 }
 
-std::unique_ptr<detail::Link> RegisteredRouter::link(const Description& description,
-                                                     const std::shared_ptr<GlObject>& object, cudaStream_t stream) {
-  auto link = std::make_unique<RegisteredLink>(*this, description, object);
+std::unique_ptr<detail::SharedStorage> RegisteredRouter::share(const Description& description,
+                                                               const std::shared_ptr<GlObject>& object,
+                                                               cudaStream_t stream) {
+  auto storage = std::make_unique<RegisteredStorage>(*this, description, object);
   // What CUDA makes of it shows only while it is mapped.
-  const Loan loan{nullptr, link.get(), Access::read_write};
+  const Loan loan{nullptr, storage.get(), Access::read_write};
   acquire({&loan, 1}, stream);
   release({&loan, 1}, stream);
-  return link;
+  return storage;
 }
 
 void RegisteredRouter::list_batch(std::span<const Loan> loans) {
   batch_.clear();
-  for (const Loan& loan : loans) batch_.push_back(link_of(loan).registration());
+  for (const Loan& loan : loans) batch_.push_back(storage_of(loan).registration());
 }
 
 void RegisteredRouter::acquire(std::span<const Loan> loans, cudaStream_t stream) {
-  for (const Loan& loan : loans) link_of(loan).set_access(loan.access);
+  for (const Loan& loan : loans) storage_of(loan).set_access(loan.access);
   list_batch(loans);
   const auto count = static_cast<int>(batch_.size());
-  check(cudaGraphicsMapResources(count, batch_.data(), stream), "map it", link_of(loans.front()).name());
+  check(cudaGraphicsMapResources(count, batch_.data(), stream), "map it", storage_of(loans.front()).name());
   try {
     for (const Loan& loan : loans) {
-      if (link_of(loan).follow_mapping() && loan.resource != nullptr) loan.resource->mark_changed();
+      if (storage_of(loan).follow_mapping() && loan.resource != nullptr) loan.resource->mark_changed();
     }
   } catch (...) {
     detail::ignore(cudaGraphicsUnmapResources(count, batch_.data(), stream));
@@ -146,7 +147,7 @@ void RegisteredRouter::acquire(std::span<const Loan> loans, cudaStream_t stream)
 void RegisteredRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
   list_batch(loans);
   check(cudaGraphicsUnmapResources(static_cast<int>(batch_.size()), batch_.data(), stream), "unmap it",
-        link_of(loans.front()).name());
+        storage_of(loans.front()).name());
 }
 
 }  // namespace cugfx::gl

@@ -11,8 +11,8 @@ std::string_view registration_obstacle(const detail::Description& description);
 class RegisteredRouter final : public detail::Router {
  public:
   /// Throws a `cuda` error if CUDA refuses the object, or sees an image otherwise than described.
-  std::unique_ptr<detail::Link> link(const detail::Description& description, const std::shared_ptr<GlObject>& object,
-                                     cudaStream_t stream);
+  std::unique_ptr<detail::SharedStorage> share(const detail::Description& description,
+                                               const std::shared_ptr<GlObject>& object, cudaStream_t stream);
 
   void acquire(std::span<const detail::Loan> loans, cudaStream_t stream) override;
   void release(std::span<const detail::Loan> loans, cudaStream_t stream) override;

@@ -7,41 +7,42 @@
 namespace cugfx::gl {
 
 using detail::Description;
-using detail::Link;
+using detail::SharedStorage;
 
 std::string_view conversion_obstacle(const Description& description, GLenum internal_format) {
   return description.format ? gl::conversion_obstacle(internal_format, *description.format) : "";
 }
 
-void require_limits(const GlSession& session, const GlObject& object, const Description& description) {
+void require_limits(const GlState& context, const GlObject& object, const Description& description) {
   object.require_resizable(description);
-  require_cuda_image_limits(description, session.device());
+  require_cuda_image_limits(description, context.device());
 }
 
-std::shared_ptr<GlSession> RegisteringOrigin::entered(std::string_view name) const {
-  return std::static_pointer_cast<GlSession>(enter_session(*this, name));
+std::shared_ptr<GlState> RegisteringSource::entered(std::string_view name) const {
+  return std::static_pointer_cast<GlState>(enter_context(*this, name));
 }
 
-void RegisteringOrigin::choose(GlSession& session, const Description& description, GLenum internal_format,
+void RegisteringSource::choose(GlState& context, const Description& description, GLenum internal_format,
                                std::string_view obstacle) {
   if (obstacle.empty()) obstacle = conversion_obstacle(description, internal_format);
   if (obstacle.empty()) obstacle = registration_obstacle(description);
-  set_route(session.choose_route(sharing_, description.name, Route::registered, obstacle));
+  set_route(context.choose_route(sharing_, description.name, Route::registered, obstacle));
 }
 
-std::unique_ptr<Link> RegisteringOrigin::register_or_stage(GlSession& session, const std::shared_ptr<GlObject>& object,
-                                                           const Description& description) {
+std::unique_ptr<SharedStorage> RegisteringSource::register_or_stage(GlState& context,
+                                                                    const std::shared_ptr<GlObject>& object,
+                                                                    const Description& description) {
   RouteInfo taken = route();
   try {
     if (taken.route == Route::registered)
-      return session.registered_router().link(description, object, session.stream());
+      return context.registered_router().share(description, object, context.stream());
   } catch (const Error& error) {
     if (error.code() != ErrorCode::cuda) throw;
-    taken = session.choose_route(sharing_, description.name, Route::registered, error.what());
+    taken = context.choose_route(sharing_, description.name, Route::registered, error.what());
   }
-  std::unique_ptr<Link> link = stage(session, object, description, taken);
+  std::unique_ptr<SharedStorage> storage = stage(context, object, description, taken);
   set_route(std::move(taken));
-  return link;
+  return storage;
 }
 
 }  // namespace cugfx::gl

@@ -10,7 +10,7 @@ using detail::Toward;
 
 namespace {
 
-GlTexture* texture_of(const Resource& resource) { return dynamic_cast<GlTexture*>(&link_of(resource).object()); }
+GlTexture* texture_of(const Resource& resource) { return dynamic_cast<GlTexture*>(&storage_of(resource).object()); }
 
 /// A shared texture, with the numbers that its first level and slice have in its storage.
 struct Placed {
@@ -66,19 +66,19 @@ bool overlap(const Api& gl, const Placed& one, const Placed& other) {
 
 }  // namespace
 
-void join_views(GlSession& session, const Resource& texture) {
+void join_views(GlState& context, const Resource& texture) {
   GlTexture& added = *texture_of(texture);
   const Placed placed(texture, added);
-  for (const auto& resource : session.resources().alive()) {
+  for (const auto& resource : context.resources().alive()) {
     GlTexture* known = texture_of(*resource);
     if (known == nullptr || known->id() == added.id()) continue;
-    if (!overlap(session.gl(), placed, {*resource, *known})) continue;
+    if (!overlap(context.gl(), placed, {*resource, *known})) continue;
     // A texture may join several views that have nothing in common with each other.
     const detail::ContentsId joined = added.contents();
     added.set_contents(known->contents());
-    for (const auto& earlier : session.resources().alive()) {
-      if (link_of(*earlier).object().contents().same_as(joined))
-        link_of(*earlier).object().set_contents(known->contents());
+    for (const auto& earlier : context.resources().alive()) {
+      if (storage_of(*earlier).object().contents().same_as(joined))
+        storage_of(*earlier).object().set_contents(known->contents());
     }
   }
 }

@@ -22,8 +22,11 @@ namespace {
 
 }  // namespace
 
-EngineSession::EngineSession(const ContextDesc& desc)
-    : VkSession(desc, load_api(desc)), default_family_(desc.queue_family), timeout_(timeout_of(desc)), barrier_(api()) {
+EngineLevelState::EngineLevelState(const ContextDesc& desc)
+    : VulkanState(desc, load_api(desc)),
+      default_family_(desc.queue_family),
+      timeout_(timeout_of(desc)),
+      barrier_(api()) {
   if (desc.queue != nullptr)
     fail(ErrorCode::invalid_argument, {}, "an EngineContext submits nothing, so it takes no queue");
   if (!zero_copy_obstacle().empty())
@@ -31,7 +34,7 @@ EngineSession::EngineSession(const ContextDesc& desc)
          "; a vk::Context can stage");
 }
 
-EngineSession::~EngineSession() {
+EngineLevelState::~EngineLevelState() {
   shut_down([this] { wait(); });
   // After a time-out the semaphores are left alive, but their device may not be.
   for (const auto& known : timelines_) {
@@ -39,7 +42,7 @@ EngineSession::~EngineSession() {
   }
 }
 
-std::shared_ptr<TimelineState> EngineSession::add_timeline(VkSemaphore borrowed) {
+std::shared_ptr<TimelineState> EngineLevelState::add_timeline(VkSemaphore borrowed) {
   const auto state = std::make_shared<TimelineState>(*this, api(), borrowed, timeout_);
   std::erase_if(timelines_, [](const auto& known) { return known.expired(); });
   timelines_.push_back(state);
@@ -47,7 +50,7 @@ std::shared_ptr<TimelineState> EngineSession::add_timeline(VkSemaphore borrowed)
 }
 
 /// CUDA's own waits have no time-out.
-void EngineSession::wait() {
+void EngineLevelState::wait() {
   const DeviceScope scope(device());
   const Milestone done = mark();
   const auto deadline = std::chrono::steady_clock::now() + timeout_;
@@ -58,10 +61,10 @@ void EngineSession::wait() {
     }
     std::this_thread::sleep_for(std::chrono::microseconds(20));
   }
-  Session::wait();
+  ContextState::wait();
 }
 
-bool EngineSession::awaits_engine() const {
+bool EngineLevelState::awaits_engine() const {
   // A timeline that was dropped before it was reached has left a stall behind.
   return std::ranges::any_of(timelines_,
                              [](const auto& known) {
@@ -71,31 +74,31 @@ bool EngineSession::awaits_engine() const {
          detail::stalled();
 }
 
-RouteInfo EngineSession::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
+RouteInfo EngineLevelState::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
   if (detail::asks_for_staging(sharing)) refuse_staging(name);
   Sharing demanded = sharing;
   demanded.zero_copy = true;
   return choose_route(demanded, name, Route::external, obstacle);
 }
 
-std::unique_ptr<detail::Link> EngineSession::stage(const std::shared_ptr<Object>& /*object*/,
-                                                   const Description& description, RouteInfo& /*route*/) {
+std::unique_ptr<detail::SharedStorage> EngineLevelState::stage(const std::shared_ptr<Object>& /*object*/,
+                                                               const Description& description, RouteInfo& /*route*/) {
   refuse_staging(description.name);
 }
 
-void EngineSession::clear(detail::Link& link, const Description& description, Route /*route*/) {
+void EngineLevelState::clear(detail::SharedStorage& storage, const Description& description, Route /*route*/) {
   const Stream stream(cudaStreamNonBlocking);
-  clear_storage(link, description, stream);
+  clear_storage(storage, description, stream);
   stream.synchronize();
 }
 
-bool EngineSession::needs_loan(const detail::Resource& resource) const {
+bool EngineLevelState::needs_loan(const detail::Resource& resource) const {
   const auto is_it = [&](const Crossing& crossing) { return crossing.resource.resource().get() == &resource; };
-  if (is_working(resource.origin()) || (released_ && std::ranges::any_of(*released_, is_it))) return false;
+  if (is_working(resource.source()) || (released_ && std::ranges::any_of(*released_, is_it))) return false;
   fail(ErrorCode::not_mapped, resource.name(), "Vulkan has it; list it in the Handover that runs or maps this work");
 }
 
-VkSession::Milestone EngineSession::mark() {
+VulkanState::Milestone EngineLevelState::mark() {
   const auto reached = std::make_shared<Event>();
   begin_on(stream());
   reached->record(stream());
@@ -103,7 +106,7 @@ VkSession::Milestone EngineSession::mark() {
   return [reached] { return reached->done(); };
 }
 
-void EngineSession::record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family) {
+void EngineLevelState::record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family) {
   const std::string& name = graph.data().name;
   if (commands == nullptr) fail(ErrorCode::invalid_argument, name, "the command buffer is null");
   if (executor() != Executor::in_queue) {
@@ -118,30 +121,30 @@ void EngineSession::record(const Graph& graph, VkCommandBuffer commands, std::op
   run(graph.data(), true);
 }
 
-void EngineSession::build(detail::GraphData& graph, detail::Plan& plan) {
+void EngineLevelState::build(detail::GraphData& graph, detail::Plan& plan) {
   if (plan.recorded) {
     build_in_queue(graph, plan, *this);
     return;
   }
-  Session::build(graph, plan);
+  ContextState::build(graph, plan);
   plan.fallback_reason.clear();
 }
 
-void EngineSession::move_working_memory(std::span<const Claim> claims,
-                                        void (Barrier::*transfer)(const Object&, std::uint32_t)) {
+void EngineLevelState::move_working_memory(std::span<const Claim> claims,
+                                           void (Barrier::*transfer)(const Object&, std::uint32_t)) {
   for (const Claim& claim : claims) {
-    if (!claim.resource->empty() && is_working(claim.resource->origin()))
-      (barrier_.*transfer)(object_of(link_of(*claim.resource)), family_);
+    if (!claim.resource->empty() && is_working(claim.resource->source()))
+      (barrier_.*transfer)(object_of(storage_of(*claim.resource)), family_);
   }
   barrier_.record(commands_);
 }
 
-VkCommandBuffer EngineSession::begin(std::span<const Claim> claims) {
+VkCommandBuffer EngineLevelState::begin(std::span<const Claim> claims) {
   move_working_memory(claims, &Barrier::acquire);
   return commands_;
 }
 
-void EngineSession::end(VkCommandBuffer /*commands*/, std::span<const Claim> claims) {
+void EngineLevelState::end(VkCommandBuffer /*commands*/, std::span<const Claim> claims) {
   move_working_memory(claims, &Barrier::release);
 }
 

@@ -7,10 +7,10 @@
 namespace cugfx::vk {
 
 /// Behind `EngineContext`. The application moves shared resources; working memory rests with CUDA.
-class EngineSession final : public VkSession, private CommandTarget {
+class EngineLevelState final : public VulkanState, private CommandTarget {
  public:
-  explicit EngineSession(const ContextDesc& desc);
-  ~EngineSession() override;
+  explicit EngineLevelState(const ContextDesc& desc);
+  ~EngineLevelState() override;
 
   void wait() override;
   /// With a null semaphore it makes one.
@@ -22,14 +22,14 @@ class EngineSession final : public VkSession, private CommandTarget {
 
   RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override;
   detail::Router& router() override { return detail::no_router(); }
-  std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
-                                      RouteInfo& route) override;
-  void clear(detail::Link& link, const detail::Description& description, Route route) override;
+  std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
+                                               const detail::Description& description, RouteInfo& route) override;
+  void clear(detail::SharedStorage& storage, const detail::Description& description, Route route) override;
   void take_from_exporter(const Object& /*object*/) override {}
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout /*asked*/) const override { return VK_IMAGE_LAYOUT_GENERAL; }
 
-  using Session::begin_on;
-  using Session::end_on;
+  using ContextState::begin_on;
+  using ContextState::end_on;
 
  private:
   void build(detail::GraphData& graph, detail::Plan& plan) override;

@@ -60,11 +60,11 @@ void SharedSemaphore::promise(std::uint64_t value, bool cudas_alone) {
   promise_->value = value;
 }
 
-TimelineState::TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed,
+TimelineState::TimelineState(detail::ContextState& context, const Api& api, VkSemaphore borrowed,
                              std::chrono::nanoseconds timeout)
-    : owner(&session) {
-  const DeviceScope scope(session.device());
-  keeper = session.adopt(std::make_unique<SharedSemaphore>(api, borrowed, promise, timeout));
+    : owner(&context) {
+  const DeviceScope scope(context.device());
+  keeper = context.adopt(std::make_unique<SharedSemaphore>(api, borrowed, promise, timeout));
 }
 
 TimelineState::~TimelineState() {

@@ -55,14 +55,14 @@ class SharedSemaphore final : public detail::Storage {
 
 /// The session destroys the semaphore once CUDA is done with it.
 struct TimelineState {
-  TimelineState(detail::Session& session, const Api& api, VkSemaphore borrowed, std::chrono::nanoseconds timeout);
+  TimelineState(detail::ContextState& context, const Api& api, VkSemaphore borrowed, std::chrono::nanoseconds timeout);
   ~TimelineState();
   TimelineState(const TimelineState&) = delete;
   TimelineState& operator=(const TimelineState&) = delete;
 
   [[nodiscard]] SharedSemaphore& get() const;
 
-  const detail::Session* owner;
+  const detail::ContextState* owner;
   std::shared_ptr<Promise> promise = std::make_shared<Promise>();
   std::shared_ptr<detail::Allocation> keeper;
 };

@@ -17,9 +17,9 @@ using detail::Space;
 
 namespace {
 
-class InQueueProgram final : public detail::Program {
+class InQueueExecutable final : public detail::Executable {
  public:
-  InQueueProgram(const QueueTools& tools, const detail::Passes& passes, bool timed)
+  InQueueExecutable(const QueueTools& tools, const detail::Passes& passes, bool timed)
       : api_(tools.api), target_(tools.target), bound_(passes, Space::vulkan) {
     std::vector<detail::Footprint> footprints;
     for (const auto& pass : passes) {
@@ -38,7 +38,7 @@ class InQueueProgram final : public detail::Program {
     std::ranges::sort(steps_, {}, &Step::wave);
     // Only binding shows a use of a resource that Vulkan does not allow.
     bound_.refresh();
-    if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.session, passes.size());
+    if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.context, passes.size());
   }
 
   void run(cudaStream_t /*stream*/, std::span<const detail::Claim> claims) override {
@@ -119,9 +119,9 @@ class InQueueProgram final : public detail::Program {
 
 }  // namespace
 
-std::unique_ptr<detail::Program> make_in_queue_program(const QueueTools& tools, const detail::Passes& passes,
-                                                       bool timed) {
-  return std::make_unique<InQueueProgram>(tools, passes, timed);
+std::unique_ptr<detail::Executable> make_in_queue_executable(const QueueTools& tools, const detail::Passes& passes,
+                                                             bool timed) {
+  return std::make_unique<InQueueExecutable>(tools, passes, timed);
 }
 
 }  // namespace cugfx::vk

@@ -21,13 +21,13 @@ struct QueueTools {
   const Api& api;
   CommandTarget& target;
   KernelCache& kernels;
-  detail::Session& session;
+  detail::ContextState& context;
   /// The GPU's, as `CodeReader` takes it.
   int architecture;
 };
 
 /// Throws, with the reason, if the graph does not qualify.
-std::unique_ptr<detail::Program> make_in_queue_program(const QueueTools& tools, const detail::Passes& passes,
-                                                       bool timed);
+std::unique_ptr<detail::Executable> make_in_queue_executable(const QueueTools& tools, const detail::Passes& passes,
+                                                             bool timed);
 
 }  // namespace cugfx::vk

@@ -40,8 +40,8 @@ void require_portable(const PassData& pass, int architecture) {
 }
 
 void require_reachable(const detail::Resource& resource) {
-  if (resource.origin().reaches(detail::Space::vulkan)) return;
-  disqualify(resource.name(), "it is ", resource.origin().kind(), ", which Vulkan cannot reach");
+  if (resource.source().reaches(detail::Space::vulkan)) return;
+  disqualify(resource.name(), "it is ", resource.source().kind(), ", which Vulkan cannot reach");
 }
 
 LaunchLimits::LaunchLimits(const PassData& pass, int architecture)

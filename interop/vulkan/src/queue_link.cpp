@@ -25,18 +25,18 @@ VkFormat storage_format(Format format) {
   }
 }
 
-class QueueLink final : public detail::ExternalLink {
+class VulkanStorage final : public detail::ExternalStorage {
  public:
-  QueueLink(const Api& api, SamplerCache& samplers, detail::Router& router, const std::shared_ptr<Object>& object,
-            const Description& description, const detail::ImportedPlace& place)
-      : ExternalLink(router, object, description, place),
+  VulkanStorage(const Api& api, SamplerCache& samplers, detail::Router& router, const std::shared_ptr<Object>& object,
+                const Description& description, const detail::ImportedPlace& place)
+      : ExternalStorage(router, object, description, place),
         api_(api),
         samplers_(samplers),
         native_(*object),
         shape_(description.format ? description.shape() : ImageShape{}) {}
 
   std::byte* address(Space space) override {
-    if (space == Space::cuda || native_.buffer() == VK_NULL_HANDLE) return ExternalLink::address(space);
+    if (space == Space::cuda || native_.buffer() == VK_NULL_HANDLE) return ExternalStorage::address(space);
     require(native_.has_usage(VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT),
             "it lacks VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT");
     const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
@@ -45,7 +45,7 @@ class QueueLink final : public detail::ExternalLink {
   }
 
   cudaSurfaceObject_t surface(Space space, int level) override {
-    if (space == Space::cuda) return ExternalLink::surface(space, level);
+    if (space == Space::cuda) return ExternalStorage::surface(space, level);
     if (const Known* known = find(std::nullopt, level)) return known->handle;
     require(!format_info(shape_.format).has_depth(), "Vulkan has no surfaces of depth; sample it as a texture");
     require(native_.has_usage(VK_IMAGE_USAGE_STORAGE_BIT), "it lacks VK_IMAGE_USAGE_STORAGE_BIT");
@@ -55,7 +55,7 @@ class QueueLink final : public detail::ExternalLink {
   }
 
   cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
-    if (space == Space::cuda) return ExternalLink::texture(space, sampler, level);
+    if (space == Space::cuda) return ExternalStorage::texture(space, sampler, level);
     if (const Known* known = find(sampler, level)) return known->handle;
     require(native_.has_usage(VK_IMAGE_USAGE_SAMPLED_BIT), "it lacks VK_IMAGE_USAGE_SAMPLED_BIT");
     require(shape_.kind != ArrayKind::line, "in the queue, CUDA's fetches from a 1D image give zeros");
@@ -108,12 +108,12 @@ class QueueLink final : public detail::ExternalLink {
 
 }  // namespace
 
-std::unique_ptr<detail::Link> make_external_link(const Api& api, SamplerCache& samplers, detail::Router& router,
-                                                 const std::shared_ptr<Object>& object, const Description& description,
-                                                 std::shared_ptr<detail::ImportedMemory> memory, VkDeviceSize offset) {
+std::unique_ptr<detail::SharedStorage> make_vulkan_storage(
+    const Api& api, SamplerCache& samplers, detail::Router& router, const std::shared_ptr<Object>& object,
+    const Description& description, std::shared_ptr<detail::ImportedMemory> memory, VkDeviceSize offset) {
   const bool attachment = description.format && object->has_usage(VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-  return std::make_unique<QueueLink>(api, samplers, router, object, description,
-                                     detail::ImportedPlace{std::move(memory), offset, attachment});
+  return std::make_unique<VulkanStorage>(api, samplers, router, object, description,
+                                         detail::ImportedPlace{std::move(memory), offset, attachment});
 }
 
 }  // namespace cugfx::vk

@@ -10,8 +10,8 @@ namespace cugfx::vk {
 using detail::Claim;
 using detail::Description;
 
-QueueSession::QueueSession(const ContextDesc& desc)
-    : VkSession(desc, load_api(desc)),
+QueueLevelState::QueueLevelState(const ContextDesc& desc)
+    : VulkanState(desc, load_api(desc)),
       queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty(), [this] { expect_stall(); })),
       barrier_(api()) {
   const DeviceScope scope(device());
@@ -24,35 +24,35 @@ QueueSession::QueueSession(const ContextDesc& desc)
   }
 }
 
-QueueSession::~QueueSession() {
+QueueLevelState::~QueueLevelState() {
   if (shut_down([this] { queue_->wait(mark_queue()); }, queue_->lost())) return;
   if (external_) external_->stop_watching();
   std::ignore = external_.release();
   std::ignore = queue_.release();
 }
 
-std::uint64_t QueueSession::mark_queue() {
+std::uint64_t QueueLevelState::mark_queue() {
   return queue_->mark(external_ ? std::optional(external_->cuda_so_far()) : std::nullopt);
 }
 
-VkSession::Milestone QueueSession::mark() {
+VulkanState::Milestone QueueLevelState::mark() {
   return [this, value = mark_queue()] { return queue_->reached(value); };
 }
 
-void QueueSession::wait() {
+void QueueLevelState::wait() {
   // The queue first, because its wait has a time-out and CUDA may be waiting for it.
   queue_->wait(mark_queue());
-  Session::wait();
+  ContextState::wait();
 }
 
-void QueueSession::require_depth_transfers(const Description& description) const {
+void QueueLevelState::require_depth_transfers(const Description& description) const {
   if (queue_->has_graphics() || !description.format || !format_info(*description.format).has_depth()) return;
   detail::fail(ErrorCode::unsupported_format, description.name,
                "a compute queue cannot clear or copy depth; give cugfx a graphics queue");
 }
 
-std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>& object, const Description& description,
-                                                  RouteInfo& route) {
+std::unique_ptr<detail::SharedStorage> QueueLevelState::stage(const std::shared_ptr<Object>& object,
+                                                              const Description& description, RouteInfo& route) {
   require_depth_transfers(description);
   const std::optional<Device> cuda = device();
   if (cuda && !route.through_host) {
@@ -60,7 +60,7 @@ std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>&
     const auto buffer = std::make_shared<Object>(api(), bytes, Recipe{.exportable = true});
     try {
       return stage_on_gpu(description, *cuda, object, make_stage(api(), *queue_, *object, description, buffer),
-                          link(buffer, bytes));
+                          share(buffer, bytes));
     } catch (const Error& error) {
       if (error.code() != ErrorCode::cuda) throw;
       stage_through_host_instead(route, error);
@@ -70,50 +70,51 @@ std::unique_ptr<detail::Link> QueueSession::stage(const std::shared_ptr<Object>&
   return stage_through_host(description, cuda, object, make_stage(api(), *queue_, *object, description, buffer));
 }
 
-void QueueSession::clear(detail::Link& link, const Description& description, Route route) {
+void QueueLevelState::clear(detail::SharedStorage& storage, const Description& description, Route route) {
   // Vulkan fills a buffer at full speed.
   if (description.format && suits_cuda_clear(*this, description, route)) {
-    give_layout(api(), *queue_, object_of(link));
-    clear_with_cuda(*this, link, description);
+    give_layout(api(), *queue_, object_of(storage));
+    clear_with_cuda(*this, storage, description);
     return;
   }
   require_depth_transfers(description);
-  if (auto needed = vk::clear(api(), *queue_, object_of(link), description)) adopt(std::move(needed))->dropped = true;
+  if (auto needed = vk::clear(api(), *queue_, object_of(storage), description))
+    adopt(std::move(needed))->dropped = true;
 }
 
-void QueueSession::take_from_exporter(const Object& object) {
+void QueueLevelState::take_from_exporter(const Object& object) {
   VkCommandBuffer commands = queue_->begin();
   barrier_.acquire_as_it_rests(object, queue_->family());
   barrier_.record(commands);
   queue_->submit();
 }
 
-void QueueSession::build(detail::GraphData& graph, detail::Plan& plan) {
+void QueueLevelState::build(detail::GraphData& graph, detail::Plan& plan) {
   if (executor() != Executor::in_queue) {
-    Session::build(graph, plan);
+    ContextState::build(graph, plan);
     return;
   }
   try {
     build_in_queue(graph, plan, *this);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unsupported_pass && error.code() != ErrorCode::vulkan) throw;
-    Session::build(graph, plan);
+    ContextState::build(graph, plan);
     plan.fallback_reason = error.what();
   }
 }
 
-VkCommandBuffer QueueSession::begin(std::span<const Claim> claims) {
+VkCommandBuffer QueueLevelState::begin(std::span<const Claim> claims) {
   VkCommandBuffer commands = queue_->begin();
   for (const Claim& claim : claims) {
-    if (!claim.resource->empty()) barrier_.enter(object_of(link_of(*claim.resource)));
+    if (!claim.resource->empty()) barrier_.enter(object_of(storage_of(*claim.resource)));
   }
   barrier_.record(commands);
   return commands;
 }
 
-void QueueSession::end(VkCommandBuffer commands, std::span<const Claim> claims) {
+void QueueLevelState::end(VkCommandBuffer commands, std::span<const Claim> claims) {
   for (const Claim& claim : claims) {
-    if (!claim.resource->empty()) barrier_.leave(object_of(link_of(*claim.resource)));
+    if (!claim.resource->empty()) barrier_.leave(object_of(storage_of(*claim.resource)));
   }
   barrier_.record(commands);
   queue_->submit();

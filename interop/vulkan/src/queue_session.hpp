@@ -6,10 +6,10 @@
 namespace cugfx::vk {
 
 /// Behind `Context`: it submits its own barriers, copies and kernels to the borrowed queue.
-class QueueSession final : public VkSession, private CommandTarget {
+class QueueLevelState final : public VulkanState, private CommandTarget {
  public:
-  explicit QueueSession(const ContextDesc& desc);
-  ~QueueSession() override;
+  explicit QueueLevelState(const ContextDesc& desc);
+  ~QueueLevelState() override;
 
   void wait() override;
 
@@ -17,9 +17,9 @@ class QueueSession final : public VkSession, private CommandTarget {
     return choose_route(sharing, name, Route::external, obstacle);
   }
   detail::Router& router() override { return *external_; }
-  std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object, const detail::Description& description,
-                                      RouteInfo& route) override;
-  void clear(detail::Link& link, const detail::Description& description, Route route) override;
+  std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
+                                               const detail::Description& description, RouteInfo& route) override;
+  void clear(detail::SharedStorage& storage, const detail::Description& description, Route route) override;
   void take_from_exporter(const Object& object) override;
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout asked) const override { return asked; }
 

@@ -10,14 +10,14 @@ struct KeptPool final : detail::Storage {
 
 }  // namespace
 
-Timestamps::Timestamps(const Api& api, detail::Session& session, std::size_t passes)
+Timestamps::Timestamps(const Api& api, detail::ContextState& context, std::size_t passes)
     : api_(api), count_(static_cast<std::uint32_t>(passes + 1)) {
   const VkQueryPoolCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count_};
   auto kept = std::make_unique<KeptPool>();
   kept->pool = {api.device, api.CreateQueryPool, api.DestroyQueryPool, info, "create a pool of timestamps"};
   pool_ = kept->pool;
-  keeper_ = session.adopt(std::move(kept));
+  keeper_ = context.adopt(std::move(kept));
 }
 
 void Timestamps::start(VkCommandBuffer commands) const {

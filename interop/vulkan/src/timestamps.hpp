@@ -8,7 +8,7 @@ namespace cugfx::vk {
 /// Times passes that run one after another in a command buffer. It may outlive its session, unused.
 class Timestamps {
  public:
-  Timestamps(const Api& api, detail::Session& session, std::size_t passes);
+  Timestamps(const Api& api, detail::ContextState& context, std::size_t passes);
   ~Timestamps() { keeper_->dropped = true; }
   Timestamps(const Timestamps&) = delete;
   Timestamps& operator=(const Timestamps&) = delete;

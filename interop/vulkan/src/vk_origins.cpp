@@ -14,10 +14,10 @@ using detail::Space;
 
 namespace {
 
-class CreatedOrigin : public detail::SharedOrigin {
+class CreatedSource : public detail::SharedSource {
  public:
-  CreatedOrigin(VkSession& session, const Recipe& recipe, RouteInfo route, const Sharing& sharing = {})
-      : SharedOrigin(session.device(), session.weak_from_this()), recipe_(recipe), sharing_(sharing) {
+  CreatedSource(VulkanState& context, const Recipe& recipe, RouteInfo route, const Sharing& sharing = {})
+      : SharedSource(context.device(), context.weak_from_this()), recipe_(recipe), sharing_(sharing) {
     set_route(std::move(route));
   }
 
@@ -28,25 +28,27 @@ class CreatedOrigin : public detail::SharedOrigin {
   [[nodiscard]] bool parks() const override { return recipe_.exportable && !recipe_.in_queue; }
 
   std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
-    const auto session = std::static_pointer_cast<VkSession>(enter_session(*this, description.name));
+    const auto context = std::static_pointer_cast<VulkanState>(enter_context(*this, description.name));
     const DeviceScope scope(device());
     require_cuda_image_limits(description, device());
     Recipe recipe = recipe_;
     RouteInfo taken = route();
-    std::unique_ptr<detail::Link> link;
+    std::unique_ptr<detail::SharedStorage> storage;
     if (recipe.exportable) {
-      const auto object = std::make_shared<Object>(session->api(), description, recipe);
+      const auto object = std::make_shared<Object>(context->api(), description, recipe);
       try {
-        link = session->link(object, description);
+        storage = context->share(object, description);
       } catch (const Error& error) {
         if (error.code() != ErrorCode::cuda) throw;
-        taken = session->route_for(sharing_, description.name, error.what());
+        taken = context->route_for(sharing_, description.name, error.what());
         recipe.exportable = recipe.in_queue = false;
       }
     }
-    if (!link) link = session->stage(std::make_shared<Object>(session->api(), description, recipe), description, taken);
-    auto allocation = adopt_cleared(*session, std::move(link),
-                                    [&](detail::Link& made) { session->clear(made, description, taken.route); });
+    if (!storage)
+      storage = context->stage(std::make_shared<Object>(context->api(), description, recipe), description, taken);
+    auto allocation = adopt_cleared(*context, std::move(storage), [&](detail::SharedStorage& made) {
+      context->clear(made, description, taken.route);
+    });
     recipe_ = recipe;
     set_route(std::move(taken));
     return allocation;
@@ -58,23 +60,23 @@ class CreatedOrigin : public detail::SharedOrigin {
 };
 
 /// At the engine level, working memory rests with CUDA, whereas other created memory rests with the engine.
-struct WorkingOrigin final : CreatedOrigin {
-  explicit WorkingOrigin(VkSession& session)
-      : CreatedOrigin(session, {.exportable = true, .in_queue = true}, {Route::external}) {}
+struct WorkingSource final : CreatedSource {
+  explicit WorkingSource(VulkanState& context)
+      : CreatedSource(context, {.exportable = true, .in_queue = true}, {Route::external}) {}
 
   std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream stream) override {
     if (const std::string_view obstacle = detail::import_obstacle(description); !obstacle.empty())
       fail(ErrorCode::unsupported_format, description.name, obstacle, "; use a format without one");
-    return CreatedOrigin::allocate(description, stream);
+    return CreatedSource::allocate(description, stream);
   }
 };
 
-class ForeignOrigin final : public detail::FixedOrigin {
+class ForeignSource final : public detail::FixedSource {
  public:
-  ForeignOrigin(VkSession& session, const RouteInfo& route, std::unique_ptr<detail::Link> link,
+  ForeignSource(VulkanState& context, const RouteInfo& route, std::unique_ptr<detail::SharedStorage> storage,
                 std::shared_ptr<const BlockCache::Tenancy> tenancy)
-      : FixedOrigin(session, route, std::move(link)),
-        in_queue_(route.route == Route::external && session.executor() == Executor::in_queue),
+      : FixedSource(context, route, std::move(storage)),
+        in_queue_(route.route == Route::external && context.executor() == Executor::in_queue),
         tenancy_(std::move(tenancy)) {}
 
   [[nodiscard]] bool reaches(Space space) const override {
@@ -110,66 +112,66 @@ void require_transfers(const Object& object, const Description& description, std
   require(VK_IMAGE_USAGE_TRANSFER_DST_BIT, "DST", Access::read_only);
 }
 
-BlockCache::Lease lease_memory(VkSession& session, const Description& description, const Foreign& foreign) {
+BlockCache::Lease lease_memory(VulkanState& context, const Description& description, const Foreign& foreign) {
   const std::string& name = description.name;
   if (foreign.external) return {std::make_shared<detail::ImportedMemory>(*foreign.external, name)};
-  return session.blocks().lease(session.api(), foreign.memory, foreign.object->requirements().size, name);
+  return context.blocks().lease(context.api(), foreign.memory, foreign.object->requirements().size, name);
 }
 
 }  // namespace
 
-std::shared_ptr<detail::Origin> make_created_origin(VkSession& session, const Description& description, Recipe recipe,
-                                                    const Sharing& sharing) {
+std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, const Description& description,
+                                                          Recipe recipe, const Sharing& sharing) {
   const auto set_zero_copy = [&](bool zero_copy) {
     recipe.exportable = zero_copy;
-    recipe.in_queue = zero_copy && session.executor() == Executor::in_queue;
+    recipe.in_queue = zero_copy && context.executor() == Executor::in_queue;
   };
-  recipe.layout = session.resting_layout(recipe.layout);
-  set_zero_copy(session.zero_copy_obstacle().empty());
-  std::string obstacle = export_obstacle(session.api(), description, recipe);
+  recipe.layout = context.resting_layout(recipe.layout);
+  set_zero_copy(context.zero_copy_obstacle().empty());
+  std::string obstacle = export_obstacle(context.api(), description, recipe);
   if (obstacle.empty()) obstacle = detail::import_obstacle(description);
-  RouteInfo route = session.route_for(sharing, description.name, obstacle);
+  RouteInfo route = context.route_for(sharing, description.name, obstacle);
   set_zero_copy(route.route == Route::external);
-  return std::make_shared<CreatedOrigin>(session, recipe, std::move(route), sharing);
+  return std::make_shared<CreatedSource>(context, recipe, std::move(route), sharing);
 }
 
-std::shared_ptr<detail::Origin> make_working_origin(VkSession& session) {
-  return std::make_shared<WorkingOrigin>(session);
+std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context) {
+  return std::make_shared<WorkingSource>(context);
 }
 
-bool is_working(const detail::Origin& origin) { return typeid(origin) == typeid(WorkingOrigin); }
+bool is_working(const detail::MemorySource& source) { return typeid(source) == typeid(WorkingSource); }
 
-std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const Description& description,
-                                                    const Foreign& foreign, const Sharing& sharing) {
-  session.enter();
-  const DeviceScope scope(session.device());
-  require_cuda_image_limits(description, session.device());
+std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const Description& description,
+                                                          const Foreign& foreign, const Sharing& sharing) {
+  context.enter();
+  const DeviceScope scope(context.device());
+  require_cuda_image_limits(description, context.device());
   if (foreign.external || foreign.memory.memory != VK_NULL_HANDLE) require_inside(place_of(foreign), description);
   if (foreign.external) {
     foreign.object->bind(*foreign.external);
     foreign.object->set_contents(detail::contents_of(*foreign.external));
   }
 
-  RouteInfo route = session.route_for(sharing, description.name, obstacle_of(description, foreign));
+  RouteInfo route = context.route_for(sharing, description.name, obstacle_of(description, foreign));
   BlockCache::Lease lease;
-  std::unique_ptr<detail::Link> link;
+  std::unique_ptr<detail::SharedStorage> storage;
   try {
     if (route.route == Route::external) {
-      lease = lease_memory(session, description, foreign);
-      link = make_external_link(session.api(), session.samplers(), session.router(), foreign.object, description,
-                                lease.memory, place_of(foreign).offset);
+      lease = lease_memory(context, description, foreign);
+      storage = make_vulkan_storage(context.api(), context.samplers(), context.router(), foreign.object, description,
+                                    lease.memory, place_of(foreign).offset);
     }
   } catch (const Error& error) {
     if (error.code() != ErrorCode::cuda && error.code() != ErrorCode::vulkan) throw;
-    route = session.route_for(sharing, description.name, error.what());
+    route = context.route_for(sharing, description.name, error.what());
   }
-  if (!link) {
+  if (!storage) {
     require_transfers(*foreign.object, description, route.reason);
-    link = session.stage(foreign.object, description, route);
+    storage = context.stage(foreign.object, description, route);
   }
-  auto origin = std::make_shared<ForeignOrigin>(session, route, std::move(link), lease.tenancy);
-  if (foreign.external) session.take_from_exporter(*foreign.object);
-  return origin;
+  auto source = std::make_shared<ForeignSource>(context, route, std::move(storage), lease.tenancy);
+  if (foreign.external) context.take_from_exporter(*foreign.object);
+  return source;
 }
 
 }  // namespace cugfx::vk

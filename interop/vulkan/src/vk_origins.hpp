@@ -7,11 +7,11 @@
 namespace cugfx::vk {
 
 /// For what cugfx creates. The recipe has the usage and the layout.
-std::shared_ptr<detail::Origin> make_created_origin(VkSession& session, const detail::Description& description,
-                                                    Recipe recipe, const Sharing& sharing);
+std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, const detail::Description& description,
+                                                          Recipe recipe, const Sharing& sharing);
 /// For working memory that kernels in the queue can reach.
-std::shared_ptr<detail::Origin> make_working_origin(VkSession& session);
-bool is_working(const detail::Origin& origin);
+std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context);
+bool is_working(const detail::MemorySource& source);
 
 /// What the application has told of an image or buffer that cugfx did not allocate.
 struct Foreign {
@@ -24,7 +24,7 @@ struct Foreign {
   std::string_view obstacle;
 };
 
-std::shared_ptr<detail::Origin> make_foreign_origin(VkSession& session, const detail::Description& description,
-                                                    const Foreign& foreign, const Sharing& sharing);
+std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const detail::Description& description,
+                                                          const Foreign& foreign, const Sharing& sharing);
 
 }  // namespace cugfx::vk

@@ -12,8 +12,8 @@ Api load_api(const ContextDesc& desc) {
   return {{desc.instance, desc.physical_device, desc.get_instance_proc_addr}, desc.device};
 }
 
-VkSession::VkSession(const ContextDesc& desc, const Api& api)
-    : Session({desc.executor, desc.cuda_device, desc.stream, desc.log}, {"Vulkan", api.device_name, api.uuid}),
+VulkanState::VulkanState(const ContextDesc& desc, const Api& api)
+    : ContextState({desc.executor, desc.cuda_device, desc.stream, desc.log}, {"Vulkan", api.device_name, api.uuid}),
       vulkan_(std::make_unique<Vulkan>(api)) {
   if (zero_copy_obstacle().empty()) rule_out_zero_copy(export_obstacle(api));
   in_queue_obstacle_ = zero_copy_obstacle();
@@ -22,7 +22,7 @@ VkSession::VkSession(const ContextDesc& desc, const Api& api)
   }
 }
 
-bool VkSession::shut_down(const std::function<void()>& wait_for_gpu, bool already_reported) {
+bool VulkanState::shut_down(const std::function<void()>& wait_for_gpu, bool already_reported) {
   const DeviceScope scope(device());
   for (auto& storage : take_all_storage()) vulkan_->retired.push_back({{}, std::move(storage)});
   try {
@@ -40,36 +40,36 @@ bool VkSession::shut_down(const std::function<void()>& wait_for_gpu, bool alread
   return true;
 }
 
-void VkSession::rule_out_sharing(const std::string& obstacle) {
+void VulkanState::rule_out_sharing(const std::string& obstacle) {
   rule_out_zero_copy(obstacle);
   in_queue_obstacle_ = obstacle;
 }
 
-Executor VkSession::executor() const {
+Executor VulkanState::executor() const {
   const bool in_queue = requested_executor() == Executor::in_queue && in_queue_obstacle_.empty();
-  return in_queue ? Executor::in_queue : Session::executor();
+  return in_queue ? Executor::in_queue : ContextState::executor();
 }
 
-std::shared_ptr<detail::Origin> VkSession::working_origin() {
-  return executor() == Executor::in_queue ? make_working_origin(*this) : Session::working_origin();
+std::shared_ptr<detail::MemorySource> VulkanState::working_source() {
+  return executor() == Executor::in_queue ? make_working_source(*this) : ContextState::working_source();
 }
 
-std::unique_ptr<detail::Link> VkSession::link(const std::shared_ptr<Object>& object,
-                                              const detail::Description& description) {
-  return make_external_link(
+std::unique_ptr<detail::SharedStorage> VulkanState::share(const std::shared_ptr<Object>& object,
+                                                          const detail::Description& description) {
+  return make_vulkan_storage(
       api(), samplers(), router(), object, description,
       std::make_shared<detail::ImportedMemory>(export_memory(api(), object->memory(), description.name),
                                                object->requirements().size, true, description.name));
 }
 
-void VkSession::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
+void VulkanState::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
   for (auto& module : vulkan_->kernels.take_unloaded()) adopt(std::move(module))->dropped = true;
-  plan.program = make_in_queue_program(
+  plan.executable = make_in_queue_executable(
       {api(), target, vulkan_->kernels, *this, detail::architecture_of(Device::current())}, graph.passes, graph.timed);
   plan.executor = Executor::in_queue;
 }
 
-void VkSession::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
+void VulkanState::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
   std::deque<Retired>& retired = vulkan_->retired;
   for (auto& storage : dropped) retired.push_back({{}, std::move(storage)});
   if (!retired.empty() && !retired.back().done) {

@@ -10,9 +10,9 @@
 namespace cugfx::vk {
 
 /// What the two levels of the Vulkan API have in common.
-class VkSession : public detail::Session {
+class VulkanState : public detail::ContextState {
  public:
-  std::shared_ptr<detail::Origin> working_origin() final;
+  std::shared_ptr<detail::MemorySource> working_source() final;
   [[nodiscard]] Executor executor() const final;
 
   [[nodiscard]] const Api& api() const { return vulkan_->api; }
@@ -23,23 +23,24 @@ class VkSession : public detail::Session {
   virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) = 0;
   virtual detail::Router& router() = 0;
   /// If CUDA refuses the buffer that would keep the copies on the GPU, they go through the host, and `route` says so.
-  virtual std::unique_ptr<detail::Link> stage(const std::shared_ptr<Object>& object,
-                                              const detail::Description& description, RouteInfo& route) = 0;
+  virtual std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
+                                                       const detail::Description& description, RouteInfo& route) = 0;
   /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
   /// whoever exported its memory.
-  virtual void clear(detail::Link& link, const detail::Description& description, Route route) = 0;
+  virtual void clear(detail::SharedStorage& storage, const detail::Description& description, Route route) = 0;
   virtual void take_from_exporter(const Object& object) = 0;
   /// The layout that the application asked for, at the level where images have one to rest in.
   [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
 
   /// Links an exportable object that cugfx has allocated.
-  std::unique_ptr<detail::Link> link(const std::shared_ptr<Object>& object, const detail::Description& description);
+  std::unique_ptr<detail::SharedStorage> share(const std::shared_ptr<Object>& object,
+                                               const detail::Description& description);
 
  protected:
   /// Tells whether the GPU has got past some point.
   using Milestone = std::function<bool()>;
 
-  VkSession(const ContextDesc& desc, const Api& api);
+  VulkanState(const ContextDesc& desc, const Api& api);
 
   virtual Milestone mark() = 0;
   [[nodiscard]] virtual bool may_free() const { return true; }

@@ -37,34 +37,35 @@ Info for_external_memory(Info info, Structure& storage, const Structure* exporta
 NativeImage native_image(const cugfx::Image& shared) {
   const Resource& image = detail::shared_with("Vulkan", shared);
   if (image.empty()) return {.format = native_format(shared.format()), .aspects = native_aspects(shared.format())};
-  return object_of(link_of(image)).image();
+  return object_of(storage_of(image)).image();
 }
 
 VkBuffer native_buffer(const Handle& shared) {
   const Resource& buffer = detail::shared_with("Vulkan", shared);
-  return buffer.empty() ? VK_NULL_HANDLE : object_of(link_of(buffer)).buffer();
+  return buffer.empty() ? VK_NULL_HANDLE : object_of(storage_of(buffer)).buffer();
 }
 
-Context::Context(const ContextDesc& desc) : cugfx::Context(std::make_shared<QueueSession>(desc)) {}
+Context::Context(const ContextDesc& desc) : cugfx::Context(std::make_shared<QueueLevelState>(desc)) {}
 
 Image Context::create_image(const ImageDesc& desc, const Sharing& sharing, const ImageUse& use) {
-  auto& vulkan = static_cast<VkSession&>(session());
+  auto& vulkan = static_cast<VulkanState&>(context_state());
   const Description description = detail::describe(desc, sharing);
   const VkImageUsageFlags attachment = format_info(desc.format).has_depth()
                                            ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                            : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
   const Recipe recipe{use.usage ? *use.usage : supported_usage(vulkan.api(), description, attachment), use.layout};
-  return Image(std::make_shared<Resource>(description, make_created_origin(vulkan, description, recipe, sharing)));
+  return Image(std::make_shared<Resource>(description, make_created_source(vulkan, description, recipe, sharing)));
 }
 
 std::shared_ptr<Resource> Context::make_empty_buffer(const BufferDesc& desc, std::size_t element_size,
                                                      const Sharing& sharing) {
-  auto origin = make_created_origin(static_cast<VkSession&>(session()), {.name = desc.name}, {desc.usage}, sharing);
-  return detail::make_empty_buffer(std::move(origin), {1, element_size}, desc.name, sharing.access);
+  auto source =
+      make_created_source(static_cast<VulkanState&>(context_state()), {.name = desc.name}, {desc.usage}, sharing);
+  return detail::make_empty_buffer(std::move(source), {1, element_size}, desc.name, sharing.access);
 }
 
 Image Context::import_image(const ImageImport& theirs, const Sharing& sharing) {
-  auto& vulkan = static_cast<VkSession&>(session());
+  auto& vulkan = static_cast<VulkanState&>(context_state());
   require_one_source(theirs.image, theirs.memory, theirs.external.has_value(), theirs.name);
   const Description description = detail::describe(describe(theirs.info, theirs.name), sharing);
   const VkImageLayout layout = vulkan.resting_layout(theirs.layout);
@@ -78,12 +79,12 @@ Image Context::import_image(const ImageImport& theirs, const Sharing& sharing) {
                         theirs.external, handle_types(info.pNext, exportable_image()),
                         plain ? "" : "CUDA imports only images that have optimal tiling and are not sparse"};
   return Image(vulkan.resources().add(
-      std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing))));
+      std::make_shared<Resource>(description, make_foreign_source(vulkan, description, foreign, sharing))));
 }
 
 std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, std::size_t element_size,
                                                    const Sharing& sharing) {
-  auto& vulkan = static_cast<VkSession&>(session());
+  auto& vulkan = static_cast<VulkanState&>(context_state());
   require_one_source(theirs.buffer, theirs.memory, theirs.external.has_value(), theirs.name);
   if (theirs.info.sType != VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO || theirs.info.size < element_size)
     fail(ErrorCode::invalid_argument, theirs.name,
@@ -96,7 +97,7 @@ std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, s
                         theirs.external, handle_types(info.pNext, exportable_buffer()),
                         (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0 ? "it is sparse" : ""};
   return vulkan.resources().add(
-      std::make_shared<Resource>(description, make_foreign_origin(vulkan, description, foreign, sharing)));
+      std::make_shared<Resource>(description, make_foreign_source(vulkan, description, foreign, sharing)));
 }
 
 }  // namespace cugfx::vk

@@ -63,6 +63,8 @@ class Object final : public detail::GraphicsObject {
   void* mapped_ = nullptr;
 };
 
-inline const Object& object_of(const detail::Link& link) { return static_cast<const Object&>(link.object()); }
+inline const Object& object_of(const detail::SharedStorage& storage) {
+  return static_cast<const Object&>(storage.object());
+}
 
 }  // namespace cugfx::vk

@@ -29,9 +29,9 @@ struct InitialValues {
 InitialValues initial_value(std::span<const std::byte> value);
 
 /// Plain CUDA memory on the current device.
-std::shared_ptr<Origin> cuda_origin(Memory memory = Memory::device);
+std::shared_ptr<MemorySource> cuda_source(Memory memory = Memory::device);
 
-std::shared_ptr<Resource> make_empty_buffer(std::shared_ptr<Origin> origin, ElementType type, std::string name,
+std::shared_ptr<Resource> make_empty_buffer(std::shared_ptr<MemorySource> source, ElementType type, std::string name,
                                             Access access = Access::read_write);
 
 Extent capacity_of(const Resource& buffer);

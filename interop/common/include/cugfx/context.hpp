@@ -10,7 +10,7 @@
 namespace cugfx {
 
 namespace detail {
-class Session;
+class ContextState;
 }
 
 /// What the OpenGL and Vulkan contexts have in common.
@@ -32,8 +32,8 @@ class Context : public Runner {
   [[nodiscard]] std::optional<Uuid> graphics_device_uuid() const;
 
  protected:
-  explicit Context(std::shared_ptr<detail::Session> session);
-  [[nodiscard]] detail::Session& session() const;
+  explicit Context(std::shared_ptr<detail::ContextState> context);
+  [[nodiscard]] detail::ContextState& context_state() const;
 };
 
 }  // namespace cugfx

@@ -144,7 +144,7 @@ class Context : public cugfx::Context {
   }
 
  protected:
-  explicit Context(std::shared_ptr<detail::Session> session) : cugfx::Context(std::move(session)) {}
+  explicit Context(std::shared_ptr<detail::ContextState> context) : cugfx::Context(std::move(context)) {}
 
  private:
   std::shared_ptr<detail::Resource> import_elements(const BufferImport& theirs, std::size_t element_size,

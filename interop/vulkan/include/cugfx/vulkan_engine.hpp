@@ -71,9 +71,9 @@ class Handover {
  private:
   friend class EngineContext;
   class Turn;
-  Handover(const std::shared_ptr<detail::Engine>& engine, std::vector<Crossing> crossings);
+  Handover(const std::shared_ptr<detail::RunnerState>& owner, std::vector<Crossing> crossings);
 
-  std::weak_ptr<detail::Engine> engine_;
+  std::weak_ptr<detail::RunnerState> owner_;
   std::vector<Crossing> crossings_;
   std::vector<MapEntry> entries_;
   Barriers release_;
