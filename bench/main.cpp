@@ -7,7 +7,7 @@
 
 #include <cugfx/core.hpp>
 
-#include "operations.hpp"
+#include "operations/operations.hpp"
 #include "row.hpp"
 
 namespace cugfx::bench {

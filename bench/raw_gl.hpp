@@ -8,7 +8,7 @@
 
 #include <cugfx/testing/gl_device.hpp>
 
-#include "stamp_frame.hpp"
+#include "rows/stamp_frame.hpp"
 
 namespace cugfx::bench {
 

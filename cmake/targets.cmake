@@ -33,7 +33,7 @@ function(cugfx_add_public_headers target)
 endfunction()
 
 # cugfx_add_library(<name> [SHARED] [COMPONENT <component>] <source>...) makes cugfx::<name> from the current folder's
-# include/ and src/.
+# include/, internal/ and src/.
 function(cugfx_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library SHARED COMPONENT "")
   list(TRANSFORM library_UNPARSED_ARGUMENTS PREPEND "src/" OUTPUT_VARIABLE sources)
@@ -51,12 +51,14 @@ function(cugfx_add_library name)
   cugfx_install(cugfx_${name} ${name} ${library_COMPONENT})
 
   add_library(cugfx_${name}_internals INTERFACE)
-  target_include_directories(cugfx_${name}_internals INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/src")
+  target_include_directories(cugfx_${name}_internals INTERFACE internal)
+  target_include_directories(cugfx_${name} PRIVATE src)
+  cugfx_use_internals(cugfx_${name} ${name})
 endfunction()
 
-# Lets one of cugfx's layers see the private headers of those named.
+# Lets one of cugfx's layers include the internal/ headers of those named. No layer can see another's src/.
 function(cugfx_use_internals target)
-  list(TRANSFORM ARGN REPLACE ".+" "$<BUILD_INTERFACE:cugfx_\\0_internals>")
+  list(TRANSFORM ARGN REPLACE ".+" "$<BUILD_LOCAL_INTERFACE:cugfx_\\0_internals>")
   target_link_libraries(${target} PRIVATE ${ARGN})
 endfunction()
 

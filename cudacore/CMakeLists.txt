@@ -4,71 +4,71 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUGFX_CODECS REQUIRED IMPORTED_TARGET GLOBAL libzstd liblz4)
 
 cugfx_add_library(core
-  access.cpp
-  address_flow.cpp
-  array.cpp
-  array_storage.cpp
-  bound_graph.cpp
-  bound_pass.cpp
-  bounds.cpp
-  capture.cpp
-  clean_up.cpp
-  clear_storage.cu
-  code_reader.cpp
-  copy_end.cpp
-  copy_job.cpp
-  covering.cpp
-  cubin_symbols.cpp
-  cuda_context.cpp
-  cuda_graph_program.cpp
-  description.cpp
-  device.cpp
-  direct.cpp
-  engine.cpp
-  error.cpp
-  event.cpp
-  extent.cpp
-  fat_binary.cpp
-  format.cpp
-  graph.cpp
-  graph_dot.cpp
-  graph_nodes.cpp
-  handle.cpp
-  host_call_node.cpp
-  host_failures.cpp
-  host_program.cpp
-  host_sampling.cpp
-  image.cpp
-  image_copy.cu
-  kernel_hooks.cpp
-  kernel_registry.cpp
-  local_storage.cpp
-  log.cpp
-  memory_passes.cu
-  names.cpp
-  ordering.cpp
-  origin.cpp
-  parallel_for.cpp
-  param_block.cu
-  pass_reach.cpp
-  pixel_passes.cu
-  plan.cpp
-  ptx_text.cpp
-  queries.cpp
-  queued_work.cpp
-  raw_buffer.cpp
-  raw_slice.cpp
-  resource.cpp
-  row_tiling.cpp
-  runner.cpp
-  spare_memory.cpp
-  stall.cpp
-  stream.cpp
-  stream_order.cpp
-  surface.cpp
-  texture.cpp
-  trace.cpp
-  user_passes.cu)
+  base/access.cpp
+  base/error.cpp
+  base/extent.cpp
+  base/format.cpp
+  base/log.cpp
+  base/names.cpp
+  base/parallel_for.cpp
+  base/trace.cpp
+  code/address_flow.cpp
+  code/code_reader.cpp
+  code/cubin_symbols.cpp
+  code/fat_binary.cpp
+  code/kernel_hooks.cpp
+  code/kernel_registry.cpp
+  code/pass_reach.cpp
+  code/ptx_text.cpp
+  cuda/array.cpp
+  cuda/capture.cpp
+  cuda/clean_up.cpp
+  cuda/cuda_context.cpp
+  cuda/device.cpp
+  cuda/event.cpp
+  cuda/queries.cpp
+  cuda/stall.cpp
+  cuda/stream.cpp
+  cuda/surface.cpp
+  cuda/texture.cpp
+  graph/bound_graph.cpp
+  graph/bound_pass.cpp
+  graph/claims.cpp
+  graph/graph.cpp
+  graph/graph_dot.cpp
+  graph/ordering.cpp
+  passes/copy_end.cpp
+  passes/covering.cpp
+  passes/host_sampling.cpp
+  passes/image_copy.cu
+  passes/memory_passes.cu
+  passes/pixel_passes.cu
+  passes/user_passes.cu
+  resource/array_storage.cpp
+  resource/bounds.cpp
+  resource/clear_storage.cu
+  resource/copy_job.cpp
+  resource/description.cpp
+  resource/handle.cpp
+  resource/image.cpp
+  resource/local_storage.cpp
+  resource/memory_source.cpp
+  resource/queued_work.cpp
+  resource/raw_slice.cpp
+  resource/resource.cpp
+  resource/row_tiling.cpp
+  resource/stream_order.cpp
+  run/buffer_resizing.cpp
+  run/cuda_graph/executable.cpp
+  run/cuda_graph/host_call_node.cpp
+  run/cuda_graph/nodes.cpp
+  run/cuda_graph/param_block.cu
+  run/cuda_graph/spare_memory.cpp
+  run/host_executable.cpp
+  run/host_failures.cpp
+  run/immediate.cpp
+  run/runner.cpp
+  run/runner_state.cpp)
 
 target_link_libraries(cugfx_core PUBLIC CUDA::cudart_static PRIVATE Threads::Threads PkgConfig::CUGFX_CODECS)
 # A project that has not enabled CUDA knows none of its features.
@@ -87,7 +87,7 @@ if(CUGFX_CHECKED)
   target_compile_definitions(cugfx_core INTERFACE CUGFX_CHECKED)
 endif()
 
-# How cugfx finds each kernel's code: see src/kernel_hooks.cpp.
+# How cugfx finds each kernel's code: see src/code/kernel_hooks.cpp.
 foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction __cudaPushCallConfiguration)
   target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
 endforeach()

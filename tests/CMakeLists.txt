@@ -50,17 +50,15 @@ cugfx_add_tests(cugfx-tests
   differential/plan_oracle.cpp
   differential/reference.cu
   differential/scene.cpp
+  gl/gl_test.cu
+  gl/objects_test.cpp
+  gl/state_test.cu
   interop/changes_test.cu
   interop/endurance_test.cu
-  interop/engine_test.cu
   interop/failures_test.cu
-  interop/gl_objects_test.cpp
-  interop/gl_state_test.cu
-  interop/gl_test.cu
   interop/guest_test.cu
   interop/image_parts_test.cu
   interop/import_test.cpp
-  interop/kernel_code_test.cpp
   interop/kernels_test.cu
   interop/lifetime_test.cu
   interop/mapping_test.cu
@@ -68,32 +66,37 @@ cugfx_add_tests(cugfx-tests
   interop/order_test.cu
   interop/other_file.cu
   interop/pixels_test.cu
-  interop/queue_admission_test.cpp
   interop/ready_made_test.cpp
   interop/ring_test.cu
   interop/routes_test.cu
   interop/sampling_test.cu
   interop/sweep_test.cu
   interop/values_test.cu
-  interop/vma_test.cpp
-  interop/vulkan_test.cu
   kit/compare_test.cpp
   kit/headless_test.cpp
   programs/demo_test.cpp
   programs/info_test.cpp
+  programs/programs.cpp
   programs/window_test.cpp
   support/gl_renderer.cpp
   support/interop_test.cpp
   support/pixels.cpp
-  support/programs.cpp
   support/spies.cpp
   support/spying_loaders.cpp
   support/texel_model.cpp
   support/vulkan_own.cpp
-  support/vulkan_renderer.cpp)
+  support/vulkan_renderer.cpp
+  vulkan/engine_test.cu
+  vulkan/kernel_code_test.cpp
+  vulkan/queue_admission_test.cpp
+  vulkan/vma_test.cpp
+  vulkan/vulkan_test.cu)
 target_link_libraries(cugfx-tests PRIVATE
-  cugfx::kernels cugfx_core_internals cugfx_vulkan_internals cugfx_program_glad
+  cugfx::kernels cugfx_interop_internals cugfx_program_glad
   Vulkan::Vulkan ZLIB::ZLIB nlohmann_json::nlohmann_json rapidcheck)
+
+# The tests of what needs no GPU call the reader of device code and the rules of in_queue directly.
+target_include_directories(cugfx-tests PRIVATE ../cudacore/src ../interop/vulkan/src)
 
 find_path(CUGFX_VMA_DIR vk_mem_alloc.h PATH_SUFFIXES vma)
 if(CUGFX_VMA_DIR)
@@ -103,7 +106,7 @@ endif()
 # One file of kernels, built in each of the ways that change how its code is stored.
 string(REGEX MATCH "[0-9]+" architecture "${CMAKE_CUDA_ARCHITECTURES};75")
 foreach(build usual lz4 debug machine_code)
-  add_library(cugfx_${build}_samples OBJECT support/sample_kernels.cu)
+  add_library(cugfx_${build}_samples OBJECT vulkan/sample_kernels.cu)
   cugfx_configure(cugfx_${build}_samples)
   set_target_properties(cugfx_${build}_samples PROPERTIES CUDA_ARCHITECTURES ${architecture})
   target_compile_definitions(cugfx_${build}_samples PRIVATE CUGFX_SAMPLES=${build}_samples)

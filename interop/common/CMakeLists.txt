@@ -1,19 +1,19 @@
 cugfx_add_library(interop
   clearing.cpp
   context.cpp
-  external_link.cpp
-  fault_watch.cpp
-  gpu_staging.cpp
-  host_staging.cpp
+  context_state.cpp
   mapping.cpp
   mapping_state.cpp
-  os_handles.cpp
-  pieces.cpp
   ring.cpp
-  route.cpp
-  second_handles.cpp
-  session.cpp
-  timeline_router.cpp)
+  routes/external_storage.cpp
+  routes/fault_watch.cpp
+  routes/gpu_staging.cpp
+  routes/host_staging.cpp
+  routes/os_handles.cpp
+  routes/pieces.cpp
+  routes/route.cpp
+  routes/timeline_router.cpp
+  second_handles.cpp)
 
 target_link_libraries(cugfx_interop PUBLIC cugfx::core)
 cugfx_use_internals(cugfx_interop core)

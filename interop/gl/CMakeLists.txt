@@ -1,25 +1,25 @@
 cugfx_add_library(gl
-  blitter.cpp
-  borrowed_origin.cpp
-  created_origin.cpp
-  current_context.cpp
-  external_route.cpp
-  gl.cpp
-  gl_api.cpp
-  gl_buffer.cpp
-  gl_format.cpp
-  gl_object.cpp
-  gl_renderbuffer.cpp
-  gl_session.cpp
-  gl_stage.cpp
-  gl_texture.cpp
-  imported_origin.cpp
-  own_objects.cpp
-  pixel_store.cpp
-  registered_route.cpp
-  registering_origin.cpp
-  texture_target.cpp
-  texture_views.cpp)
+  borrowed_source.cpp
+  context.cpp
+  created_source.cpp
+  gl_state.cpp
+  imported_source.cpp
+  objects/api.cpp
+  objects/blitter.cpp
+  objects/buffer.cpp
+  objects/current_context.cpp
+  objects/format.cpp
+  objects/object.cpp
+  objects/pixel_store.cpp
+  objects/renderbuffer.cpp
+  objects/texture.cpp
+  objects/texture_target.cpp
+  objects/texture_views.cpp
+  registering_source.cpp
+  routes/external_route.cpp
+  routes/registered_route.cpp
+  routes/staged_route.cpp
+  routing.cpp)
 
 target_link_libraries(cugfx_gl PUBLIC cugfx::interop PRIVATE cugfx_private_glad ${CMAKE_DL_LIBS})
 cugfx_use_internals(cugfx_gl interop)
@@ -27,4 +27,5 @@ cugfx_use_internals(cugfx_gl interop)
 if(CUGFX_VULKAN)
   target_link_libraries(cugfx_gl PRIVATE cugfx::vulkan_base)
   target_compile_definitions(cugfx_gl PRIVATE CUGFX_HAS_VULKAN)
+  cugfx_use_internals(cugfx_gl vulkan_base)
 endif()

@@ -1,24 +1,24 @@
 cugfx_add_library(vulkan COMPONENT vulkan
-  barrier.cpp
-  block_cache.cpp
-  engine_session.cpp
-  engine_timeline.cpp
-  external_route.cpp
-  in_queue_program.cpp
-  in_queue_rules.cpp
-  kernel_cache.cpp
-  queue.cpp
-  queue_link.cpp
-  queue_session.cpp
-  requirements.cpp
-  sampler_cache.cpp
-  timestamps.cpp
-  vk_clear.cpp
-  vk_origins.cpp
-  vk_session.cpp
-  vk_stage.cpp
-  vulkan.cpp
-  vulkan_engine.cpp)
+  commands/barrier.cpp
+  commands/queue.cpp
+  context/context.cpp
+  context/queue_level_state.cpp
+  context/requirements.cpp
+  context/sources.cpp
+  context/vulkan_state.cpp
+  engine/engine_level_state.cpp
+  engine/handover.cpp
+  engine/timeline.cpp
+  in_queue/executable.cpp
+  in_queue/kernel_cache.cpp
+  in_queue/rules.cpp
+  in_queue/timestamps.cpp
+  routes/block_cache.cpp
+  routes/clear.cpp
+  routes/external_route.cpp
+  routes/sampler_cache.cpp
+  routes/stage.cpp
+  routes/vulkan_storage.cpp)
 
 target_link_libraries(cugfx_vulkan PUBLIC cugfx::vulkan_base Vulkan::Headers)
 cugfx_use_internals(cugfx_vulkan vulkan_base)

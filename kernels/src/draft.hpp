@@ -1,8 +1,7 @@
 #pragma once
 
 #include <cugfx/commands.hpp>
-
-#include "fail.hpp"
+#include <cugfx/internal/fail.hpp>
 
 namespace cugfx::kernels {
 

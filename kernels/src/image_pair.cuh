@@ -4,9 +4,8 @@
 
 #include <numeric>
 
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/kernels.hpp>
-
-#include "fail.hpp"
 
 namespace cugfx::kernels {
 

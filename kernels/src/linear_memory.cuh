@@ -2,9 +2,8 @@
 
 // What the passes between images and linear memory share.
 
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/kernels.hpp>
-
-#include "fail.hpp"
 
 namespace cugfx::kernels {
 

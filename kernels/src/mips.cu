@@ -1,6 +1,7 @@
+#include <cugfx/internal/resource.hpp>
+
 #include "draft.hpp"
 #include "resample.hpp"
-#include "resource.hpp"
 
 namespace cugfx::kernels {
 

@@ -1,8 +1,9 @@
 // The host takes the same steps as a block, one thread after another.
 
-#include "covering.hpp"
+#include <cugfx/internal/passes.hpp>
+#include <cugfx/internal/resource.hpp>
+
 #include "resample_tile.cuh"
-#include "resource.hpp"
 
 namespace cugfx::kernels {
 

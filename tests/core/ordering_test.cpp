@@ -1,11 +1,11 @@
-#include "ordering.hpp"
-
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 #include <rapidcheck/gtest.h>
 
 #include <array>
 #include <bitset>
+
+#include <cugfx/internal/ordering.hpp>
 
 namespace cugfx::detail {
 namespace {

@@ -5,8 +5,9 @@
 #include <bitset>
 #include <sstream>
 
-#include "in_queue_rules.hpp"
-#include "plan.hpp"
+#include <cugfx/internal/plan.hpp>
+
+#include "in_queue/rules.hpp"
 
 namespace cugfx::test {
 

@@ -2,8 +2,8 @@
 
 #include <fstream>
 
+#include "programs/programs.hpp"
 #include "support/errors.hpp"
-#include "support/programs.hpp"
 
 namespace cugfx::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "support/programs.hpp"
+#include "programs.hpp"
 
 namespace cugfx::test {
 namespace {

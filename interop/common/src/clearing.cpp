@@ -1,8 +1,7 @@
-#include "clearing.hpp"
-
-#include "capture.hpp"
-#include "clear_storage.hpp"
-#include "first_failure.hpp"
+#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/clear_storage.hpp>
+#include <cugfx/internal/clearing.hpp>
+#include <cugfx/internal/first_failure.hpp>
 
 namespace cugfx::detail {
 

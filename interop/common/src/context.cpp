@@ -1,7 +1,6 @@
 #include <cugfx/context.hpp>
-
-#include "fail.hpp"
-#include "mapping_state.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/mapping_state.hpp>
 
 namespace cugfx {
 

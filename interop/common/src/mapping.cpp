@@ -1,5 +1,5 @@
-#include "fail.hpp"
-#include "mapping_state.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/mapping_state.hpp>
 
 namespace cugfx {
 

@@ -1,9 +1,8 @@
-#include "mapping_state.hpp"
-
 #include <algorithm>
 
-#include "first_failure.hpp"
-#include "timeline_router.hpp"
+#include <cugfx/internal/first_failure.hpp>
+#include <cugfx/internal/mapping_state.hpp>
+#include <cugfx/internal/timelines.hpp>
 
 namespace cugfx::detail {
 

@@ -1,7 +1,6 @@
+#include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/ring.hpp>
-
-#include "fail.hpp"
-#include "session.hpp"
 
 namespace cugfx::detail {
 

@@ -1,8 +1,7 @@
-#include "second_handles.hpp"
-
 #include <algorithm>
 
-#include "fail.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/second_handles.hpp>
 
 namespace cugfx::detail {
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "fail.hpp"
+#include <cugfx/internal/fail.hpp>
 
 namespace cugfx::plugin {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "clean_up.hpp"
-#include "fat_binary.hpp"
-#include "kernel_registry.hpp"
-#include "pass_reach.hpp"
+#include <cugfx/internal/clean_up.hpp>
+#include <cugfx/internal/device_code.hpp>
+#include <cugfx/internal/fat_binary.hpp>
+#include <cugfx/internal/pass_reach.hpp>
 
 namespace cugfx::plugin {
 

@@ -5,9 +5,9 @@
 
 #include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/device.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 
 #include "handles.hpp"
-#include "kernel_attributes.hpp"
 
 namespace cugfx::plugin {
 

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <bit>
 
+#include <cugfx/internal/resource.hpp>
+
 #include "objects.hpp"
-#include "resource.hpp"
 
 using namespace cugfx;
 using namespace cugfx::plugin;

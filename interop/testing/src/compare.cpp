@@ -2,10 +2,10 @@
 #include <cctype>
 #include <cmath>
 
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/testing/compare.hpp>
 
 #include "environment.hpp"
-#include "fail.hpp"
 
 namespace cugfx::testing {
 

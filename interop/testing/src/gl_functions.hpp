@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cugfx/internal/gl_api.hpp>
 #include <cugfx/testing/gl_device.hpp>
-
-#include "gl_api.hpp"
 
 namespace cugfx::testing {
 

@@ -1,6 +1,7 @@
+#include <cugfx/internal/gl_pixel_store.hpp>
+
 #include "gl_functions.hpp"
 #include "level_size.hpp"
-#include "pixel_store.hpp"
 
 namespace cugfx::testing {
 

@@ -1,13 +1,13 @@
 #include <filesystem>
 
+#include <cugfx/internal/clean_up.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/stoppable_thread.hpp>
 #include <cugfx/testing/guards.hpp>
 
-#include "clean_up.hpp"
 #include "device_memory.hpp"
 #include "environment.hpp"
-#include "fail.hpp"
-#include "resource.hpp"
-#include "stoppable_thread.hpp"
 
 namespace cugfx::testing {
 

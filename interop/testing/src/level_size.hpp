@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/testing/pixels.hpp>
-
-#include "fail.hpp"
 
 namespace cugfx::testing {
 

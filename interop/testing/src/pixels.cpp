@@ -4,9 +4,8 @@
 #include <cstring>
 #include <fstream>
 
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/testing/pixels.hpp>
-
-#include "fail.hpp"
 
 // Private copies, which cannot meet the application's.
 #define STB_IMAGE_STATIC

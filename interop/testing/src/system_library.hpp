@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "fail.hpp"
+#include <cugfx/internal/fail.hpp>
 
 namespace cugfx::testing {
 

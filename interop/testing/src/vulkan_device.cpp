@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <limits>
 
+#include <cugfx/internal/vulkan_api.hpp>
 #include <cugfx/testing/guards.hpp>
 #include <cugfx/testing/vulkan_device.hpp>
 
-#include "api.hpp"
 #include "system_library.hpp"
 #include "vulkan_functions.hpp"
 

@@ -1,9 +1,8 @@
-#include "api.hpp"
-
 #include <algorithm>
 
-#include "fail.hpp"
-#include "platform.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_api.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
 

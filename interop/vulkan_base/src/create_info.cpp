@@ -1,9 +1,8 @@
-#include "create_info.hpp"
-
 #include <algorithm>
 
-#include "fail.hpp"
-#include "platform.hpp"
+#include <cugfx/internal/create_info.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
 

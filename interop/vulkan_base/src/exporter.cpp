@@ -1,11 +1,10 @@
-#include "exporter.hpp"
-
 #include <map>
 #include <mutex>
 
-#include "fail.hpp"
-#include "objects.hpp"
-#include "platform.hpp"
+#include <cugfx/internal/exporter.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_objects.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
 

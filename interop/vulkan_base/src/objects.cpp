@@ -1,7 +1,6 @@
-#include "objects.hpp"
-
-#include "fail.hpp"
-#include "platform.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_objects.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
 

@@ -1,11 +1,10 @@
-#include "platform.hpp"
-
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "fail.hpp"
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
 

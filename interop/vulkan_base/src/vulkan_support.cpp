@@ -1,6 +1,5 @@
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/vulkan_support.hpp>
-
-#include "fail.hpp"
 
 namespace cugfx::vk {
 

@@ -1,0 +1,57 @@
+#pragma once
+
+// What a kernel's code does beyond using its arguments.
+
+#include <memory>
+#include <string>
+
+#include <cugfx/internal/address_flow.hpp>
+#include <cugfx/internal/cubin_symbols.hpp>
+#include <cugfx/internal/fat_binary.hpp>
+
+namespace cugfx::detail {
+
+struct KernelFacts {
+  enum class Evidence : std::uint8_t {
+    none,   ///< the code could not be found or read
+    file,   ///< there is only machine code, so what holds for its file is taken to hold for the kernel
+    calls,  ///< its PTX was followed, call by call
+  };
+
+  Evidence evidence = Evidence::none;
+  /// As the source code spells it, without its parameters.
+  std::string name;
+  /// A variable that it uses and whose value may change, or empty.
+  std::string variable;
+  /// A function of the driver's that it calls, such as `malloc` or `vprintf`, or empty.
+  std::string outside_call;
+  bool unbounded_stack = false;
+  /// The rest are as in `AddressFlow`, and are known only from its calls.
+  std::set<Sources> addresses;
+  Sources stored = 0;
+  Sources stored_globally = 0;
+  Sources read_as_constant = 0;
+};
+
+/// Reads the device code of one source file. It makes no driver call.
+class CodeReader {
+ public:
+  /// It reads what a GPU of this architecture runs; with 0, what the newest runs. `host_sets_variables` is false for
+  /// code whose variables the application has no way to name.
+  CodeReader(std::span<const std::byte> code, int architecture, bool host_sets_variables);
+  CodeReader(const CodeReader&) = delete;
+  CodeReader& operator=(const CodeReader&) = delete;
+
+  [[nodiscard]] KernelFacts facts_of(std::string_view entry) const;
+
+ private:
+  void follow_calls(const PtxModule& module, const PtxFunction& kernel, KernelFacts& facts) const;
+  [[nodiscard]] bool may_change(const PtxModule& module, std::string_view variable) const;
+
+  bool host_sets_variables_;
+  std::string image_;
+  std::optional<PtxModule> ptx_;
+  std::optional<CubinSymbols> symbols_;
+};
+
+}  // namespace cugfx::detail

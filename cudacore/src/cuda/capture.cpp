@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <vector>
+
+#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/trace.hpp>
+#include <cugfx/stream.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+thread_local const std::string* capturing_pass = nullptr;
+thread_local bool launch_escaped = false;
+
+std::vector<cudaGraphNode_t> nodes_of(cudaGraph_t graph, std::string_view name) {
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph, nullptr, &count), "list the captured work", name);
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count != 0) check(cudaGraphGetNodes(graph, nodes.data(), &count), "list the captured work", name);
+  return nodes;
+}
+
+bool allocates(cudaGraphNode_t node) {
+  cudaGraphNodeType type{};
+  check(cudaGraphNodeGetType(node, &type), "list the captured work");
+  return type == cudaGraphNodeTypeMemAlloc || type == cudaGraphNodeTypeMemFree;
+}
+
+}  // namespace
+
+GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
+                        const std::function<void(cudaStream_t)>& enqueue) {
+  const TraceRange range(pass_name);
+  const Stream stream(cudaStreamNonBlocking);
+  GraphOwner graph;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "begin a capture", pass_name);
+  std::exception_ptr thrown;
+  capturing_pass = &pass_name;
+  launch_escaped = false;
+  // cugfx's own calls are relaxed, but CUDA should catch the function if it waits or allocates.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeThreadLocal;
+  ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+  try {
+    enqueue(stream);
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+  capturing_pass = nullptr;
+
+  const cudaError_t status = cudaStreamEndCapture(stream, graph.put());
+  ignore(status);
+  if (status != cudaSuccess) {
+    fail(ErrorCode::capture, pass_name, "its work cannot be captured (", cudaGetErrorName(status),
+         "); it may only queue on the stream that it is given, and neither wait nor allocate");
+  }
+  if (thrown) std::rethrow_exception(thrown);
+  const std::vector<cudaGraphNode_t> nodes = nodes_of(graph.get(), pass_name);
+  if (launch_escaped || (nodes.empty() && !may_be_empty)) {
+    fail(
+        ErrorCode::capture, pass_name, launch_escaped ? "it launches a kernel on another stream" : "it queued nothing",
+        "; give its stream to every launch, copy and library (as with cufftSetStream), and skip it with enable(false)");
+  }
+  if (std::ranges::any_of(nodes, allocates)) {
+    fail(ErrorCode::capture, pass_name,
+         "it allocates or frees, which a graph's pass cannot; pass it a buffer to work in");
+  }
+  return graph;
+}
+
+bool launch_escapes_capture(cudaStream_t stream) noexcept {
+  if (capturing_pass == nullptr) return false;
+  // The legacy stream cannot be captured, so a null stream is part of the capture only as the thread's own.
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  ignore(cudaStreamIsCapturing(stream != nullptr ? stream : cudaStreamPerThread, &status));
+  if (status != cudaStreamCaptureStatusNone) return false;
+  launch_escaped = true;
+  return true;
+}
+
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  check(cudaStreamIsCapturing(stream, &status), "query the stream");
+  return status != cudaStreamCaptureStatusNone;
+}
+
+void require_no_capture(std::string_view object, OptionalStream stream) {
+  if (capturing_pass != nullptr) {
+    fail(ErrorCode::capture, object, "it cannot be allocated, waited for or used on another stream within '",
+         *capturing_pass, "'; do that before the run");
+  }
+  if (!stream || !is_capturing(*stream)) return;
+  fail(ErrorCode::capture, object,
+       "it cannot be allocated or freed on a stream that is being captured; reserve it first");
+}
+
+}  // namespace cugfx::detail

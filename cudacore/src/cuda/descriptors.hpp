@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cugfx/array.hpp>
+#include <cugfx/internal/description.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/sampler.hpp>
+
+namespace cugfx::detail {
+
+inline cudaResourceDesc resource_desc(const Array& array) {
+  cudaResourceDesc desc{};
+  desc.resType = cudaResourceTypeArray;
+  desc.res.array.array = array.native();
+  return desc;
+}
+
+/// CUDA would silently clamp instead, and Vulkan forbids it.
+inline void validate(const Sampler& sampler, std::string_view object) {
+  if (sampler.address > cudaAddressModeBorder || sampler.filter > cudaFilterModeLinear)
+    fail(ErrorCode::invalid_argument, object, "its sampler's address or filter mode is not one of CUDA's");
+  const bool repeats = sampler.address == cudaAddressModeWrap || sampler.address == cudaAddressModeMirror;
+  if (repeats && !sampler.normalized) {
+    fail(ErrorCode::invalid_argument, object, "wrap and mirror addressing need normalised coordinates");
+  }
+}
+
+/// None unless the array has a format of the table.
+inline std::optional<ImageShape> shape_of(const ArrayDesc& desc) {
+  const std::optional<Format> format = desc.texel.format();
+  if (!format) return std::nullopt;
+  return describe({desc.extent, *format, desc.kind, static_cast<int>(desc.layers)}).shape();
+}
+
+inline ImageShape require_shape(const std::optional<ImageShape>& shape, std::string_view name) {
+  if (!shape)
+    fail(ErrorCode::unsupported_format, name,
+         "a typed view needs a format of the table, and no 1D buffer; use native()");
+  return *shape;
+}
+
+/// `TextureView::fetched` for a texture of CUDA's or, with `decoded`, one whose unit knows the format itself.
+constexpr Format fetched_format(Format format, bool decoded = false) {
+  FormatInfo info = format_info(format);
+  if (info.packed() && !decoded) return format;
+  const Encoding whole = info.signed_integer() ? Encoding::sint32 : Encoding::uint32;
+  info.encoding = info.integer() ? whole : Encoding::float32;
+  if (decoded || !info.blue_first()) info.packing = Packing::plain;
+  return static_cast<Format>(format_number(info));
+}
+
+}  // namespace cugfx::detail

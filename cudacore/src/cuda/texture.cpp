@@ -1,0 +1,114 @@
+#include <algorithm>
+
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/texture.hpp>
+
+#include "cuda/descriptors.hpp"
+
+namespace cugfx {
+
+using detail::fail;
+
+TextureSource::TextureSource(const Array& array)
+    : memory_(std::make_shared<const Array>(array)),
+      resource_(detail::resource_desc(array)),
+      texel_(array.texel()),
+      name_(array.desc().name),
+      shape_(detail::shape_of(array.desc())) {}
+
+TextureSource::TextureSource(const MipmappedArray& chain) : TextureSource(chain.level(0)) {
+  resource_ = {.resType = cudaResourceTypeMipmappedArray, .res = {.mipmap = {chain.native()}}};
+  levels_ = chain.level_count();
+}
+
+TextureSource::TextureSource(const detail::RawSlice& slice, int rank, const TexelType& texel)
+    : memory_(slice.resource()->pin_memory()), texel_(texel), name_(slice.name()) {
+  if (slice.own_space() != detail::Space::cuda)
+    fail(ErrorCode::unreachable_memory, name_, "a CUDA texture cannot read the host executor's memory");
+  const detail::Region region = slice.resolve(detail::Space::cuda);
+  if (region.extent.empty() || texel.size() != region.element_size) {
+    fail(ErrorCode::invalid_argument, name_,
+         "a texture needs elements that are texels of 1, 2 or 4 channels, and at least one");
+  }
+  const auto alignment = static_cast<std::size_t>(Device::current().attribute(cudaDevAttrTextureAlignment));
+  if (detail::bits_as<std::size_t>(region.data) % alignment != 0) {
+    fail(ErrorCode::invalid_argument, name_, "a texture must start at a multiple of ", alignment, " bytes");
+  }
+  if (rank == 1) {
+    resource_ = {.resType = cudaResourceTypeLinear,
+                 .res = {.linear = {region.data, texel.channels(), region.extent.width * region.element_size}}};
+    return;
+  }
+  resource_ = {.resType = cudaResourceTypePitch2D,
+               .res = {.pitch2D = {region.data, texel.channels(), region.extent.width, region.extent.height,
+                                   region.pitch * region.element_size}}};
+  shape_ = detail::shape_of({.extent = region.extent, .texel = texel});
+}
+
+cudaTextureDesc TextureSource::describe(const Sampler& sampler) const {
+  detail::validate(sampler, name_);
+  const std::optional<Format> format = texel_.format();
+  const cudaChannelFormatKind kind = texel_.channels().f;
+  const FormatInfo info = format ? format_info(*format) : FormatInfo{};
+  const bool floats = kind == cudaChannelFormatKindFloat || info.encoding == Encoding::float16;
+  const bool words = format ? info.integer() || info.packed()
+                            : kind == cudaChannelFormatKindSigned || kind == cudaChannelFormatKindUnsigned;
+  // `tex1Dfetch` takes an index, so linear memory has no sampler state.
+  const bool indexed = resource_.resType == cudaResourceTypeLinear;
+  cudaTextureDesc desc{};
+  std::ranges::fill(desc.addressMode, indexed ? cudaAddressModeClamp : sampler.address);
+  desc.readMode = format && !floats && !words ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  desc.filterMode = indexed || words ? cudaFilterModePoint : sampler.filter;
+  desc.sRGB = static_cast<int>(info.encoding == Encoding::srgb8);
+  desc.seamlessCubemap =
+      static_cast<int>(shape_ && shape_->kind == ArrayKind::cube && desc.filterMode == cudaFilterModeLinear);
+  desc.normalizedCoords = static_cast<int>(sampler.normalized && !indexed);
+  desc.mipmapFilterMode = desc.filterMode;
+  desc.maxMipmapLevelClamp = static_cast<float>(levels_ - 1);
+  return desc;
+}
+
+Texture::Texture(const TextureSource& source, const Sampler& sampler)
+    : Texture(source, source.describe(sampler), nullptr) {
+  sampler_ = sampler;
+}
+
+Texture Texture::with(const TextureSource& source, const cudaTextureDesc& state,
+                      std::optional<cudaResourceViewDesc> view) {
+  return {source, state, view ? &*view : nullptr};
+}
+
+Texture::Texture(TextureSource source, const cudaTextureDesc& state, const cudaResourceViewDesc* view)
+    : source_(std::move(source)), has_view_(view != nullptr) {
+  const DeviceScope scope(Device::current());
+  check(cudaCreateTextureObject(texture_->put(), &source_.resource_, &state, view), "create a texture", source_.name_);
+}
+
+cudaResourceDesc Texture::resource_desc() const {
+  cudaResourceDesc desc{};
+  check(cudaGetTextureObjectResourceDesc(&desc, native()), "query its texture", source_.name_);
+  return desc;
+}
+
+cudaTextureDesc Texture::texture_desc() const {
+  cudaTextureDesc desc{};
+  check(cudaGetTextureObjectTextureDesc(&desc, native()), "query its texture", source_.name_);
+  return desc;
+}
+
+std::optional<cudaResourceViewDesc> Texture::view_desc() const {
+  if (!has_view_) return std::nullopt;
+  cudaResourceViewDesc desc{};
+  check(cudaGetTextureObjectResourceViewDesc(&desc, native()), "query its texture", source_.name_);
+  return desc;
+}
+
+TextureView Texture::view() const {
+  if (!sampler_)
+    fail(ErrorCode::invalid_argument, source_.name_,
+         "only a texture made with a Sampler has a typed view; use native()");
+  const ImageShape shape = detail::require_shape(source_.shape_, source_.name_);
+  return {shape, native(), static_cast<int>(source_.levels_), *sampler_, detail::fetched_format(shape.format)};
+}
+
+}  // namespace cugfx

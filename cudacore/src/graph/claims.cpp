@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include <cugfx/internal/bound_pass.hpp>
+#include <cugfx/internal/pass_reach.hpp>
+#include <cugfx/internal/plan.hpp>
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/teardown.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+bool replaces_level(const PassData& pass, const Resource* resource) {
+  return std::ranges::all_of(pass.uses, [&](const Use& use) {
+    return use.target.resource().get() != resource ||
+           (use.effect == Effect::overwrite && !use.target.box() && !use.target.part().slice);
+  });
+}
+
+}  // namespace
+
+Access Claim::access() const {
+  if (!writes) return Access::read_only;
+  // The application may have added levels since the graph was built.
+  const bool replaced = overwriter != nullptr && resource->description().most_levels == 1 && has_work(*overwriter);
+  return replaced ? Access::write_discard : Access::read_write;
+}
+
+void Claim::require_allowed() const { resource->require_access(writes ? Access::read_write : Access::read_only); }
+
+Claims::Claims(const Passes& passes) {
+  std::unordered_map<const void*, std::size_t> positions;
+  for (const auto& pass : passes) {
+    for (const Use& use : pass->uses) {
+      if (const Selection* selection = use.target.selection().get()) {
+        const auto [position, is_first] = positions.try_emplace(selection, selected_.size());
+        if (is_first) selected_.push_back({selection, false});
+        selected_[position->second].writes |= use.writes();
+        continue;
+      }
+      Resource* resource = use.target.resource().get();
+      const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
+      if (is_first) fixed_.push_back({resource, false, replaces_level(*pass, resource) ? pass.get() : nullptr});
+      fixed_[position->second].writes |= use.writes();
+    }
+  }
+  for (const auto& pass : passes) {
+    if (!pass->domain || !pass->domain->followed()) continue;
+    const Handle& domain = pass->domain->followed();
+    const void* identity =
+        domain.selection() ? static_cast<const void*>(domain.selection().get()) : domain.resource().get();
+    if (positions.try_emplace(identity).second) domains_.push_back(&domain);
+  }
+  all_.reserve(fixed_.size() + selected_.size());
+}
+
+void Claims::follow_domains() const {
+  for (const Handle* domain : domains_) {
+    Resource& resource = *domain->resource();
+    if (!resource.mapped()) resource.source().look_for_changes(resource);
+  }
+}
+
+bool Claims::refresh() {
+  for (Selected& selected : selected_)
+    changed_ |= std::exchange(selected.seen, selected.selection->version()) != selected.selection->version();
+  if (!changed_) return false;
+  all_ = fixed_;
+  for (const Selected& selected : selected_) {
+    Resource* resource = selected.selection->resource.get();
+    const auto known = std::ranges::find(all_, resource, &Claim::resource);
+    if (known == all_.end()) {
+      all_.push_back({resource, selected.writes});
+    } else {
+      *known = {resource, known->writes || selected.writes};
+    }
+  }
+  return true;
+}
+
+void EndExecutable::operator()(Executable* executable) const {
+  if (executable->waits_as_it_ends()) look_for_stall();
+  const auto end = [executable] { delete executable; };
+  stalled() ? postpone(end) : end();
+}
+
+Footprint footprint_of(const PassData& pass, int architecture) {
+  // A parameter may come to stand for any resource, and the order must hold for all of them.
+  const bool unknown =
+      std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; }) ||
+      !hidden_reach(pass, architecture).empty();
+  // The null identity stands for all memory that cugfx cannot see.
+  Footprint footprint{{.identity = nullptr, .writes = unknown}};
+  if (unknown) return footprint;
+  for (const Use& use : pass.uses) {
+    const Resource* resource = use.target.resource().get();
+    footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
+    if (!resource->source().shared()) continue;
+    // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
+    // second handle to any of it.
+    static const char graphics_memory{};
+    const Box place = resource->source().foreign() ? everything : Box{bits_as<std::size_t>(resource), 1};
+    footprint.push_back({&graphics_memory, place, use.writes()});
+  }
+  return footprint;
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,44 @@
+#include <cugfx/graph.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/plan.hpp>
+
+namespace cugfx {
+
+Graph::Graph(std::string name) : data_(std::make_unique<detail::GraphData>(std::move(name))) {}
+
+Graph::~Graph() = default;
+
+Graph::Graph(Graph&&) noexcept = default;
+
+Graph& Graph::operator=(Graph&&) noexcept = default;
+
+detail::GraphData& Graph::data() const {
+  if (!data_) detail::fail(ErrorCode::invalid_argument, {}, "the graph was moved from");
+  return *data_;
+}
+
+std::size_t Graph::size() const { return data().passes.size(); }
+
+const GraphStats& Graph::stats() const { return data().stats; }
+
+void Graph::time_passes(bool measure) {  // NOLINT(readability-make-member-function-const): it changes the graph
+  data().timed = measure;
+}
+
+void Graph::take(const std::shared_ptr<detail::PassData>& pass) {
+  if (size() == max_passes) {
+    detail::fail(ErrorCode::too_large, data_->name, "a graph holds at most ", max_passes,
+                 " passes; record it once, not every frame");
+  }
+  pass->name += " #" + std::to_string(size());
+  pass->switches = data_->switches;
+  data_->passes.push_back(pass);
+}
+
+void detail::switch_pass(PassData& pass, bool enabled) {
+  if (std::exchange(pass.enabled, enabled) == enabled || !pass.switches) return;
+  pass.mark_changed();
+  pass.switches->mark_changed();
+}
+
+}  // namespace cugfx

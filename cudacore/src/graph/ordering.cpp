@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <functional>
+#include <unordered_map>
+
+#include <cugfx/internal/ordering.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+struct PastTouch {
+  std::uint32_t step;
+  Box box;
+};
+
+/// The touches of one resource that no later write has covered.
+struct History {
+  std::vector<PastTouch> reads;
+  std::vector<PastTouch> writes;
+
+  void collect_conflicts(const Touch& touch, Predecessors& conflicts) const {
+    const auto collect = [&](const std::vector<PastTouch>& past) {
+      for (const PastTouch& earlier : past) {
+        if (earlier.box.overlaps(touch.box)) conflicts.push_back(earlier.step);
+      }
+    };
+    collect(writes);
+    if (touch.writes) collect(reads);
+  }
+
+  void record(const Touch& touch, std::uint32_t step) {
+    if (touch.writes) {
+      const auto covered = [&](const PastTouch& earlier) { return touch.box.contains(earlier.box); };
+      std::erase_if(reads, covered);
+      std::erase_if(writes, covered);
+    }
+    (touch.writes ? writes : reads).push_back({step, touch.box});
+  }
+};
+
+class StepSet {
+ public:
+  explicit StepSet(std::size_t bound) : words_((bound + 63) / 64) {}
+
+  [[nodiscard]] bool contains(std::uint32_t step) const { return ((words_[step / 64] >> (step % 64)) & 1U) != 0; }
+  void insert(std::uint32_t step) { words_[step / 64] |= std::uint64_t{1} << (step % 64); }
+  /// `smaller` has a bound no larger than this set's.
+  void insert(const StepSet& smaller) {
+    for (std::size_t i = 0; i < smaller.words_.size(); ++i) words_[i] |= smaller.words_[i];
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace
+
+std::vector<Predecessors> order(std::span<const Footprint> steps) {
+  std::vector<Predecessors> result(steps.size());
+  std::vector<StepSet> ancestors;
+  ancestors.reserve(steps.size());
+  std::unordered_map<const void*, History> histories;
+
+  for (std::uint32_t step = 0; step < steps.size(); ++step) {
+    Predecessors conflicts;
+    for (const Touch& touch : steps[step]) histories[touch.identity].collect_conflicts(touch, conflicts);
+    for (const Touch& touch : steps[step]) histories[touch.identity].record(touch, step);
+
+    // Latest first, so that a conflict which another one already implies is seen to be implied.
+    std::ranges::sort(conflicts, std::greater{});
+    StepSet& reached = ancestors.emplace_back(step);
+    for (const std::uint32_t earlier : conflicts) {
+      if (reached.contains(earlier)) continue;
+      result[step].push_back(earlier);
+      reached.insert(earlier);
+      reached.insert(ancestors[earlier]);
+    }
+  }
+  return result;
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,164 @@
+// Fills and copies of linear memory.
+
+#include <algorithm>
+
+#include <cugfx/detail/arguments.hpp>
+#include <cugfx/detail/builtin_passes.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/ordering.hpp>
+#include <cugfx/internal/resource.hpp>
+
+#include "passes/memory_passes.hpp"
+#include "passes/row_kernels.cuh"
+
+namespace cugfx::detail {
+
+namespace {
+
+/// Calls `piece(y, z, offset, length)` for pieces that cover the rows. Each starts at a multiple of `period`.
+template <class Piece>
+void for_each_piece_on_host(const Tiling& work, std::size_t period, const Piece& piece) {
+  const std::size_t length = round_up(65536, period);
+  const std::size_t across = ceil_div(work.row_bytes, length);
+  const std::size_t cost = std::min(length, work.row_bytes) / 64;
+  parallel_for(across * work.rows * work.slices, cost + 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const std::size_t row = index / across;
+      const std::size_t offset = index % across * length;
+      piece(row % work.rows, row / work.rows, offset, std::min(length, work.row_bytes - offset));
+    }
+  });
+}
+
+void copy_rows_on_host(const Tiling& work) {
+  for_each_piece_on_host(work, 1, [&](std::size_t y, std::size_t z, std::size_t offset, std::size_t length) {
+    std::memcpy(work.destination.row(y, z) + offset, work.source.row(y, z) + offset, length);
+  });
+}
+
+template <std::size_t Capacity>
+void fill_rows_on_host(const Tiling& work, const Pattern<Capacity>& pattern) {
+  for_each_piece_on_host(work, pattern.period,
+                         [&](std::size_t y, std::size_t z, std::size_t offset, std::size_t length) {
+                           std::byte* out = work.destination.row(y, z) + offset;
+                           std::memcpy(out, pattern.bytes, std::min<std::size_t>(pattern.period, length));
+                           for (std::size_t done = pattern.period; done < length; done *= 2) {
+                             std::memcpy(out + done, out, std::min(done, length - done));
+                           }
+                         });
+}
+
+/// A slice's layout without its memory, which is enough to size a launch: all memory is aligned to words, and
+/// memory with padded rows to sectors.
+Region layout_of(const RawSlice& slice) {
+  return slice.resource()->description().region(nullptr, slice.box().value_or(Box{{}, slice.extent()}));
+}
+
+std::shared_ptr<PassData> make_row_pass(std::string name, const RawSlice& destination, const RawSlice& source) {
+  auto pass = std::make_shared<PassData>();
+  pass->name = std::move(name);
+  pass->kind = PassKind::own_kernel;
+  pass->launch = [=](const PassData&) {
+    const Extent extent = common_extent(destination, source);
+    return tile(reshaped(layout_of(destination), extent), reshaped(layout_of(source), extent)).launch();
+  };
+  pass->add(produced_argument<Tiling>([=](Space space) {
+    const Extent extent = common_extent(destination, source);
+    return tile(reshaped(destination.resolve(space), extent), reshaped(source.resolve(space), extent));
+  }));
+  pass->uses.push_back({destination, Effect::overwrite});
+  return pass;
+}
+
+template <std::size_t Capacity>
+void attach_fill(PassData& pass, std::shared_ptr<const ParamState> value) {
+  pass.kernel = reinterpret_cast<const void*>(fill_rows<Capacity>);
+  Argument pattern = produced_argument<Pattern<Capacity>>([element = value.get()](Space) {
+    // An element that divides a word repeats as a word, which is then read in one load.
+    const std::size_t period = word_bytes % element->size == 0 ? word_bytes : element->size;
+    Pattern<Capacity> repeated{.period = static_cast<unsigned>(period),
+                               .reciprocal = static_cast<unsigned>((~0U / period) + 1)};
+    for (std::size_t i = 0; i < period + word_bytes; ++i) {
+      repeated.bytes[i] = static_cast<const unsigned char*>(element->bytes)[i % element->size];
+    }
+    return repeated;
+  });
+  pattern.param = std::move(value);
+  pass.add(std::move(pattern));
+  pass.host = [](void* const* arguments) {
+    fill_rows_on_host(argument_at<Tiling>(arguments, 0), argument_at<Pattern<Capacity>>(arguments, 1));
+  };
+}
+
+void require_apart(const RawSlice& destination, const RawSlice& source) {
+  const auto box_of = [](const RawSlice& slice) { return slice.box().value_or(everything); };
+  if (destination.resource() == source.resource() && box_of(destination).overlaps(box_of(source))) {
+    fail(ErrorCode::invalid_argument, destination.name(), "the two sides of a copy overlap");
+  }
+}
+
+}  // namespace
+
+Extent common_extent(const RawSlice& destination, const RawSlice& source) {
+  const Extent to = destination.extent();
+  const Extent from = source.extent();
+  if (to == from || from == Extent(to.count())) return to;
+  if (to == Extent(from.count()) || (to.empty() && from.empty())) return from;
+  fail(ErrorCode::invalid_argument, destination.name(), "cannot copy ", from, " elements of '", source.name(),
+       "' into ", to);
+}
+
+Region reshaped(Region region, Extent extent) {
+  if (region.extent == extent) return region;
+  return {region.data, extent, region.element_size, extent.width, extent.width * extent.height};
+}
+
+void copy_on_host(const Region& destination, const Region& source) { copy_rows_on_host(tile(destination, source)); }
+
+std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value) {
+  // Most elements are small, and so should their launches be.
+  constexpr std::size_t small = 64;
+  if (value->size > max_fill_element_size) {
+    fail(ErrorCode::too_large, destination.name(), "a fill takes elements of up to ", max_fill_element_size,
+         " bytes; use for_each or resize_with");
+  }
+  auto pass = make_row_pass("fill", destination, destination);
+  const auto attach = value->size <= small ? attach_fill<small> : attach_fill<max_fill_element_size>;
+  attach(*pass, std::move(value));
+  return pass;
+}
+
+std::shared_ptr<PassData> make_constant_fill_pass(const RawSlice& destination, std::span<const std::byte> value) {
+  struct Constant : ParamState {
+    std::vector<std::byte> stored;
+  };
+  if (std::ranges::count(value, value.front()) == std::ssize(value)) value = value.first(1);
+  const auto constant = std::make_shared<Constant>();
+  constant->stored.assign(value.begin(), value.end());
+  constant->bytes = constant->stored.data();
+  constant->size = value.size();
+  return make_fill_pass(destination, constant);
+}
+
+std::shared_ptr<PassData> make_buffer_copy_pass(const RawSlice& destination, const RawSlice& source) {
+  if (destination.resource()->description().element_size != source.resource()->description().element_size) {
+    fail(ErrorCode::invalid_argument, destination.name(), "its elements differ in size from those of '", source.name(),
+         '\'');
+  }
+  auto pass = make_row_pass("copy", destination, source);
+  pass->launch = [=, launch = pass->launch](const PassData& self) {
+    require_apart(destination, source);
+    return launch(self);
+  };
+  // What a resize or a parameter may yet set right is left to the run.
+  if (!destination.selection() && !source.selection()) {
+    require_apart(destination, source);
+    if (destination.box() && source.box()) common_extent(destination, source);
+  }
+  pass->kernel = reinterpret_cast<const void*>(copy_rows);
+  pass->uses.push_back({source, Effect::read});
+  pass->host = [](void* const* arguments) { copy_rows_on_host(argument_at<Tiling>(arguments, 0)); };
+  return pass;
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,114 @@
+#include <algorithm>
+
+#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/resource.hpp>
+
+#include "resource/bounds.hpp"
+
+namespace cugfx::detail {
+
+namespace {
+std::atomic<std::ptrdiff_t> resources_alive = 0;
+}
+
+Resource::Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream)
+    : description_(std::move(description)), source_(std::move(source)) {
+  description_.validate();
+  add_user(source_->maker());
+  if (!description_.capacity.empty()) {
+    require_no_capture(name(), source_->device() ? stream : std::nullopt);
+    allocation_ = source_->allocate(description_, stream);
+  }
+  ++resources_alive;
+}
+
+Resource::~Resource() {
+  drop_memory();
+  --resources_alive;
+}
+
+std::ptrdiff_t Resource::alive() { return resources_alive; }
+
+Storage& Resource::storage() const {
+  if (!allocation_) fail(ErrorCode::invalid_argument, name(), "it is empty, so it has no memory");
+  if (!allocation_->storage) fail_as_orphan(name());
+  return *allocation_->storage;
+}
+
+Storage& Resource::storage_in(Space space) const {
+  if (!source_->reaches(space)) {
+    fail(ErrorCode::unreachable_memory, name(), "this executor cannot reach ", source_->kind(),
+         "; make it with the runner's working_buffer or working_image");
+  }
+  return storage();
+}
+
+void Resource::set_extent(Extent extent) {
+  description_.extent = extent;
+  mark_changed();
+}
+
+void Resource::take_memory_of(Resource& other) {
+  std::swap(description_.extent, other.description_.extent);
+  std::swap(description_.capacity, other.description_.capacity);
+  std::swap(description_.layers, other.description_.layers);
+  std::swap(description_.most_levels, other.description_.most_levels);
+  std::swap(allocation_, other.allocation_);
+  if (address_taken_) other.note_address_taken();
+  linear_twin_.reset();
+  mark_changed();
+}
+
+void Resource::drop_memory(OptionalStream stream) {
+  if (stream && allocation_.use_count() == 1 && allocation_->storage)
+    allocation_->storage->free_on(*stream, address_taken_);
+  if (allocation_) allocation_->dropped = true;
+  allocation_.reset();
+  description_.extent = description_.capacity = {};
+  mark_changed();
+}
+
+void Resource::add_user(const std::weak_ptr<RunnerState>& user) {
+  const auto is_user = [&](const auto& known) { return !known.owner_before(user) && !user.owner_before(known); };
+  if (user.expired() || std::ranges::any_of(users_, is_user)) return;
+  std::erase_if(users_, [](const auto& known) { return known.expired(); });
+  users_.push_back(user);
+}
+
+BoundsReport& Resource::bounds_report() {
+  if (!bounds_report_) bounds_report_ = make_bounds_report(description_, source_->device());
+  return *bounds_report_;
+}
+
+Storage& Resource::linear_twin() {
+  if (!linear_twin_)
+    linear_twin_ = allocate_local(describe_bytes(name(), description_.size_bytes()), source_->device());
+  return *linear_twin_;
+}
+
+void Resource::catch_up() {
+  require_unmapped();
+  source_->enter(name());
+  source_->refresh(*this);
+}
+
+void Resource::require_unmapped() const {
+  if (mapped_) fail(ErrorCode::already_mapped, name(), "it is mapped; end that mapping first");
+}
+
+void Resource::require_access(Access wanted) const {
+  const Access granted = description_.access;
+  if (granted == Access::read_write || granted == wanted) return;
+  // Whoever writes a write-discard resource may read back what they wrote.
+  if (granted == Access::write_discard && wanted == Access::read_write) return;
+  fail(ErrorCode::access_denied, name(), "it is shared as ", granted, ", so it cannot be ",
+       wanted == Access::read_only ? "only read" : "written", "; share it as read_write");
+}
+
+void fail_as_orphan(std::string_view name) {
+  fail(ErrorCode::no_context, name, "the context that shared it has been destroyed");
+}
+
+}  // namespace cugfx::detail

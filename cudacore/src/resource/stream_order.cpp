@@ -1,0 +1,60 @@
+#include <cugfx/error.hpp>
+#include <cugfx/internal/stream_order.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+void await(const Event& event, cudaStream_t stream) {
+  check(cudaStreamWaitEvent(stream, event.native()), "order two streams");
+}
+
+}  // namespace
+
+/// One thread cannot name another's stream, but the legacy stream waits for those of all threads.
+void StreamOrder::follow_thread() {
+  if (own_ != cudaStreamPerThread || thread_ == std::this_thread::get_id()) return;
+  await(last_, cudaStreamLegacy);
+  last_.record(cudaStreamLegacy);
+  last_was_own_ = false;
+  thread_ = std::this_thread::get_id();
+}
+
+void StreamOrder::begin(cudaStream_t stream) {
+  const std::scoped_lock lock(mutex_);
+  follow_thread();
+  if (last_was_own_ && stream == own_) return;
+  if (last_was_own_) last_.record(own_);
+  await(last_, stream);
+}
+
+void StreamOrder::end(cudaStream_t stream) {
+  const std::scoped_lock lock(mutex_);
+  // A borrowed stream may be gone by the time that another runner needs to follow it.
+  if (stream != own_ || borrowed_) last_.record(stream);
+  last_was_own_ = stream == own_;
+}
+
+void StreamOrder::lead(cudaStream_t follower) {
+  const std::scoped_lock lock(mutex_);
+  if (last_was_own_ && !borrowed_) last_.record(own_);
+  await(last_, follower);
+}
+
+void StreamOrder::close() noexcept {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(last_was_own_, false) && !borrowed_) ignore(cudaEventRecord(last_.native(), own_));
+}
+
+std::shared_ptr<StreamOrder> LastUser::get() const {
+  const std::scoped_lock lock(mutex_);
+  return order_;
+}
+
+void LastUser::set(const std::shared_ptr<StreamOrder>& order) {
+  const std::scoped_lock lock(mutex_);
+  order_ = order;
+  identity_ = order.get();
+}
+
+}  // namespace cugfx::detail

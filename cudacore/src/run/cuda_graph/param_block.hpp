@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cugfx/internal/bound_pass.hpp>
+#include <cugfx/internal/ordering.hpp>
+#include <cugfx/internal/spare_memory.hpp>
+
+namespace cugfx::detail {
+
+/// Device memory from which functor passes read their parameters. Root kernels fill it, each from a chunk that
+/// it receives by value: so a change costs one node update however many passes read it, and a queued run keeps
+/// its own values.
+class ParamBlock {
+ public:
+  struct alignas(16) Chunk {
+    std::array<std::byte, 512> bytes;
+  };
+
+  /// Points the passes' parameters at the block, where that is cheaper than updating those passes.
+  ParamBlock(std::span<BoundPass> passes, SpareMemory& spare);
+
+  [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
+  [[nodiscard]] Footprint footprint_of_chunk(std::size_t chunk) const;
+  /// Adds the bytes of the block that a pass reads.
+  void add_reads(const BoundPass& pass, Footprint& footprint) const;
+
+  /// Takes in the parameters' present values.
+  void refresh();
+  /// Whether a chunk has changed since its node last took it.
+  [[nodiscard]] bool changed(std::size_t chunk) const { return changed_[chunk]; }
+  void mark_taken(std::size_t chunk) { changed_[chunk] = false; }
+  /// Points into this object, and is valid until the next call.
+  cudaKernelNodeParams node_params(std::size_t chunk);
+
+ private:
+  struct Slot {
+    const ParamState* param;
+    std::size_t offset;
+    std::uint64_t seen = 0;
+  };
+
+  [[nodiscard]] const Slot* slot_of(const ParamState* param) const;
+
+  /// Sorted by parameter.
+  std::vector<Slot> slots_;
+  std::vector<Chunk> chunks_;
+  std::vector<bool> changed_;
+  std::shared_ptr<Storage> memory_;
+  Chunk* node_destination_ = nullptr;
+  std::array<void*, 2> node_arguments_{};
+};
+
+}  // namespace cugfx::detail

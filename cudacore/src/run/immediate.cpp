@@ -1,0 +1,125 @@
+#include "run/immediate.hpp"
+
+#include <algorithm>
+
+#include <cugfx/internal/bound_pass.hpp>
+#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/copy_job.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/resource.hpp>
+
+#include "run/cuda_graph/nodes.hpp"
+
+namespace cugfx {
+
+namespace detail {
+
+namespace {
+
+std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Need> needs) {
+  std::vector<std::shared_ptr<RunnerState>> runners;
+  for (const Need& need : needs) {
+    for (const auto& user : need.resource->users()) {
+      auto runner = user.lock();
+      if (runner && std::ranges::find(runners, runner) == runners.end()) runners.push_back(std::move(runner));
+    }
+  }
+  return runners;
+}
+
+/// `within` follows the runners that are alive. This follows other streams, and a runner that has ended.
+void await_earlier_work(Resource& resource, cudaStream_t stream) {
+  resource.queued_work().await_on(stream);
+  const auto has_ended = [](const std::weak_ptr<RunnerState>& user) { return user.expired(); };
+  const std::shared_ptr<StreamOrder> last = resource.last_user().get();
+  if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
+}
+
+void within(std::span<const std::shared_ptr<RunnerState>> runners, std::span<const Need> needs, cudaStream_t stream,
+            const std::function<void()>& work) {
+  if (runners.empty()) {
+    work();
+    return;
+  }
+  runners.front()->with_resources(needs, stream, [&] { within(runners.subspan(1), needs, stream, work); });
+}
+
+}  // namespace
+
+void work_directly(std::span<const Need> needs, OptionalStream stream, const DirectWork& work) {
+  const std::optional<Device> device = needs.empty() ? Device::current() : needs.front().resource->source().device();
+  const std::string_view name = needs.empty() ? std::string_view() : needs.front().resource->name();
+  for (const Need& need : needs) {
+    need.resource->require_unmapped();
+    if (need.resource->source().device() == device) continue;
+    fail(ErrorCode::unreachable_memory, need.resource->name(),
+         "it is not in the memory of the same device or executor as '", name, '\'');
+  }
+  if (!stream) require_no_capture(name, {});
+
+  const DeviceScope scope(device);
+  cudaStream_t queue = stream.value_or(cudaStreamLegacy);
+  if (device && stream && is_capturing(queue)) {
+    // Nothing runs now, so there is nothing to order; and a capture may not wait for work outside it.
+    for (const Need& need : needs) {
+      if (!need.resource->source().shared()) continue;
+      fail(ErrorCode::capture, need.resource->name(),
+           "it cannot be taken from graphics on a stream that is being captured");
+    }
+    work(Space::cuda, queue);
+    return;
+  }
+  if (device) {
+    if (stream) require_no_capture(name, {});
+    for (const Need& need : needs) await_earlier_work(*need.resource, queue);
+  }
+  within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
+  if (!device) return;
+  if (stream) {
+    for (const Need& need : needs) need.resource->queued_work().note(queue);
+  } else {
+    check(cudaStreamSynchronize(queue), "finish the work", name);
+  }
+}
+
+void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t stream) {
+  if (space == Space::host) require_host_form(*pass);
+  BoundPass bound(pass);
+  bound.bind(space);
+  if (bound.idle()) {
+    // A graph skips what a minimised window leaves mismatched, but a call made now should say so.
+    bound.write_arguments(space);
+    return;
+  }
+  if (space == Space::host) {
+    pass->host(bound.arguments());
+  } else if (pass->kind == PassKind::copy) {
+    argument_at<CopyJob>(bound.arguments(), 0).run(space, stream, pass->name);
+  } else if (pass->kind == PassKind::capture) {
+    pass->enqueue(stream, bound.arguments());
+  } else {
+    const cudaKernelNodeParams launch = kernel_params(bound);
+    check(cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, launch.kernelParams, launch.sharedMemBytes,
+                           stream),
+          "launch it", pass->name);
+  }
+}
+
+}  // namespace detail
+
+void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
+  detail::Claims claims({pass});
+  claims.follow_domains();
+  claims.refresh();
+  for (const detail::Claim& claim : claims.all()) {
+    claim.require_allowed();
+    claim.resource->catch_up();
+  }
+  std::vector<detail::Need> needs;
+  for (const detail::Claim& claim : claims.all()) needs.push_back({claim.resource, claim.access()});
+  detail::work_directly(needs, stream_,
+                        [&](detail::Space space, cudaStream_t stream) { launch_now(pass, space, stream); });
+  if (!stream_) check_bounds();
+}
+
+}  // namespace cugfx

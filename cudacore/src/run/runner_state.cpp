@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/runner_state.hpp>
+#include <cugfx/internal/teardown.hpp>
+#include <cugfx/internal/trace.hpp>
+
+namespace cugfx::detail {
+
+RunnerState::RunnerState(const RunnerOptions& options, std::optional<Device> preferred)
+    : requested_(options.executor), log_(options.log) {
+  if (requested_ == Executor::host) return;
+  device_ = options.device ? options.device : preferred;
+  if (!device_) device_ = Device::current();
+  const DeviceScope scope(device_);
+  stream_ = options.stream ? *options.stream : own_stream_.emplace().native();
+  order_ = std::make_shared<StreamOrder>(stream_, !own_stream_);
+}
+
+RunnerState::~RunnerState() {
+  const DeviceScope scope(device_);
+  if (order_) order_->close();
+  // Working memory may outlive this, and the application's own launches then have only the legacy stream to order them.
+  if (own_stream_) destroy<cudaStreamSynchronize>(stream_, current_context());
+  host_failures_->log_all([this](std::string_view message) { log(message); });
+}
+
+RunInfo RunnerState::run(GraphData& graph, bool recorded) {
+  const TraceRange range(graph.name);
+  const DeviceScope scope(device_);
+  check_bounds();
+  Plan* plan = &plan_for(graph, recorded);
+  try {
+    execute_in_order(*plan);
+  } catch (const Outgrown& outgrown) {
+    plan = &rebuild(graph, recorded, outgrown.what());
+    execute_in_order(*plan);
+  }
+  plan->has_run = true;
+  if (!device_) check_bounds();
+  return {plan->executor, plan->fallback_reason};
+}
+
+void RunnerState::prepare(GraphData& graph) {
+  const DeviceScope scope(device_);
+  plan_for(graph, false).executable->prepare();
+}
+
+/// The runner's own stream is ordered with the legacy default stream by CUDA. A program that is compiled with
+/// `--default-stream per-thread` has another default stream, which gets the same order wherever it could matter.
+void RunnerState::execute_in_order(Plan& plan) {
+  const auto is_exposed = [](const Claim& claim) { return claim.resource->address_taken(); };
+  const bool matters = own_stream_ && plan.executor == Executor::cuda_graph &&
+                       (plan.executable->reaches_unseen() || std::ranges::any_of(plan.claims.all(), is_exposed));
+  if (!matters || is_capturing(cudaStreamPerThread)) {
+    execute(plan);
+    return;
+  }
+  if (!per_thread_work_) per_thread_work_.emplace();
+  per_thread_work_->record(cudaStreamPerThread);
+  own_stream_->wait(*per_thread_work_);
+  execute(plan);
+  order_->lead(cudaStreamPerThread);
+}
+
+Plan* RunnerState::find_plan(GraphData& graph, bool recorded) const {
+  std::erase_if(graph.plans, [](const Plan& plan) { return plan.runner.expired(); });
+  const auto known = std::ranges::find_if(
+      graph.plans, [&](const Plan& plan) { return plan.runner.lock().get() == this && plan.recorded == recorded; });
+  return known == graph.plans.end() ? nullptr : &*known;
+}
+
+Plan& RunnerState::plan_for(GraphData& graph, bool recorded) {
+  Plan* plan = find_plan(graph, recorded);
+  if (plan == nullptr) return rebuild(graph, recorded, "first run");
+  if (plan->pass_count != graph.passes.size()) return rebuild(graph, recorded, "passes were added");
+  if (plan->timed != graph.timed) return rebuild(graph, recorded, "timing was switched");
+  admit(plan->claims);
+  return *plan;
+}
+
+Plan& RunnerState::rebuild(GraphData& graph, bool recorded, std::string_view reason) {
+  const TraceRange range("build");
+  Plan plan{.runner = weak_from_this(),
+            .recorded = recorded,
+            .pass_count = graph.passes.size(),
+            .timed = graph.timed,
+            .claims = Claims(graph.passes)};
+  admit(plan.claims);
+  build(graph, plan);
+  if (!plan.fallback_reason.empty())
+    log(text('\'', graph.name, "' runs on ", plan.executor, ": ", plan.fallback_reason));
+  ++graph.stats.instantiations;
+  graph.stats.build_reason = reason;
+  Plan* known = find_plan(graph, recorded);
+  return known == nullptr ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
+}
+
+void RunnerState::admit(Claims& claims) {
+  claims.follow_domains();
+  if (claims.refresh()) {
+    for (const Claim& claim : claims.all()) {
+      require_usable(*claim.resource);
+      claim.require_allowed();
+    }
+    claims.accept();
+  }
+  for (const Claim& claim : claims.all()) {
+    claim.resource->require_unmapped();
+    start_using(*claim.resource);
+  }
+}
+
+PassDurations RunnerState::durations(GraphData& graph) {
+  const Plan* plan = find_plan(graph, false);
+  if (plan == nullptr || !plan->timed || !plan->has_run) {
+    fail(ErrorCode::invalid_argument, graph.name, "it has no times; call time_passes(true), then run it");
+  }
+  wait();
+  const DeviceScope scope(device_);
+  return plan->executable->durations();
+}
+
+void RunnerState::require_usable(const Resource& resource) const {
+  resource.require_unmapped();
+  const MemorySource& source = resource.source();
+  if (source.shared() && source.maker().get() != this) {
+    fail(ErrorCode::wrong_context, resource.name(), "it belongs to another graphics context");
+  }
+  if (source.device() != device_) {
+    fail(ErrorCode::unreachable_memory, resource.name(), "it is ", source.kind(),
+         source.device() && device_ ? " on another device" : "", ", which this runner cannot reach",
+         "; make it with the runner's working_buffer or working_image");
+  }
+}
+
+void RunnerState::start_using(Resource& resource) {
+  if (order_ && resource.last_user().is(*order_)) return;
+  resource.add_user(weak_from_this());
+  if (!order_) return;
+  const std::shared_ptr<StreamOrder> previous = resource.last_user().get();
+  if (previous || !resource.queued_work().empty()) {
+    begin_on(stream_);
+    if (previous) previous->lead(stream_);
+    resource.queued_work().await_on(stream_);
+    end_on(stream_);
+  }
+  resource.last_user().set(order_);
+}
+
+void RunnerState::build(GraphData& graph, Plan& plan) {
+  plan.executor = RunnerState::executor();
+  plan.executable =
+      device_ ? make_cuda_graph_executable(graph.passes, graph.timed, graph.stats, *spare_memory_, host_failures_)
+              : make_host_executable(graph.passes, graph.timed);
+  if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
+}
+
+void RunnerState::execute(Plan& plan) {
+  begin_on(stream_);
+  plan.executable->run(stream_, plan.claims.all());
+  end_on(stream_);
+}
+
+void RunnerState::wait() {
+  if (!device_) return;
+  const DeviceScope scope(device_);
+  begin_on(stream_);
+  check(cudaStreamSynchronize(stream_), "finish the queued work");
+  std::ignore = stalled();
+  check_bounds();
+}
+
+std::shared_ptr<MemorySource> RunnerState::working_source() {
+  return std::make_shared<MemorySource>(device_, weak_from_this());
+}
+
+void RunnerState::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream,
+                                 const std::function<void()>& work) {
+  begin_on(stream);
+  work();
+  end_on(stream);
+}
+
+void RunnerState::log(std::string_view message) const {
+  if (log_) log_(message);
+}
+
+void RunnerState::expect_stall() {
+  if (!device_) return;
+  const DeviceScope scope(device_);
+  try {
+    begin_on(stream_);
+    note_stall(stream_);
+  } catch (const Error& error) {
+    // CUDA has failed too, and waits for nothing any more.
+    log(error.what());
+  }
+}
+
+void RunnerState::begin_on(cudaStream_t stream) {
+  if (order_) order_->begin(stream);
+}
+
+void RunnerState::end_on(cudaStream_t stream) {
+  if (order_) order_->end(stream);
+}
+
+}  // namespace cugfx::detail

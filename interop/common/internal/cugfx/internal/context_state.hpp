@@ -1,0 +1,88 @@
+#pragma once
+
+#include <set>
+
+#include <cugfx/internal/route.hpp>
+#include <cugfx/internal/runner_state.hpp>
+#include <cugfx/internal/second_handles.hpp>
+
+namespace cugfx::detail {
+
+class MappingState;
+
+struct GraphicsDevice {
+  std::string_view api;
+  std::string name;
+  std::optional<Uuid> uuid;
+};
+
+/// The state behind a `Context`: an engine that takes resources from graphics around its work.
+class ContextState : public RunnerState {
+ public:
+  ContextState(const RunnerOptions& options, GraphicsDevice graphics);
+  ~ContextState() override;
+
+  void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) final;
+
+  [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
+
+  /// Checks that the graphics API may be called now, and releases what has been dropped.
+  void enter();
+  /// Lists a loan, unless the resource has nothing to hand over.
+  void add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const;
+  /// Sorts the loans by route. If it throws, graphics still has everything.
+  void acquire(std::span<Loan> loans, cudaStream_t stream);
+  void release(std::span<const Loan> loans, cudaStream_t stream);
+
+  /// For loans that end while the graphics API cannot be called. The next `enter` gives them back.
+  void release_later(std::span<const Loan> loans, cudaStream_t stream);
+  [[nodiscard]] virtual bool is_current() const { return true; }
+
+  /// Between one zero-copy route and staging. `obstacle` is what keeps this one resource from the former, if anything.
+  RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
+                         std::string_view obstacle = {});
+  /// For a staged resource whose copies cannot stay on the GPU after all.
+  void stage_through_host_instead(RouteInfo& route, const Error& cause);
+  /// Why no resource can be shared without a copy, or empty.
+  [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
+  /// Keeps shared storage until its resource drops it or the session ends.
+  std::shared_ptr<Allocation> adopt(std::unique_ptr<Storage> storage);
+  SharedResources& resources() { return resources_; }
+  std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
+
+ protected:
+  void execute(Plan& plan) final;
+
+  void release_overdue();
+  /// Destroys storage once the GPU is done with it. Called with nothing new as well, to finish earlier ones.
+  virtual void retire(std::vector<std::unique_ptr<Storage>>& dropped) = 0;
+  /// For a derived destructor: takes the storage away from every resource.
+  std::vector<std::unique_ptr<Storage>> take_all_storage();
+
+  /// False for a shared resource that CUDA has already. Throws for one that cugfx cannot take from graphics.
+  [[nodiscard]] virtual bool needs_loan(const Resource& /*resource*/) const { return true; }
+  void rule_out_zero_copy(std::string obstacle) { zero_copy_obstacle_ = std::move(obstacle); }
+
+ private:
+  template <class Work>
+  void with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work);
+
+  GraphicsDevice graphics_;
+  std::string zero_copy_obstacle_;
+  std::set<std::string> logged_obstacles_;
+  std::vector<std::shared_ptr<Allocation>> allocations_;
+  SharedResources resources_;
+  std::vector<Loan> overdue_loans_;
+  std::vector<std::shared_ptr<Resource>> overdue_resources_;
+  /// Kept between frames for their capacity.
+  std::vector<Loan> spare_loans_;
+  std::vector<std::unique_ptr<MappingState>> spare_mappings_;
+};
+
+/// The resource behind a handle. Throws unless a context of that API shares it.
+const Resource& shared_with(std::string_view api, const Handle& handle);
+
+/// The session that made a shared resource, entered. Throws if it has ended.
+std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name);
+
+}  // namespace cugfx::detail

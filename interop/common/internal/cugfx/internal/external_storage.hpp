@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cugfx/internal/array_storage.hpp>
+#include <cugfx/internal/os_handles.hpp>
+#include <cugfx/internal/route.hpp>
+
+namespace cugfx::detail {
+
+/// One allocation as CUDA has imported it. Several resources may lie in it.
+class ImportedMemory {
+ public:
+  ImportedMemory(OsHandle handle, std::uint64_t size, bool dedicated, std::string_view name)
+      : memory_(import_memory(std::move(handle), size, dedicated, name)), size_(size) {}
+  /// The descriptor stays the caller's.
+  ImportedMemory(const ExternalMemory& from, std::string_view name)
+      : ImportedMemory(OsHandle::duplicate(from.fd, name), from.size, from.dedicated, name) {}
+
+  std::byte* map_buffer(const Description& description, std::uint64_t offset);
+  [[nodiscard]] MipmappedArray map_image(const Description& description, std::uint64_t offset,
+                                         bool color_attachment) const;
+
+ private:
+  CudaMemory memory_;
+  std::uint64_t size_;
+  CudaOwner<void*, cudaFree> whole_;
+};
+
+/// Where a resource lies in imported memory.
+struct ImportedPlace {
+  std::shared_ptr<ImportedMemory> memory;
+  std::uint64_t offset = 0;
+  bool color_attachment = false;
+};
+
+/// Why CUDA would misread such a resource in exported memory, or empty.
+std::string_view import_obstacle(const Description& description, const ExternalMemory& place = {.dedicated = true});
+
+/// Refuses a resource that does not fit the memory, as far as that can be told without its layout.
+void require_inside(const ExternalMemory& memory, const Description& description);
+
+/// Shows a resource in exported memory to kernels on CUDA's streams. The GPU must be done with it when it ends.
+class ExternalStorage : public SharedStorage {
+ public:
+  /// The values at which each side was last done with a slot that a ring has parked.
+  struct Parking {
+    std::uint64_t graphics_done;
+    std::uint64_t cuda_done = 0;
+  };
+
+  ExternalStorage(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
+                  const ImportedPlace& place);
+
+  std::byte* address(Space /*space*/) override { return address_; }
+  cudaSurfaceObject_t surface(Space space, int level) override { return image_->surface(space, level); }
+  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
+    return image_->texture(space, sampler, level);
+  }
+  cudaArray_t array(int level) final { return image_->array(level); }
+
+  std::optional<Parking>& parking() { return parking_; }
+
+ private:
+  std::shared_ptr<ImportedMemory> memory_;
+  std::byte* address_ = nullptr;
+  std::unique_ptr<ArrayStorage> image_;
+  std::optional<Parking> parking_;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <bitset>
+
+#include <cugfx/internal/context_state.hpp>
+#include <cugfx/mapping.hpp>
+
+namespace cugfx::detail {
+
+/// What is to be queued when a mapping ends, after all its work.
+struct Signal {
+  cudaExternalSemaphore_t timeline;
+  std::uint64_t value;
+};
+
+/// The resources that one mapping holds. The session keeps ended ones, so that mapping allocates nothing.
+class MappingState {
+ public:
+  static std::unique_ptr<MappingState> begin(ContextState& context, std::span<const MapEntry> entries,
+                                             cudaStream_t stream);
+  /// Gives everything back. The resources count as unmapped even if it throws.
+  static void end(std::unique_ptr<MappingState> state);
+
+  void signal_at_end(Signal signal) { signal_ = signal; }
+
+  [[nodiscard]] const std::shared_ptr<ContextState>& context() const { return context_; }
+  [[nodiscard]] std::optional<Access> access_to(const Resource& resource) const;
+  /// A level of an image that it holds, in linear memory.
+  std::byte* rows_of(const Resource& image, int level);
+  /// Whether the end of the mapping will copy such rows over the level.
+  [[nodiscard]] bool writes_rows_back(const Resource& image, int level) const;
+
+ private:
+  struct Held {
+    std::shared_ptr<Resource> resource;
+    Access access;
+    std::bitset<all_levels> linear_levels{};
+
+    [[nodiscard]] std::byte* rows(int level) const;
+    void copy(int level, Toward toward, cudaStream_t stream) const;
+  };
+
+  void hold(const MapEntry& entry);
+  void write_back_rows() const;
+  void let_go();
+
+  std::shared_ptr<ContextState> context_;
+  cudaStream_t stream_ = nullptr;
+  std::vector<Held> held_;
+  std::vector<Loan> loans_;
+  std::optional<Signal> signal_;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+// All that the rest of cugfx knows of routes.
+
+#include <cugfx/internal/image_passes.hpp>
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/sharing.hpp>
+
+namespace cugfx::detail {
+
+class SharedStorage;
+class ContextState;
+
+/// One resource, on loan from graphics to CUDA.
+struct Loan {
+  /// Null while its memory is being made.
+  Resource* resource;
+  SharedStorage* storage;
+  Access access;
+};
+
+/// Hands over all of one route's resources in one step. If `acquire` throws, graphics still has them.
+class Router {
+ public:
+  Router() = default;
+  Router(const Router&) = delete;
+  Router& operator=(const Router&) = delete;
+  virtual ~Router() = default;
+
+  virtual void acquire(std::span<const Loan> loans, cudaStream_t stream) = 0;
+  virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
+
+  /// Takes a ring's slot from graphics until `unpark`, on routes where its hand-overs then need not wait for graphics.
+  virtual void park(SharedStorage& /*storage*/) {}
+  virtual void unpark(SharedStorage& /*storage*/) {}
+};
+
+/// For resources whose hand-over is not a router's job.
+Router& no_router();
+
+/// Tells whether two graphics objects are handles to the same contents, where the API lets cugfx know.
+struct ContentsId {
+  enum class Kind : std::uint8_t { unknown, image, renderbuffer, buffer, file };
+
+  [[nodiscard]] bool same_as(const ContentsId& other) const { return kind != Kind::unknown && *this == other; }
+  friend bool operator==(const ContentsId&, const ContentsId&) = default;
+
+  Kind kind = Kind::unknown;
+  std::uint64_t handle = 0;
+  std::uint64_t offset = 0;
+};
+
+/// It is unknown for the descriptors of a driver that gives them all one inode, as NVIDIA's does.
+ContentsId contents_of(const ExternalMemory& memory);
+
+/// An image or buffer of a graphics API.
+class GraphicsObject {
+ public:
+  GraphicsObject() = default;
+  GraphicsObject(const GraphicsObject&) = delete;
+  GraphicsObject& operator=(const GraphicsObject&) = delete;
+  virtual ~GraphicsObject() = default;
+
+  [[nodiscard]] const ContentsId& contents() const { return contents_; }
+  void set_contents(const ContentsId& contents) { contents_ = contents; }
+  /// Whether this can be used in place of another object that has the same contents and description.
+  [[nodiscard]] virtual bool stands_for(const GraphicsObject& other) const = 0;
+
+ private:
+  ContentsId contents_;
+};
+
+/// The storage of a shared resource: its graphics object, and what its route needs to show that to CUDA.
+class SharedStorage : public Storage {
+ public:
+  SharedStorage(Router& router, std::shared_ptr<GraphicsObject> object) : router_(router), object_(std::move(object)) {}
+
+  [[nodiscard]] Router& router() const { return router_; }
+  [[nodiscard]] GraphicsObject& object() const { return *object_; }
+  /// What the router hands over: this, or the buffer that a staged resource's contents cross in.
+  virtual SharedStorage& carrier() { return *this; }
+  /// Whether kernels work on a copy of the contents.
+  [[nodiscard]] virtual bool staged() const { return false; }
+
+  /// The staged route's copies, around the router's two steps. Each is called only if the access needs it.
+  virtual void start_reading(const Description& /*description*/) {}
+  virtual void finish_reading(const Description& /*description*/, cudaStream_t /*stream*/) {}
+  virtual void start_writing(const Description& /*description*/, cudaStream_t /*stream*/) {}
+  virtual void finish_writing(const Description& /*description*/) {}
+
+ private:
+  Router& router_;
+  std::shared_ptr<GraphicsObject> object_;
+};
+
+/// An origin whose storage is always a `SharedStorage`.
+class SharedSource : public MemorySource {
+ public:
+  using MemorySource::MemorySource;
+
+  [[nodiscard]] bool shared() const final { return true; }
+  [[nodiscard]] std::string_view kind() const override {
+    return route_.route == Route::staged ? "on the staged route" : "shared with graphics";
+  }
+  [[nodiscard]] const RouteInfo& route() const { return route_; }
+  /// Whether a ring may keep it from graphics between runs. What the application owns may be destroyed at any time.
+  [[nodiscard]] virtual bool parks() const { return false; }
+
+ protected:
+  void set_route(RouteInfo route) { route_ = std::move(route); }
+
+ private:
+  RouteInfo route_;
+};
+
+/// The origin of a resource whose memory the application chose, and that therefore keeps its size.
+class FixedSource : public SharedSource {
+ public:
+  FixedSource(ContextState& context, RouteInfo route, std::unique_ptr<SharedStorage> storage);
+  ~FixedSource() override;
+
+  std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream) final;
+  void resize_image(Resource& image, Extent extent) final;
+  [[nodiscard]] bool foreign() const final { return true; }
+
+ private:
+  /// Until the resource takes it.
+  std::shared_ptr<Allocation> allocation_;
+};
+
+/// Of a shared resource that is not empty.
+inline SharedStorage& storage_of(const Resource& resource) { return static_cast<SharedStorage&>(resource.storage()); }
+
+inline bool asks_for_staging(const Sharing& sharing) { return sharing.route == Route::staged || sharing.through_host; }
+
+Description describe(const ImageDesc& desc, const Sharing& sharing);
+/// As many elements as fit.
+Description describe_buffer(std::string name, std::size_t bytes, std::size_t element_size, const Sharing& sharing);
+
+}  // namespace cugfx::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cugfx/internal/exporter.hpp>
+#include <cugfx/internal/external_storage.hpp>
+#include <cugfx/internal/teardown.hpp>
+
+namespace cugfx::detail {
+
+void await_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
+void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
+
+/// Notes a stall that lasts until the timeline, which was imported in this context, reaches the value.
+void note_stall_until(cudaExternalSemaphore_t timeline, std::uint64_t value, CUctx_st* context);
+
+/// The external route: hands over with two timelines, one that only graphics signals and one that only CUDA does.
+class TimelineRouter : public Router {
+ public:
+  void acquire(std::span<const Loan> loans, cudaStream_t stream) final;
+  void release(std::span<const Loan> loans, cudaStream_t stream) final;
+  void park(SharedStorage& storage) final;
+  void unpark(SharedStorage& storage) final;
+  /// For a router that is left alive, but whose device may not be.
+  void stop_watching();
+
+ protected:
+  using Objects = std::span<const GraphicsObject* const>;
+
+  void import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda);
+  /// For an API whose waits have a time-out. Any thread may call `reaches` with a value of graphics' timeline.
+  void guard_clean_up(std::function<bool(std::uint64_t)> reaches);
+  /// The last value that CUDA has been told to signal.
+  [[nodiscard]] std::uint64_t signalled() const { return signalled_; }
+
+  /// Submits graphics' release of the objects, and returns the value that it signals.
+  virtual std::uint64_t leave_graphics(Objects objects) = 0;
+  /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
+  virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
+  virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
+  /// Called for each object that CUDA may have written, once graphics has it back.
+  virtual void note_written(const GraphicsObject& /*object*/) {}
+
+ private:
+  /// Those that are not parked.
+  Objects moving(std::span<const Loan> loans);
+
+  CudaSemaphore graphics_progress_;
+  CudaSemaphore cuda_progress_;
+  std::atomic<std::uint64_t> signalled_ = 0;
+  /// The highest value that CUDA has been told to wait for.
+  std::atomic<std::uint64_t> awaited_ = 0;
+  std::vector<const GraphicsObject*> moving_;
+  std::optional<FaultWatch> watch_;
+  std::optional<StallGuard> guard_;
+};
+
+}  // namespace cugfx::detail

@@ -1,0 +1,235 @@
+#include <algorithm>
+
+#include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/first_failure.hpp>
+#include <cugfx/internal/mapping_state.hpp>
+#include <cugfx/internal/trace.hpp>
+
+namespace cugfx::detail {
+
+namespace {
+
+std::optional<Device> matching_device(const RunnerOptions& options, const GraphicsDevice& graphics) {
+  if (options.executor == Executor::host || !graphics.uuid) return std::nullopt;
+  return Device::with_uuid(*graphics.uuid);
+}
+
+std::string obstacle_between(const GraphicsDevice& graphics, std::optional<Device> cuda) {
+  if (!cuda) return "the host executor works in host memory";
+  if (graphics.uuid == cuda->uuid()) return {};
+  return text(graphics.api, " runs on '", graphics.name, "' but CUDA on '", cuda->name(),
+              "', another device; on a laptop, try __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
+              "__VK_LAYER_NV_optimus=NVIDIA_only");
+}
+
+/// The loans at the front that share a router.
+std::span<const Loan> first_batch(std::span<const Loan> loans) {
+  const Router* router = &loans.front().storage->router();
+  return {loans.begin(),
+          std::ranges::find_if(loans, [&](const Loan& loan) { return &loan.storage->router() != router; })};
+}
+
+/// Tries every route, whatever the others do.
+void give_back(std::span<const Loan> loans, cudaStream_t stream, FirstFailure& failure) {
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::read_only)
+      failure.attempt([&] { loan.storage->start_writing(loan.resource->description(), stream); });
+  }
+  for (std::span<const Loan> rest = loans; !rest.empty();) {
+    const std::span<const Loan> batch = first_batch(rest);
+    rest = rest.subspan(batch.size());
+    failure.attempt([&] { batch.front().storage->router().release(batch, stream); });
+  }
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::read_only && !failure.happened())
+      failure.attempt([&] { loan.storage->finish_writing(loan.resource->description()); });
+  }
+}
+
+/// Nothing was written, so the staged route must not copy its twin over the application's contents.
+void give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
+  for (Loan& loan : loans) loan.access = Access::read_only;
+  FirstFailure second;
+  give_back(loans, stream, second);
+}
+
+}  // namespace
+
+ContextState::ContextState(const RunnerOptions& options, GraphicsDevice graphics)
+    : RunnerState(options, matching_device(options, graphics)),
+      graphics_(std::move(graphics)),
+      zero_copy_obstacle_(obstacle_between(graphics_, device())) {}
+
+ContextState::~ContextState() = default;
+
+void ContextState::enter() {
+  if (!is_current())
+    fail(ErrorCode::no_context, {}, "the ", graphics_.api,
+         " context that cugfx borrowed is not current on this thread");
+  const DeviceScope scope(device());
+  release_overdue();
+  std::vector<std::unique_ptr<Storage>> dropped;
+  std::erase_if(allocations_, [&](const std::shared_ptr<Allocation>& allocation) {
+    if (!allocation->dropped) return false;
+    dropped.push_back(std::move(allocation->storage));
+    return true;
+  });
+  retire(dropped);
+}
+
+std::shared_ptr<Allocation> ContextState::adopt(std::unique_ptr<Storage> storage) {
+  return allocations_.emplace_back(std::make_shared<Allocation>(std::move(storage)));
+}
+
+std::vector<std::unique_ptr<Storage>> ContextState::take_all_storage() {
+  std::vector<std::unique_ptr<Storage>> all;
+  all.reserve(allocations_.size());
+  for (const auto& allocation : allocations_) all.push_back(std::move(allocation->storage));
+  allocations_.clear();
+  return all;
+}
+
+RouteInfo ContextState::choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
+                                     std::string_view obstacle) {
+  const bool through_host = sharing.through_host || !zero_copy_obstacle_.empty();
+  const bool demands_zero_copy = sharing.zero_copy || sharing.route.value_or(Route::staged) != Route::staged;
+  if (asks_for_staging(sharing)) {
+    if (demands_zero_copy)
+      fail(ErrorCode::unsupported_route, name, "it cannot be both staged and shared without a copy");
+    return {Route::staged, "it was asked for", through_host};
+  }
+  if (sharing.route.value_or(zero_copy) != zero_copy) {
+    fail(ErrorCode::unsupported_route, name, "it can take the routes ", zero_copy, " and staged, not ",
+         sharing.route.value_or(zero_copy));
+  }
+  if (!zero_copy_obstacle_.empty()) obstacle = zero_copy_obstacle_;
+  if (obstacle.empty()) return {zero_copy};
+  if (demands_zero_copy)
+    fail(ErrorCode::unsupported_route, name, "it cannot take the ", zero_copy, " route: ", obstacle);
+  if (device() && logged_obstacles_.emplace(obstacle).second)
+    log(text(through_host ? "copying through host memory: " : "copying on the GPU: ", obstacle));
+  return {Route::staged, std::string(obstacle), through_host};
+}
+
+void ContextState::stage_through_host_instead(RouteInfo& route, const Error& cause) {
+  route.through_host = true;
+  log(text("copying through host memory: ", cause.what()));
+}
+
+void ContextState::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
+  if (resource.source().shared() && !resource.empty() && needs_loan(resource))
+    loans.push_back({&resource, &storage_of(resource), access});
+}
+
+void ContextState::acquire(std::span<Loan> loans, cudaStream_t stream) {
+  const TraceRange range("take from graphics");
+  reconcile_second_handles(loans);
+  std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.storage->router(); });
+  begin_on(stream);
+  for (const Loan& loan : loans) {
+    if (loan.access != Access::write_discard) loan.storage->start_reading(loan.resource->description());
+  }
+  std::size_t taken = 0;
+  try {
+    while (taken < loans.size()) {
+      const std::span<const Loan> batch = first_batch(loans.subspan(taken));
+      batch.front().storage->router().acquire(batch, stream);
+      taken += batch.size();
+    }
+    for (const Loan& loan : loans) {
+      if (loan.access != Access::write_discard) loan.storage->finish_reading(loan.resource->description(), stream);
+    }
+  } catch (...) {
+    give_back_unused(loans.first(taken), stream);
+    throw;
+  }
+}
+
+void ContextState::release(std::span<const Loan> loans, cudaStream_t stream) {
+  const TraceRange range("give to graphics");
+  FirstFailure failure;
+  // Another mapping may have ended since this one began.
+  failure.attempt([&] { begin_on(stream); });
+  give_back(loans, stream, failure);
+  failure.rethrow();
+  end_on(stream);
+}
+
+void ContextState::release_later(std::span<const Loan> loans, cudaStream_t stream) {
+  for (const Loan& loan : loans) {
+    overdue_loans_.push_back(loan);
+    overdue_resources_.push_back(loan.resource->shared_from_this());
+  }
+  begin_on(stream);
+  end_on(stream);
+}
+
+void ContextState::release_overdue() {
+  if (overdue_loans_.empty()) return;
+  const DeviceScope scope(device());
+  const auto resources = std::exchange(overdue_resources_, {});
+  release(std::exchange(overdue_loans_, {}), stream());
+}
+
+template <class Work>
+void ContextState::with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work) {
+  acquire(loans, stream);
+  end_on(stream);
+  try {
+    work();
+  } catch (...) {
+    give_back_unused(loans, stream);
+    throw;
+  }
+  release(loans, stream);
+}
+
+void ContextState::execute(Plan& plan) {
+  enter();
+  const std::span<const Claim> claims = plan.claims.all();
+  if (plan.executor == Executor::in_queue) {
+    plan.executable->run(stream(), claims);
+    return;
+  }
+  for (const Claim& claim : claims) claim.resource->source().refresh(*claim.resource);
+  std::vector<Loan> loans = std::move(spare_loans_);
+  loans.clear();
+  for (const Claim& claim : claims) {
+    const Access granted = claim.resource->description().access;
+    add_loan(loans, *claim.resource, granted == Access::read_write ? claim.access() : granted);
+  }
+  with_loans(loans, stream(), [&] { plan.executable->run(stream(), claims); });
+  spare_loans_ = std::move(loans);
+}
+
+void ContextState::with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) {
+  std::vector<Loan> loans;
+  for (const Need& need : needs) {
+    if (need.resource->source().maker().get() == this) add_loan(loans, *need.resource, need.access);
+  }
+  if (loans.empty()) {
+    RunnerState::with_resources(needs, stream, work);
+    return;
+  }
+  enter();
+  with_loans(loans, stream, work);
+}
+
+const Resource& shared_with(std::string_view api, const Handle& handle) {
+  const Resource& resource = *handle.resource();
+  const std::shared_ptr<RunnerState> maker = resource.source().maker();
+  if (resource.source().shared() && !maker) fail_as_orphan(resource.name());
+  if (!resource.source().shared() || static_cast<ContextState&>(*maker).graphics().api != api)
+    fail(ErrorCode::wrong_context, resource.name(), "it is not shared with ", api);
+  return resource;
+}
+
+std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name) {
+  auto context = std::static_pointer_cast<ContextState>(source.maker());
+  if (!context) fail_as_orphan(name);
+  context->enter();
+  return context;
+}
+
+}  // namespace cugfx::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+
+#include <cugfx/internal/gl_api.hpp>
+
+namespace cugfx::gl {
+
+/// For a scope, makes pixel transfers in one direction move unchanged texels in tightly packed rows, in a buffer or
+/// else in client memory.
+class TightPixelStore {
+ public:
+  struct Direction {
+    GLenum buffer_target;
+    GLenum buffer_binding;
+    /// The alignment, then the settings whose neutral value is 0. The last needs an extension.
+    std::array<GLenum, 8> settings;
+  };
+  static constexpr Direction pack{
+      GL_PIXEL_PACK_BUFFER,
+      GL_PIXEL_PACK_BUFFER_BINDING,
+      {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES,
+       GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES, GL_PACK_COMPRESSED_BLOCK_SIZE}};
+  static constexpr Direction unpack{
+      GL_PIXEL_UNPACK_BUFFER,
+      GL_PIXEL_UNPACK_BUFFER_BINDING,
+      {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES,
+       GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_COMPRESSED_BLOCK_SIZE}};
+
+  TightPixelStore(const Api& gl, const Direction& direction, GLuint buffer);
+  ~TightPixelStore();
+  TightPixelStore(const TightPixelStore&) = delete;
+  TightPixelStore& operator=(const TightPixelStore&) = delete;
+
+ private:
+  const Api& gl_;
+  std::span<const GLenum> settings_;
+  Binding buffer_;
+  std::array<GLint, 8> saved_{};
+  std::array<GLfloat, 14> saved_transfer_{};
+};
+
+}  // namespace cugfx::gl

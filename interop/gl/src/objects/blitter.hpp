@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "objects/texture.hpp"
+
+namespace cugfx::gl {
+
+/// Copies by way of a 2D texture. That is how to reach a renderbuffer, and to write depth while keeping
+/// stencil.
+class Blitter {
+ public:
+  /// Attaches a slice of the real object to a bound framebuffer.
+  using Attach = std::function<void(GLenum framebuffer, GLenum attachment, int slice)>;
+
+  Blitter(const Api& gl, const detail::Description& description, GLenum internal_format);
+  /// Makes one, unless that one has the description's size.
+  static void fit(std::unique_ptr<Blitter>& blitter, const Api& gl, const detail::Description& description,
+                  GLenum internal_format);
+
+  /// It blits only where it must, because conditional rendering discards blits.
+  void copy_renderbuffer(GLuint renderbuffer, const detail::Piece& piece, Linear linear, detail::Toward toward) const;
+  /// This zeroes stencil too. It needs `GL_ARB_copy_image`.
+  void clear_renderbuffer(GLuint renderbuffer) const;
+  void write(const detail::Piece& piece, Linear linear, const Attach& attach) const;
+
+ private:
+  void copy_rows(GLuint renderbuffer, const Box& rows, detail::Toward toward) const;
+  void blit(const detail::Piece& slice, detail::Toward toward, const Attach& attach) const;
+
+  const Api& gl_;
+  detail::Description description_;
+  GlTexture proxy_;
+  OwnedName source_;
+  OwnedName destination_;
+};
+
+}  // namespace cugfx::gl

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "objects/object.hpp"
+
+namespace cugfx::gl {
+
+class GlBuffer final : public Importable {
+ public:
+  /// Borrows the application's.
+  GlBuffer(const Api& gl, GLuint id, std::string name) : Importable(gl, GL_COPY_WRITE_BUFFER, id, std::move(name)) {}
+  /// Makes one with no storage.
+  GlBuffer(const Api& gl, std::string name);
+
+  [[nodiscard]] GlStorage storage() const override;
+  void require_resizable(const detail::Description& /*description*/) const override {}
+  void allocate(const detail::Description& description, GLenum internal_format) const override;
+  void clear(const detail::Description& description) const override;
+  void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
+            detail::Toward toward) const override;
+
+  [[nodiscard]] std::string_view registration_obstacle() const override;
+  void finish_copies() const override;
+  void note_outside_write() const override;
+
+  /// Gives it storage in host memory that stays mapped. It needs `GL_ARB_buffer_storage`.
+  [[nodiscard]] std::byte* allocate_mapped(std::size_t bytes) const;
+
+ private:
+  void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) override;
+  [[nodiscard]] Binding bind(GLenum target, GLuint buffer) const;
+  /// Of the buffer that is bound.
+  [[nodiscard]] GLint parameter(GLenum name) const;
+
+  /// Where `note_outside_write` parks a byte.
+  OwnedName spare_;
+};
+
+}  // namespace cugfx::gl

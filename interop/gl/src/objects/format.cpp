@@ -1,0 +1,84 @@
+#include "objects/format.hpp"
+
+#include <ios>
+
+#include <cugfx/internal/fail.hpp>
+
+namespace cugfx::gl {
+
+namespace {
+
+std::optional<Format> converted_format(GLenum internal_format) {
+  switch (internal_format) {
+    case GL_RGB:
+    case GL_RGB8:
+    case GL_RGBA:
+      return Format::rgba8_unorm;
+    case GL_SRGB:
+    case GL_SRGB8:
+    case GL_SRGB_ALPHA:
+      return Format::rgba8_srgb;
+    case GL_RED:
+      return Format::r8_unorm;
+    case GL_RG:
+      return Format::rg8_unorm;
+    case GL_RGB16:
+      return Format::rgba16_unorm;
+    case GL_RGB16F:
+      return Format::rgba16_float;
+    case GL_RGB32F:
+      return Format::rgba32_float;
+    case GL_DEPTH_COMPONENT:
+    case GL_DEPTH_COMPONENT24:
+    case GL_DEPTH_COMPONENT32:
+      return Format::d32_float;
+    case GL_DEPTH_STENCIL:
+    case GL_DEPTH24_STENCIL8:
+      return Format::d32_float_s8;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+NativeFormat native_format(Format format) {
+  switch (format) {
+#define CUGFX_ROW(name, channels, encoding, packing, vulkan, internal, layout, type) \
+  case Format::name:                                                                 \
+    return {internal, layout, type};
+    CUGFX_FORMATS(CUGFX_ROW)  // NOLINT(bugprone-branch-clone)
+#undef CUGFX_ROW
+  }
+  return {};
+}
+
+Format format_of(GLenum internal_format, std::string_view name) {
+  for (const Format format : all_formats) {
+    if (native_format(format).internal_format == internal_format && !format_info(format).blue_first()) return format;
+  }
+  if (const auto converted = converted_format(internal_format)) return *converted;
+  detail::fail(ErrorCode::unsupported_format, name, "its internal format 0x", std::hex, std::uppercase, internal_format,
+               " cannot be shared; use one from cugfx's format table, such as GL_RGBA8 or GL_RGBA16F");
+}
+
+std::string_view conversion_obstacle(GLenum internal_format, Format format) {
+  if (format_info(format).blue_first()) return "OpenGL stores no blue-first texels; the RGBA format needs no copy";
+  if (native_format(format).internal_format == internal_format) return {};
+  return format_info(format).has_depth() ? "its depth is converted to and from floats"
+                                         : "its texels are converted, as CUDA has no three-channel or unsized formats";
+}
+
+void require_format(const Api& gl, Format format, std::string_view name) {
+  const Packing packing = format_info(format).packing;
+  if (native_format(format).internal_format == 0) {
+    detail::fail(ErrorCode::unsupported_format, name, "OpenGL cannot give the bytes of ", format,
+                 "; use a d32_float format, or register a 24-bit texture, which is seen as one");
+  }
+  const bool s3tc = packing >= Packing::bc1 && packing <= Packing::bc3;
+  if ((s3tc && gl.EXT_texture_compression_s3tc == 0) ||
+      (packing >= Packing::bc6u && gl.ARB_texture_compression_bptc == 0))
+    detail::fail(ErrorCode::unsupported_format, name, "this OpenGL driver lacks ", format);
+}
+
+}  // namespace cugfx::gl

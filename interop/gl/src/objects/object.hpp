@@ -1,0 +1,103 @@
+#pragma once
+
+#include <functional>
+
+#include <cugfx/internal/os_handles.hpp>
+#include <cugfx/internal/pieces.hpp>
+#include <cugfx/internal/route.hpp>
+
+#include "objects/format.hpp"
+
+namespace cugfx::gl {
+
+/// An object's storage, as OpenGL has it now. A buffer's extent counts bytes.
+struct GlStorage {
+  Extent extent{};
+  GLenum internal_format = 0;
+  int layers = 0;
+  int levels = 1;
+  /// The host may keep a buffer mapped while OpenGL uses it.
+  bool persistent = false;
+
+  friend bool operator==(const GlStorage&, const GlStorage&) = default;
+};
+
+/// Where pieces are copied to and from: a buffer object or, if that is 0, client memory.
+struct Linear {
+  GLuint buffer = 0;
+  std::byte* client = nullptr;
+
+  /// As OpenGL takes it: an offset in a buffer is passed as a pointer too.
+  [[nodiscard]] void* pointer_to(const detail::Piece& piece) const {
+    return detail::bits_as<void*>(detail::bits_as<std::size_t>(client) + piece.offset);
+  }
+};
+
+/// A texture, renderbuffer or buffer. Every call restores the state that it changes, and leaves no GL error of its own.
+class GlObject : public detail::GraphicsObject {
+ public:
+  [[nodiscard]] GLuint id() const { return id_; }
+  [[nodiscard]] GLenum target() const { return target_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// Throws if the object has been deleted.
+  [[nodiscard]] virtual GlStorage storage() const = 0;
+  /// Throws unless `allocate` can give it this description.
+  virtual void require_resizable(const detail::Description& description) const = 0;
+  /// Gives it new storage, with undefined contents.
+  virtual void allocate(const detail::Description& description, GLenum internal_format) const = 0;
+  virtual void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
+                    detail::Toward toward) const = 0;
+  /// What keeps CUDA from registering it, apart from its format and shape, if anything.
+  [[nodiscard]] virtual std::string_view registration_obstacle() const { return {}; }
+
+  /// Called after copies into it. It waits for them if the host can see the storage directly.
+  virtual void finish_copies() const {}
+  [[nodiscard]] bool stands_for(const GraphicsObject& other) const final;
+
+  /// Throws `out_of_memory` unless it has the storage that it was just given.
+  void require_storage(const detail::Description& description) const;
+  /// By uploading zeros, unless the kind of object has a faster way.
+  virtual void clear(const detail::Description& description) const;
+
+ protected:
+  GlObject(const Api& gl, GLenum target, GLuint borrowed, std::string name);
+  GlObject(const Api& gl, GLenum target, OwnedName owned, std::string name)
+      : GlObject(gl, target, GLuint{owned}, std::move(name)) {
+    owned_ = std::move(owned);
+  }
+
+  [[nodiscard]] const Api& gl() const { return gl_; }
+  /// Throws unless `exists`.
+  void require_object(GLboolean exists, std::string_view kind) const;
+
+ private:
+  const Api& gl_;
+  GLenum target_;
+  GLuint id_;
+  std::string name_;
+  OwnedName owned_;
+};
+
+/// Calls `import` with a duplicate of the descriptor, and throws if OpenGL does not take it.
+void import_descriptor(const Api& gl, int fd, std::string_view name, const std::function<void(int)>& import);
+
+/// A texture or buffer of cugfx's own making, whose storage may be imported instead of allocated.
+class Importable : public GlObject {
+ public:
+  /// Throws if OpenGL refuses the memory.
+  void import(const detail::Description& description, const ExternalMemory& place);
+  /// NVIDIA's driver keeps a copy in host memory of what the application has read back, and does not learn from a
+  /// semaphore that it is out of date. This has OpenGL write a little of imported storage with what it holds already.
+  virtual void note_outside_write() const = 0;
+
+ protected:
+  using GlObject::GlObject;
+
+ private:
+  virtual void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) = 0;
+
+  OwnedName memory_;
+};
+
+}  // namespace cugfx::gl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cugfx/internal/exporter.hpp>
+#include <cugfx/internal/timelines.hpp>
+
+#include "objects/object.hpp"
+
+namespace cugfx::gl {
+
+/// The external route on OpenGL, with memory and timelines from a private Vulkan device.
+class ExternalRouter final : public detail::TimelineRouter {
+ public:
+  /// Throws, with the reason, if the route is not to be had.
+  ExternalRouter(const Api& gl, const Uuid& gpu);
+
+  detail::Exporter& exporter() { return exporter_; }
+
+ private:
+  std::uint64_t leave_graphics(Objects objects) override;
+  void return_to_graphics(Objects objects, std::uint64_t after) override;
+  void note_written(const detail::GraphicsObject& object) override {
+    static_cast<const Importable&>(object).note_outside_write();
+  }
+  /// Both of OpenGL's semaphore operations take the same arguments.
+  void use_timeline(PFNGLWAITSEMAPHOREEXTPROC operation, GLuint timeline, std::uint64_t value, Objects objects);
+
+  const Api& gl_;
+  detail::Exporter& exporter_;
+  OwnedName own_timeline_;
+  OwnedName cuda_timeline_;
+  std::uint64_t submitted_ = 0;
+  std::vector<GLuint> buffers_;
+  std::vector<GLuint> textures_;
+  std::vector<GLenum> layouts_;
+};
+
+}  // namespace cugfx::gl

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cugfx/internal/vulkan_objects.hpp>
+#include <cugfx/vulkan_engine.hpp>
+
+namespace cugfx::vk {
+
+/// How CUDA has a resource.
+inline constexpr ResourceState with_cuda{VK_IMAGE_LAYOUT_GENERAL, 0, 0, VK_QUEUE_FAMILY_EXTERNAL};
+
+void add_barrier(Barriers& barriers, const Object& object, const ResourceState& from, const ResourceState& to);
+
+/// Collects one pipeline barrier between all earlier and all later commands. cugfx works on images in the
+/// general layout. Keep one for reuse: it allocates only when it grows.
+class Barrier {
+ public:
+  explicit Barrier(const Api& api) : api_(api) {}
+
+  /// From and to the layout that an image rests in. `discard` starts from no layout.
+  void discard(const Object& object);
+  void enter(const Object& object);
+  void leave(const Object& object);
+  /// The same, with a transfer of ownership to CUDA and back.
+  void release(const Object& object, std::uint32_t family);
+  void acquire(const Object& object, std::uint32_t family);
+  /// From another device or process, which released it in the layout that it rests in.
+  void acquire_as_it_rests(const Object& object, std::uint32_t family);
+
+  /// Records what was collected, and starts afresh.
+  void record(VkCommandBuffer commands, bool host_reads_next = false);
+
+ private:
+  void change_layout(const Object& object, VkImageLayout from, VkImageLayout to);
+
+  const Api& api_;
+  Barriers collected_;
+};
+
+}  // namespace cugfx::vk

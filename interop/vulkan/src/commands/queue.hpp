@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+
+#include <cugfx/internal/vulkan_api.hpp>
+#include <cugfx/vulkan.hpp>
+
+namespace cugfx::vk {
+
+/// The description's, within what Vulkan can count.
+std::chrono::nanoseconds timeout_of(const ContextDesc& desc);
+
+/// cugfx's use of the borrowed queue. Each submit signals the next value of one timeline, which is therefore
+/// reached when all work submitted before it, the application's too, is done.
+class Queue {
+ public:
+  struct Wait {
+    VkSemaphore timeline;
+    std::uint64_t value;
+  };
+
+  /// `on_stall` is called before a time-out or a lost device is reported.
+  Queue(const Api& api, const ContextDesc& desc, bool exportable, std::function<void()> on_stall);
+
+  /// Starts the command buffer of the next submit. It waits only if all of cugfx's are still in flight.
+  VkCommandBuffer begin();
+  /// Submits what `begin` gave, and returns the value that it signals.
+  std::uint64_t submit(std::optional<Wait> wait = {});
+  /// A submit with no commands.
+  std::uint64_t mark(std::optional<Wait> wait = {});
+
+  void wait(std::uint64_t value);
+  /// The same from any thread, with no report.
+  [[nodiscard]] VkResult try_wait(std::uint64_t value) const;
+  [[nodiscard]] bool reached(std::uint64_t value);
+
+  [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
+  [[nodiscard]] std::uint32_t family() const { return family_; }
+  [[nodiscard]] bool lost() const { return lost_; }
+  /// Only such a queue can clear or copy depth.
+  [[nodiscard]] bool has_graphics() const { return has_graphics_; }
+
+ private:
+  struct Recorder {
+    Owned<VkCommandPool> pool;
+    VkCommandBuffer commands{};
+  };
+
+  Recorder& next_recorder() { return recorders_[submitted_ % recorders_.size()]; }
+  std::uint64_t send(VkCommandBuffer commands, std::optional<Wait> wait);
+  void check_progress(VkResult result, std::string_view action);
+
+  const Api& api_;
+  VkQueue queue_;
+  std::uint32_t family_;
+  bool has_graphics_;
+  std::function<void()> lock_;
+  std::function<void()> unlock_;
+  std::function<void()> on_stall_;
+  std::chrono::nanoseconds timeout_;
+  Owned<VkSemaphore> timeline_;
+  std::array<Recorder, 48> recorders_;
+  std::uint64_t submitted_ = 0;
+  std::uint64_t reached_ = 0;
+  bool lost_ = false;
+};
+
+}  // namespace cugfx::vk

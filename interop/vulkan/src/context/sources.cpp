@@ -1,0 +1,178 @@
+#include "context/sources.hpp"
+
+#include <cugfx/internal/clearing.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/vulkan_platform.hpp>
+
+#include "routes/vulkan_storage.hpp"
+
+namespace cugfx::vk {
+
+using detail::Description;
+using detail::fail;
+using detail::Space;
+
+namespace {
+
+class CreatedSource : public detail::SharedSource {
+ public:
+  CreatedSource(VulkanState& context, const Recipe& recipe, RouteInfo route, const Sharing& sharing = {})
+      : SharedSource(context.device(), context.weak_from_this()), recipe_(recipe), sharing_(sharing) {
+    set_route(std::move(route));
+  }
+
+  [[nodiscard]] bool reaches(Space space) const override {
+    return space == home() || (space == Space::vulkan && recipe_.in_queue);
+  }
+  /// Kernels in the queue need no hand-over, so there is nothing to gain.
+  [[nodiscard]] bool parks() const override { return recipe_.exportable && !recipe_.in_queue; }
+
+  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
+    const auto context = std::static_pointer_cast<VulkanState>(enter_context(*this, description.name));
+    const DeviceScope scope(device());
+    require_cuda_image_limits(description, device());
+    Recipe recipe = recipe_;
+    RouteInfo taken = route();
+    std::unique_ptr<detail::SharedStorage> storage;
+    if (recipe.exportable) {
+      const auto object = std::make_shared<Object>(context->api(), description, recipe);
+      try {
+        storage = context->share(object, description);
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::cuda) throw;
+        taken = context->route_for(sharing_, description.name, error.what());
+        recipe.exportable = recipe.in_queue = false;
+      }
+    }
+    if (!storage)
+      storage = context->stage(std::make_shared<Object>(context->api(), description, recipe), description, taken);
+    auto allocation = adopt_cleared(*context, std::move(storage), [&](detail::SharedStorage& made) {
+      context->clear(made, description, taken.route);
+    });
+    recipe_ = recipe;
+    set_route(std::move(taken));
+    return allocation;
+  }
+
+ private:
+  Recipe recipe_;
+  Sharing sharing_;
+};
+
+/// At the engine level, working memory rests with CUDA, whereas other created memory rests with the engine.
+struct WorkingSource final : CreatedSource {
+  explicit WorkingSource(VulkanState& context)
+      : CreatedSource(context, {.exportable = true, .in_queue = true}, {Route::external}) {}
+
+  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream stream) override {
+    if (const std::string_view obstacle = detail::import_obstacle(description); !obstacle.empty())
+      fail(ErrorCode::unsupported_format, description.name, obstacle, "; use a format without one");
+    return CreatedSource::allocate(description, stream);
+  }
+};
+
+class ForeignSource final : public detail::FixedSource {
+ public:
+  ForeignSource(VulkanState& context, const RouteInfo& route, std::unique_ptr<detail::SharedStorage> storage,
+                std::shared_ptr<const BlockCache::Tenancy> tenancy)
+      : FixedSource(context, route, std::move(storage)),
+        in_queue_(route.route == Route::external && context.executor() == Executor::in_queue),
+        tenancy_(std::move(tenancy)) {}
+
+  [[nodiscard]] bool reaches(Space space) const override {
+    return space == home() || (space == Space::vulkan && in_queue_);
+  }
+
+ private:
+  bool in_queue_;
+  std::shared_ptr<const BlockCache::Tenancy> tenancy_;
+};
+
+ExternalMemory place_of(const Foreign& foreign) {
+  return foreign.external.value_or(
+      ExternalMemory{-1, foreign.memory.size, foreign.memory.offset, foreign.memory.dedicated});
+}
+
+std::string_view obstacle_of(const Description& description, const Foreign& foreign) {
+  if (!foreign.obstacle.empty()) return foreign.obstacle;
+  if (!foreign.external && foreign.memory.memory == VK_NULL_HANDLE) return "no exportable memory was given for it";
+  if ((foreign.handle_types & memory_handle_type) == 0)
+    return "it was not created with cugfx::vk::exportable_image() or exportable_buffer() in its chain";
+  return detail::import_obstacle(description, place_of(foreign));
+}
+
+void require_transfers(const Object& object, const Description& description, std::string_view reason) {
+  const auto require = [&](VkFlags usage, std::string_view direction, Access spared) {
+    if (object.has_usage(usage) || description.access == spared) return;
+    fail(ErrorCode::unsupported_route, description.name, "it lacks VK_", description.format ? "IMAGE" : "BUFFER",
+         "_USAGE_TRANSFER_", direction, "_BIT, which the staged route needs unless it is shared ", spared,
+         "; it is staged because ", reason);
+  };
+  require(VK_IMAGE_USAGE_TRANSFER_SRC_BIT, "SRC", Access::write_discard);
+  require(VK_IMAGE_USAGE_TRANSFER_DST_BIT, "DST", Access::read_only);
+}
+
+BlockCache::Lease lease_memory(VulkanState& context, const Description& description, const Foreign& foreign) {
+  const std::string& name = description.name;
+  if (foreign.external) return {std::make_shared<detail::ImportedMemory>(*foreign.external, name)};
+  return context.blocks().lease(context.api(), foreign.memory, foreign.object->requirements().size, name);
+}
+
+}  // namespace
+
+std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, const Description& description,
+                                                          Recipe recipe, const Sharing& sharing) {
+  const auto set_zero_copy = [&](bool zero_copy) {
+    recipe.exportable = zero_copy;
+    recipe.in_queue = zero_copy && context.executor() == Executor::in_queue;
+  };
+  recipe.layout = context.resting_layout(recipe.layout);
+  set_zero_copy(context.zero_copy_obstacle().empty());
+  std::string obstacle = export_obstacle(context.api(), description, recipe);
+  if (obstacle.empty()) obstacle = detail::import_obstacle(description);
+  RouteInfo route = context.route_for(sharing, description.name, obstacle);
+  set_zero_copy(route.route == Route::external);
+  return std::make_shared<CreatedSource>(context, recipe, std::move(route), sharing);
+}
+
+std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context) {
+  return std::make_shared<WorkingSource>(context);
+}
+
+bool is_working(const detail::MemorySource& source) { return typeid(source) == typeid(WorkingSource); }
+
+std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const Description& description,
+                                                          const Foreign& foreign, const Sharing& sharing) {
+  context.enter();
+  const DeviceScope scope(context.device());
+  require_cuda_image_limits(description, context.device());
+  if (foreign.external || foreign.memory.memory != VK_NULL_HANDLE) require_inside(place_of(foreign), description);
+  if (foreign.external) {
+    foreign.object->bind(*foreign.external);
+    foreign.object->set_contents(detail::contents_of(*foreign.external));
+  }
+
+  RouteInfo route = context.route_for(sharing, description.name, obstacle_of(description, foreign));
+  BlockCache::Lease lease;
+  std::unique_ptr<detail::SharedStorage> storage;
+  try {
+    if (route.route == Route::external) {
+      lease = lease_memory(context, description, foreign);
+      storage = make_vulkan_storage(context.api(), context.samplers(), context.router(), foreign.object, description,
+                                    lease.memory, place_of(foreign).offset);
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::cuda && error.code() != ErrorCode::vulkan) throw;
+    route = context.route_for(sharing, description.name, error.what());
+  }
+  if (!storage) {
+    require_transfers(*foreign.object, description, route.reason);
+    storage = context.stage(foreign.object, description, route);
+  }
+  auto source = std::make_shared<ForeignSource>(context, route, std::move(storage), lease.tenancy);
+  if (foreign.external) context.take_from_exporter(*foreign.object);
+  return source;
+}
+
+}  // namespace cugfx::vk

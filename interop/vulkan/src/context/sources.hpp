@@ -1,0 +1,30 @@
+#pragma once
+
+// Where the memory of a Vulkan context's resources comes from, and by which route it reaches CUDA.
+
+#include "context/vulkan_state.hpp"
+
+namespace cugfx::vk {
+
+/// For what cugfx creates. The recipe has the usage and the layout.
+std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, const detail::Description& description,
+                                                          Recipe recipe, const Sharing& sharing);
+/// For working memory that kernels in the queue can reach.
+std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context);
+bool is_working(const detail::MemorySource& source);
+
+/// What the application has told of an image or buffer that cugfx did not allocate.
+struct Foreign {
+  std::shared_ptr<Object> object;
+  MemoryPlace memory;
+  std::optional<ExternalMemory> external;
+  /// The handle types that it was created for.
+  VkExternalMemoryHandleTypeFlags handle_types = 0;
+  /// What else keeps CUDA from addressing it, if anything.
+  std::string_view obstacle;
+};
+
+std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const detail::Description& description,
+                                                          const Foreign& foreign, const Sharing& sharing);
+
+}  // namespace cugfx::vk

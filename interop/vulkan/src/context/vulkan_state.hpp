@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+
+#include <cugfx/internal/vulkan_objects.hpp>
+
+#include "in_queue/executable.hpp"
+#include "routes/block_cache.hpp"
+#include "routes/sampler_cache.hpp"
+
+namespace cugfx::vk {
+
+/// What the two levels of the Vulkan API have in common.
+class VulkanState : public detail::ContextState {
+ public:
+  std::shared_ptr<detail::MemorySource> working_source() final;
+  [[nodiscard]] Executor executor() const final;
+
+  [[nodiscard]] const Api& api() const { return vulkan_->api; }
+  BlockCache& blocks() { return blocks_; }
+  SamplerCache& samplers() { return vulkan_->samplers; }
+
+  /// As `choose_route`, for the routes that this level has.
+  virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) = 0;
+  virtual detail::Router& router() = 0;
+  /// If CUDA refuses the buffer that would keep the copies on the GPU, they go through the host, and `route` says so.
+  virtual std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
+                                                       const detail::Description& description, RouteInfo& route) = 0;
+  /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
+  /// whoever exported its memory.
+  virtual void clear(detail::SharedStorage& storage, const detail::Description& description, Route route) = 0;
+  virtual void take_from_exporter(const Object& object) = 0;
+  /// The layout that the application asked for, at the level where images have one to rest in.
+  [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
+
+  /// Links an exportable object that cugfx has allocated.
+  std::unique_ptr<detail::SharedStorage> share(const std::shared_ptr<Object>& object,
+                                               const detail::Description& description);
+
+ protected:
+  /// Tells whether the GPU has got past some point.
+  using Milestone = std::function<bool()>;
+
+  VulkanState(const ContextDesc& desc, const Api& api);
+
+  virtual Milestone mark() = 0;
+  [[nodiscard]] virtual bool may_free() const { return true; }
+  /// Leaves only the staged route and `cuda_graph`.
+  void rule_out_sharing(const std::string& obstacle);
+  /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
+  /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
+  /// likewise.
+  bool shut_down(const std::function<void()>& wait_for_gpu, bool already_reported = false);
+
+  /// Throws, with the reason, if the graph does not qualify.
+  void build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
+  [[nodiscard]] std::string in_queue_obstacle() const final { return in_queue_obstacle_; }
+
+ private:
+  struct Retired {
+    Milestone done;
+    std::unique_ptr<detail::Storage> storage;
+  };
+
+  /// Everything that the GPU may still be using.
+  struct Vulkan {
+    explicit Vulkan(const Api& loaded) : api(loaded), kernels(api), samplers(api) {}
+
+    Api api;
+    KernelCache kernels;
+    SamplerCache samplers;
+    std::deque<Retired> retired;
+  };
+
+  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) final;
+
+  std::unique_ptr<Vulkan> vulkan_;
+  BlockCache blocks_;
+  std::string in_queue_obstacle_;
+};
+
+Api load_api(const ContextDesc& desc);
+
+}  // namespace cugfx::vk

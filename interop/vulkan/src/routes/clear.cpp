@@ -1,0 +1,64 @@
+#include "routes/clear.hpp"
+
+#include "commands/barrier.hpp"
+#include "routes/stage.hpp"
+
+namespace cugfx::vk {
+
+using detail::Piece;
+using detail::Toward;
+
+namespace {
+
+struct Zeros final : detail::Storage {
+  Zeros(const Api& api, const detail::Description& image)
+      : buffer(api, detail::describe_bytes(image.name, detail::packed_bytes(image.shape()).count()), {}) {}
+
+  Object buffer;
+};
+
+/// Within `record`, an image is in the general layout.
+void submit_first_use(const Api& api, Queue& queue, VkCommandBuffer commands, const Object& object,
+                      const std::function<void()>& record) {
+  Barrier barrier(api);
+  barrier.discard(object);
+  barrier.record(commands);
+  record();
+  barrier.leave(object);
+  barrier.record(commands);
+  queue.submit();
+}
+
+}  // namespace
+
+std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
+                                       const detail::Description& description) {
+  const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
+  // Vulkan has no clear for compressed images.
+  auto zeros = info.compressed() ? std::make_unique<Zeros>(api, description) : nullptr;
+  VkCommandBuffer commands = queue.begin();
+  if (VkBuffer filled = zeros ? zeros->buffer.buffer() : object.buffer())
+    api.CmdFillBuffer(commands, filled, 0, VK_WHOLE_SIZE, 0);
+  submit_first_use(api, queue, commands, object, [&] {
+    const NativeImage& image = object.image();
+    const VkImageSubresourceRange all = whole_range(image.aspects);
+    const VkClearValue zero{};
+    if (zeros) {
+      for (Piece level : cut_into_pieces(description)) {
+        level.offset = 0;
+        record_copy(api, commands, object, false, level, zeros->buffer.buffer(), Toward::image);
+      }
+    } else if (info.has_depth()) {
+      api.CmdClearDepthStencilImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
+    } else if (description.format) {
+      api.CmdClearColorImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
+    }
+  });
+  return zeros;
+}
+
+void give_layout(const Api& api, Queue& queue, const Object& object) {
+  submit_first_use(api, queue, queue.begin(), object, [] {});
+}
+
+}  // namespace cugfx::vk

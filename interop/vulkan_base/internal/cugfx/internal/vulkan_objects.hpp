@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cugfx/internal/create_info.hpp>
+#include <cugfx/internal/route.hpp>
+
+namespace cugfx::vk {
+
+/// An image or a buffer: cugfx's own, in a dedicated allocation, or the application's.
+class Object final : public detail::GraphicsObject {
+ public:
+  Object(const Api& api, const detail::Description& description, const Recipe& recipe);
+  /// A mapped buffer for the staged route.
+  Object(const Api& api, std::size_t bytes, std::string_view name);
+  /// These borrow the handle. With a null one they make it, and `bind` must follow.
+  Object(const Api& api, const detail::Description& description, VkImage image, const VkImageCreateInfo& info,
+         VkImageLayout layout);
+  Object(const Api& api, std::string_view name, VkBuffer buffer, const VkBufferCreateInfo& info);
+
+  /// Imports the memory, as the type that `memory` names or else as the first device-local one that suits.
+  void bind(const ExternalMemory& memory);
+
+  /// Of one level or of all, and of every layer.
+  [[nodiscard]] Owned<VkImageView> make_view(VkImageViewType type, VkFormat format, VkImageUsageFlags usage,
+                                             std::optional<int> level = {}) const;
+  /// Layered cubes count as a 2D array, as any other view of them needs a feature of the device.
+  [[nodiscard]] VkImageViewType view_type() const { return view_type_; }
+
+  [[nodiscard]] bool stands_for(const GraphicsObject& other) const override;
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const NativeImage& image() const { return image_; }
+  [[nodiscard]] VkBuffer buffer() const { return buffer_; }
+  [[nodiscard]] bool has_usage(VkFlags usage) const { return (usage_ & usage) != 0; }
+  /// A view may have any format of the texel's size, and any of the image's usages that that format supports.
+  [[nodiscard]] bool has_raw_views() const { return raw_views_; }
+  [[nodiscard]] bool concurrent() const { return concurrent_; }
+  [[nodiscard]] VkMemoryRequirements requirements() const;
+  /// Null if the object is borrowed.
+  [[nodiscard]] VkDeviceMemory memory() const { return memory_; }
+  [[nodiscard]] std::byte* mapped() const { return static_cast<std::byte*>(mapped_); }
+
+ private:
+  void take_image(const detail::Description& description, VkImage image, const VkImageCreateInfo& info,
+                  VkImageLayout layout);
+  void take_buffer(VkBuffer buffer, const VkBufferCreateInfo& info);
+  void require_allocatable(VkDeviceSize bytes) const;
+  void allocate(bool exportable, VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred);
+  /// Calls `make_memory` with what to allocate, and binds the result.
+  template <class MakeMemory>
+  void bind_new(const ExternalMemory& place, std::uint32_t type, const MakeMemory& make_memory);
+
+  const Api& api_;
+  std::string name_;
+  VkFlags usage_ = 0;
+  bool raw_views_ = false;
+  bool concurrent_ = false;
+  VkImageViewType view_type_{};
+  Owned<VkDeviceMemory> memory_;
+  Owned<VkBuffer> own_buffer_;
+  Owned<VkImage> own_image_;
+  Owned<VkImageView> view_;
+  VkBuffer buffer_{};
+  NativeImage image_;
+  void* mapped_ = nullptr;
+};
+
+inline const Object& object_of(const detail::SharedStorage& storage) {
+  return static_cast<const Object&>(storage.object());
+}
+
+}  // namespace cugfx::vk

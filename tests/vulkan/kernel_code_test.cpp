@@ -1,0 +1,137 @@
+// What a Vulkan queue takes and turns away, by the evidence of each kernel's code.
+
+#include <gmock/gmock.h>
+
+#include <cugfx/internal/code_reader.hpp>
+#include <cugfx/internal/plan.hpp>
+
+#include "in_queue/rules.hpp"
+#include "sample_kernels.hpp"
+
+namespace cugfx::test {
+namespace {
+
+using detail::Elements;
+using detail::elements_of;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+std::string reason_against(const SampleKernels& samples, const std::string& name) {
+  Runner runner({.executor = Executor::host});
+  Graph graph;
+  samples.at(name)(graph, runner, runner.working_buffer<int>(1));
+  try {
+    vk::require_portable(*graph.data().passes.front(), 0);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return {};
+}
+
+TEST(KernelCode, EachKernelOfAFileIsJudgedByItsOwnCalls) {
+  for (const SampleKernels& samples : {usual_samples(), lz4_samples()}) {
+    for (const auto& [name, record] : samples) {
+      if (refusals().contains(name)) {
+        EXPECT_THAT(reason_against(samples, name),
+                    AllOf(HasSubstr(refusals().at(name)), HasSubstr("kernel 'cugfx::test::" + name + '\'')));
+      } else {
+        EXPECT_EQ(reason_against(samples, name), "") << name;
+      }
+    }
+  }
+}
+
+TEST(KernelCode, ADebugBuildHidesNothing) {
+  for (const char* name : {"reads_constant", "counts", "keeps_static", "prints", "asserts", "allocates", "recurses",
+                           "follows_pointer", "samples_handle"})
+    EXPECT_THAT(reason_against(debug_samples(), name), HasSubstr(refusals().at(name)));
+  for (const char* name : {"does_maths", "looks_up", "follows_index"})
+    EXPECT_EQ(reason_against(debug_samples(), name), "");
+}
+
+TEST(KernelCode, WithoutPtxTheWholeFileCounts) {
+  for (const auto& [name, record] : machine_code_samples())
+    EXPECT_THAT(reason_against(machine_code_samples(), name),
+                AllOf(HasSubstr("the file of its kernel"), HasSubstr("build with PTX")));
+}
+
+detail::KernelFacts facts_of_text(std::string_view ptx) {
+  return detail::CodeReader(std::as_bytes(std::span(ptx)), 90, false).facts_of("k");
+}
+
+TEST(KernelCode, AVariableThatOnlyDeviceCodeCanNameCountsOnceAnyKernelWritesIt) {
+  const std::string reader =
+      ".version 8.0\r\n.target sm_75\r\n/* { */ .global .u32 other, table[2] = {1, 2};\r\n"
+      ".entry k(.param .u64 out) .maxntid 32, 1, 1 {\r\n  // st.global.u32 [table], 0; }\r\n"
+      "start: @!p ld.global.u32 r, [table+4];\r\n}\r\n";
+  EXPECT_EQ(facts_of_text(reader).evidence, detail::KernelFacts::Evidence::calls);
+  EXPECT_EQ(facts_of_text(reader).variable, "");
+  EXPECT_EQ(facts_of_text(reader + ".entry w() { mov.u64 a, table; add.u64 b, a, 4; red.add.u32 [b], 1; }").variable,
+            "table");
+  EXPECT_EQ(facts_of_text(reader + ".global .u64 pointer = generic(table);").variable, "table");
+}
+
+TEST(KernelCode, TextThatIsCutShortIsReadToItsEnd) {
+  const std::string ptx =
+      ".version 8.0\n.extern .func f(.param .b32 a);\n.entry k() { .param .b32 p; call.uni f, (p); ld.global.u64 a, "
+      "[b]; }";
+  EXPECT_EQ(facts_of_text(ptx).outside_call, "f");
+  for (std::size_t size = 16; size < ptx.find("call"); ++size)
+    EXPECT_EQ(facts_of_text(std::string_view(ptx).substr(0, size)).outside_call, "");
+}
+
+struct Vertex {
+  float3 position;
+  struct {
+    double weights[3];
+    std::array<std::uint64_t, 2> bones;
+  } skin;
+};
+struct Material {
+  float4 color;
+  cudaTextureObject_t texture;
+};
+struct Mesh {
+  Vertex first;
+  struct {
+    int count;
+    const float* values;
+  } attributes[2];
+};
+struct Tagged {
+  int kind;
+  union {
+    double number;
+    const char* text;
+  };
+};
+#pragma pack(push, 1)
+struct Packed {
+  char kind;
+  const int* value;
+};
+#pragma pack(pop)
+class Vector {
+ public:
+  explicit Vector(float all = 0) : x_(all), y_(all), z_(all) {}
+  [[nodiscard]] float sum() const { return x_ + y_ + z_; }
+
+ private:
+  float x_, y_, z_;
+};
+struct Ray {
+  Vector origin;
+  double length;
+};
+
+TEST(ElementTypes, HoldNoAddressOnlyIfEveryMemberIsANumber) {
+  for (const Elements elements :
+       {elements_of<float>(), elements_of<Vertex>(), elements_of<Vector>(), elements_of<Ray>()})
+    EXPECT_EQ(elements, Elements::numbers);
+  for (const Elements elements : {elements_of<int*>(), elements_of<Material>(), elements_of<Mesh>(),
+                                  elements_of<Tagged>(), elements_of<Packed>(), elements_of<std::span<int>>()})
+    EXPECT_EQ(elements, Elements::unknown);
+}
+
+}  // namespace
+}  // namespace cugfx::test
