@@ -11,7 +11,6 @@ cugfx_add_library(core
   base/log.cpp
   base/names.cpp
   base/parallel_for.cpp
-  base/trace.cpp
   code/address_flow.cpp
   code/code_reader.cpp
   code/cubin_symbols.cpp

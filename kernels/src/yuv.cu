@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 
 #include "draft.hpp"
 #include "linear_memory.cuh"
@@ -144,7 +145,7 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
         static_cast<int>(extent.height),
         layout.flip,
         srgb,
-        (pitch | chroma_offset | (detail::bits_as<std::size_t>(elements.data) / size_of(elements.element))) % 2 == 0,
+        (pitch | chroma_offset | (std::bit_cast<std::size_t>(elements.data) / size_of(elements.element))) % 2 == 0,
         siting_of(layout),
         conversion_of(layout, elements.element)};
   };

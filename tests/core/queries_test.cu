@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <bit>
+
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
 
@@ -14,9 +16,9 @@ TEST(Names, AreThoseOfCudasHeaders) {
   EXPECT_EQ(name_of(cudaGraphicsCubeFaceNegativeY), "cudaGraphicsCubeFaceNegativeY");
   EXPECT_EQ(name_of(PATCH_LEVEL), "PATCH_LEVEL");
   EXPECT_EQ(name_of(cudaGraphicsRegisterFlagsNone), "cudaGraphicsRegisterFlagsNone");
-  EXPECT_EQ(name_of(detail::bits_as<cudaGraphicsRegisterFlags>(5)),
+  EXPECT_EQ(name_of(std::bit_cast<cudaGraphicsRegisterFlags>(5)),
             "cudaGraphicsRegisterFlagsReadOnly | cudaGraphicsRegisterFlagsSurfaceLoadStore");
-  EXPECT_EQ(name_of(detail::bits_as<cudaGraphicsMapFlags>(3)), "cudaGraphicsMapFlags(3)");
+  EXPECT_EQ(name_of(std::bit_cast<cudaGraphicsMapFlags>(3)), "cudaGraphicsMapFlags(3)");
 #ifdef CUGFX_HAS_EMULATION_ENUMS
   EXPECT_EQ(name_of(CUDA_EMULATION_STRATEGY_EAGER), "CUDA_EMULATION_STRATEGY_EAGER");
   EXPECT_EQ(name_of(CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT), "CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT");

@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cuda/std/bit>
 
 #include <cugfx/shape.hpp>
 #include <cugfx/texel.hpp>
@@ -46,7 +47,7 @@ namespace detail {
 
 inline std::byte* host_texel(const ConstSurfaceView& view, int x, int y, int z) {
   const std::ptrdiff_t row = (static_cast<std::ptrdiff_t>(view.first_slice + z) * view.height) + y;
-  return bits_as<std::byte*>(view.handle) +
+  return cuda::std::bit_cast<std::byte*>(view.handle) +
          (((row * view.width) + x) * static_cast<std::ptrdiff_t>(texel_size(view.format)));
 }
 

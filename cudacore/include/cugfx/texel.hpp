@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda/std/bit>
+
 #include <cugfx/detail/channels.hpp>
 
 namespace cugfx {
@@ -49,7 +51,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
     case Encoding::float16:
       return {detail::pack_halves(c.x, c.y), detail::pack_halves(c.z, c.w), 0, 0};
     case Encoding::float32:
-      return detail::bits_as<Texel>(c);
+      return cuda::std::bit_cast<Texel>(c);
     default:
       return detail::pack_channels(info.encoding, c);
   }
@@ -58,7 +60,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
 /// From stored bytes to linear RGBA.
 __host__ __device__ __forceinline__ float4 decode(Format format, Texel texel) {
   const FormatInfo info = format_info(format);
-  auto c = detail::bits_as<float4>(texel);
+  auto c = cuda::std::bit_cast<float4>(texel);
   if (info.encoding == Encoding::float16) {
     c = {detail::unpack_half(texel.x), detail::unpack_half(texel.x >> 16U), detail::unpack_half(texel.y),
          detail::unpack_half(texel.y >> 16U)};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include <cugfx/internal/resource.hpp>
 #include <cugfx/texture.hpp>
@@ -31,7 +32,7 @@ TextureSource::TextureSource(const detail::RawSlice& slice, int rank, const Texe
          "a texture needs elements that are texels of 1, 2 or 4 channels, and at least one");
   }
   const auto alignment = static_cast<std::size_t>(Device::current().attribute(cudaDevAttrTextureAlignment));
-  if (detail::bits_as<std::size_t>(region.data) % alignment != 0) {
+  if (std::bit_cast<std::size_t>(region.data) % alignment != 0) {
     fail(ErrorCode::invalid_argument, name_, "a texture must start at a multiple of ", alignment, " bytes");
   }
   if (rank == 1) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 #include <utility>
 
@@ -101,7 +102,7 @@ Footprint footprint_of(const PassData& pass, int architecture) {
     // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
     // second handle to any of it.
     static const char graphics_memory{};
-    const Box place = resource->source().foreign() ? everything : Box{bits_as<std::size_t>(resource), 1};
+    const Box place = resource->source().foreign() ? everything : Box{std::bit_cast<std::size_t>(resource), 1};
     footprint.push_back({&graphics_memory, place, use.writes()});
   }
   return footprint;

@@ -1,6 +1,7 @@
 #include "resource/bounds.hpp"
 
 #include <atomic>
+#include <bit>
 #include <mutex>
 
 #include <cugfx/internal/fail.hpp>
@@ -34,7 +35,7 @@ Registry& registry() {
 /// A negative index arrives as a huge one.
 std::string name_access(const Box& access, int rank) {
   if (access.extent != Extent(1)) return text("the sub-view ", access);
-  const auto [x, y, z] = bits_as<std::array<std::ptrdiff_t, 3>>(access.offset);
+  const auto [x, y, z] = std::bit_cast<std::array<std::ptrdiff_t, 3>>(access.offset);
   if (rank < 2) return text("index ", x);
   return rank == 2 ? text("index (", x, ", ", y, ')') : text("index (", x, ", ", y, ", ", z, ')');
 }

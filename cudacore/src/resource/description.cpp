@@ -55,7 +55,7 @@ std::size_t Description::pitch() const {
 Region Description::region(std::byte* base, const Box& box) const {
   const std::size_t first = box.offset.x + (box.offset.y * pitch()) + (box.offset.z * slice_pitch());
   // As integers, because a launch is sized from a null base.
-  auto* data = bits_as<std::byte*>(bits_as<std::size_t>(base) + (first * element_size));
+  auto* data = std::bit_cast<std::byte*>(std::bit_cast<std::size_t>(base) + (first * element_size));
   return {data,    box.extent,    element_size,
           pitch(), slice_pitch(), rank > 1 && box.offset.x + box.extent.width == extent.width};
 }

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <bit>
 #include <cstdlib>
 
 #include <cugfx/internal/array_storage.hpp>
@@ -27,10 +28,10 @@ class HostStorage final : public Storage {
   }
 
   std::byte* address(Space /*space*/) override {
-    return static_cast<std::byte*>(block_.get()) + (-bits_as<std::size_t>(block_.get()) % alignment);
+    return static_cast<std::byte*>(block_.get()) + (-std::bit_cast<std::size_t>(block_.get()) % alignment);
   }
   cudaSurfaceObject_t surface(Space space, int level) override {
-    return bits_as<cudaSurfaceObject_t>(address(space) + level_offset(shape_, level));
+    return std::bit_cast<cudaSurfaceObject_t>(address(space) + level_offset(shape_, level));
   }
   cudaTextureObject_t texture(Space space, const Sampler& /*sampler*/, std::optional<int> level) override {
     return surface(space, level.value_or(0));

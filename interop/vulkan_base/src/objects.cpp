@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/vulkan_objects.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
@@ -58,7 +60,7 @@ void Object::take_image(const Description& description, VkImage image, const VkI
     image = own_image_;
   }
   image_ = {image, VK_NULL_HANDLE, info.format, layout, native_aspects(description.texel_format())};
-  set_contents({detail::ContentsId::Kind::image, detail::bits_as<std::uint64_t>(image)});
+  set_contents({detail::ContentsId::Kind::image, std::bit_cast<std::uint64_t>(image)});
   usage_ = info.usage;
   constexpr VkFlags both = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
   raw_views_ =
@@ -78,7 +80,7 @@ void Object::take_buffer(VkBuffer buffer, const VkBufferCreateInfo& info) {
     buffer = own_buffer_;
   }
   buffer_ = buffer;
-  set_contents({detail::ContentsId::Kind::buffer, detail::bits_as<std::uint64_t>(buffer)});
+  set_contents({detail::ContentsId::Kind::buffer, std::bit_cast<std::uint64_t>(buffer)});
   usage_ = info.usage;
   concurrent_ = info.sharingMode == VK_SHARING_MODE_CONCURRENT;
 }

@@ -1,39 +1,15 @@
+#include <vulkan/vulkan.hpp>
+
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/vulkan_support.hpp>
 
 namespace cugfx::vk {
 
-namespace {
-
-std::string name_of(VkResult result) {
-  switch (result) {
-#define CUGFX_NAME(value) \
-  case value:             \
-    return #value;
-    CUGFX_NAME(VK_ERROR_OUT_OF_HOST_MEMORY)
-    CUGFX_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY)
-    CUGFX_NAME(VK_ERROR_INITIALIZATION_FAILED)
-    CUGFX_NAME(VK_ERROR_DEVICE_LOST)
-    CUGFX_NAME(VK_ERROR_LAYER_NOT_PRESENT)
-    CUGFX_NAME(VK_ERROR_EXTENSION_NOT_PRESENT)
-    CUGFX_NAME(VK_ERROR_FEATURE_NOT_PRESENT)
-    CUGFX_NAME(VK_ERROR_INCOMPATIBLE_DRIVER)
-    CUGFX_NAME(VK_ERROR_TOO_MANY_OBJECTS)
-    CUGFX_NAME(VK_ERROR_FORMAT_NOT_SUPPORTED)
-    CUGFX_NAME(VK_ERROR_INVALID_EXTERNAL_HANDLE)
-    CUGFX_NAME(VK_ERROR_SURFACE_LOST_KHR)
-#undef CUGFX_NAME
-    default:
-      return detail::text("VkResult ", static_cast<int>(result));
-  }
-}
-
-}  // namespace
-
 void check(VkResult result, std::string_view action, std::string_view object) {
   if (result >= VK_SUCCESS) return;
   const bool memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  detail::fail(memory ? ErrorCode::out_of_memory : ErrorCode::vulkan, object, "cannot ", action, ": ", name_of(result));
+  detail::fail(memory ? ErrorCode::out_of_memory : ErrorCode::vulkan, object, "cannot ", action, ": ",
+               cugfx_hpp::to_string(static_cast<cugfx_hpp::Result>(result)));
 }
 
 std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda/cmath>
+
 #include <cugfx/access.hpp>
 #include <cugfx/array.hpp>
 #include <cugfx/detail/raw_slice.hpp>
@@ -51,14 +53,11 @@ struct Description {
   [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
 };
 
-constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
-  return (count / step) + (count % step == 0 ? 0 : 1);
-}
-
-constexpr std::size_t round_up(std::size_t count, std::size_t step) { return ceil_div(count, step) * step; }
+using cuda::ceil_div;
+using cuda::round_up;
 
 /// What to allocate for a buffer: copies read aligned words, up to the one that holds its last byte.
-constexpr std::size_t whole_words(std::size_t bytes) { return round_up(bytes, 16); }
+constexpr std::size_t whole_words(std::size_t bytes) { return round_up(bytes, std::size_t{16}); }
 
 Description describe(const ImageDesc& desc);
 /// CUDA writes 0 for a side that an array does not have, and cugfx 1. This takes either.

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <string>
+#include <nvtx3/nvtx3.hpp>
 
 namespace cugfx::detail {
 
-/// An NVTX range in the domain "cugfx", for a scope. With no profiler attached it costs a few nanoseconds.
-class TraceRange {
- public:
-  explicit TraceRange(const char* name);
-  explicit TraceRange(const std::string& name) : TraceRange(name.c_str()) {}
-  ~TraceRange();
-  TraceRange(const TraceRange&) = delete;
-  TraceRange& operator=(const TraceRange&) = delete;
+struct TraceDomain {
+  static constexpr const char* name = "cugfx";
 };
+
+/// An NVTX range for a scope. With no profiler attached it costs a few nanoseconds.
+using TraceRange = nvtx3::scoped_range_in<TraceDomain>;
 
 }  // namespace cugfx::detail

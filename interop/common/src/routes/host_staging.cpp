@@ -1,6 +1,8 @@
 // The staged route through host memory. It goes strip by strip, so that graphics copies one while CUDA copies the
 // next, and it finishes within the hand-over.
 
+#include <bit>
+
 #include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/local_storage.hpp>
@@ -21,7 +23,7 @@ class HostStagedStorage final : public StagedStorage {
                     std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage)
       : StagedStorage(no_router(), std::move(object)),
         stage_(std::move(stage)),
-        lead_(-bits_as<std::size_t>(stage_->memory()) % page_bytes),
+        lead_(-std::bit_cast<std::size_t>(stage_->memory()) % page_bytes),
         twin_(allocate_local(description, device)),
         space_(device ? Space::cuda : Space::host) {
     if (!device) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <functional>
 
 #include <cugfx/internal/os_handles.hpp>
@@ -29,7 +30,7 @@ struct Linear {
 
   /// As OpenGL takes it: an offset in a buffer is passed as a pointer too.
   [[nodiscard]] void* pointer_to(const detail::Piece& piece) const {
-    return detail::bits_as<void*>(detail::bits_as<std::size_t>(client) + piece.offset);
+    return std::bit_cast<void*>(std::bit_cast<std::size_t>(client) + piece.offset);
   }
 };
 

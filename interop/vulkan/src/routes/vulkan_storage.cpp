@@ -1,5 +1,7 @@
 #include "routes/vulkan_storage.hpp"
 
+#include <bit>
+
 #include <cugfx/internal/fail.hpp>
 
 namespace cugfx::vk {
@@ -41,7 +43,7 @@ class VulkanStorage final : public detail::ExternalStorage {
             "it lacks VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT");
     const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                          .buffer = native_.buffer()};
-    return detail::bits_as<std::byte*>(api_.GetBufferDeviceAddress(api_.device, &info));
+    return std::bit_cast<std::byte*>(api_.GetBufferDeviceAddress(api_.device, &info));
   }
 
   cudaSurfaceObject_t surface(Space space, int level) override {
