@@ -3,6 +3,7 @@
 // Includes no OpenGL header, so it stands beside any loader.
 
 #include <cugfx/context.hpp>
+#include <cugfx/detail/with_native.hpp>
 
 namespace cugfx::gl {
 
@@ -37,30 +38,13 @@ unsigned native_name(const Handle& shared);
 /// `GL_TEXTURE_2D`, `GL_RENDERBUFFER` and so on.
 unsigned native_target(const cugfx::Image& shared);
 
-/// A texture or a renderbuffer.
-class Image : public cugfx::Image {
- public:
-  Image() = default;
+class Context;
 
-  [[nodiscard]] unsigned native() const { return native_name(*this); }
-
- private:
-  friend class Context;
-  explicit Image(std::shared_ptr<detail::Resource> resource) : cugfx::Image(std::move(resource)) {}
-};
-
-/// A buffer object, for any target.
+/// A texture or a renderbuffer. It is a `cugfx::Image` whose `native()` gives its `native_name`.
+using Image = detail::WithNative<cugfx::Image, Context, native_name>;
+/// A buffer object, for any target. It is a `cugfx::Buffer` whose `native()` gives its `native_name`.
 template <class T>
-class Buffer : public cugfx::Buffer<T> {
- public:
-  Buffer() = default;
-
-  [[nodiscard]] unsigned native() const { return native_name(*this); }
-
- private:
-  friend class Context;
-  explicit Buffer(std::shared_ptr<detail::Resource> resource) : cugfx::Buffer<T>(std::move(resource)) {}
-};
+using Buffer = detail::WithNative<cugfx::Buffer<T>, Context, native_name>;
 
 struct BufferDesc {
   std::size_t count = 0;

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include <cugfx/context.hpp>
+#include <cugfx/detail/with_native.hpp>
 #include <cugfx/vulkan_support.hpp>
 
 namespace cugfx::vk {
@@ -90,28 +91,13 @@ struct BufferImport {
 NativeImage native_image(const cugfx::Image& shared);
 VkBuffer native_buffer(const Handle& shared);
 
-class Image : public cugfx::Image {
- public:
-  Image() = default;
+class Context;
 
-  [[nodiscard]] NativeImage native() const { return native_image(*this); }
-
- private:
-  friend class Context;
-  explicit Image(std::shared_ptr<detail::Resource> resource) : cugfx::Image(std::move(resource)) {}
-};
-
+/// A `cugfx::Image` whose `native()` gives its `native_image`.
+using Image = detail::WithNative<cugfx::Image, Context, native_image>;
+/// A `cugfx::Buffer` whose `native()` gives its `native_buffer`.
 template <class T>
-class Buffer : public cugfx::Buffer<T> {
- public:
-  Buffer() = default;
-
-  [[nodiscard]] VkBuffer native() const { return native_buffer(*this); }
-
- private:
-  friend class Context;
-  explicit Buffer(std::shared_ptr<detail::Resource> resource) : cugfx::Buffer<T>(std::move(resource)) {}
-};
+using Buffer = detail::WithNative<cugfx::Buffer<T>, Context, native_buffer>;
 
 struct BufferDesc {
   std::size_t count = 0;
