@@ -4,11 +4,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUGFX_CODECS REQUIRED IMPORTED_TARGET GLOBAL libzstd liblz4)
 
 cugfx_add_library(core
-  base/access.cpp
   base/error.cpp
   base/extent.cpp
   base/format.cpp
-  base/log.cpp
   base/names.cpp
   base/parallel_for.cpp
   code/address_flow.cpp
@@ -24,12 +22,11 @@ cugfx_add_library(core
   cuda/clean_up.cpp
   cuda/cuda_context.cpp
   cuda/device.cpp
-  cuda/event.cpp
+  cuda/kernels.cpp
   cuda/queries.cpp
   cuda/stall.cpp
-  cuda/stream.cpp
-  cuda/surface.cpp
-  cuda/texture.cpp
+  cuda/streams.cpp
+  cuda/textures.cpp
   graph/bound_graph.cpp
   graph/bound_pass.cpp
   graph/claims.cpp
@@ -37,25 +34,22 @@ cugfx_add_library(core
   graph/graph_dot.cpp
   graph/ordering.cpp
   passes/copy_end.cpp
-  passes/covering.cpp
   passes/host_sampling.cpp
   passes/image_copy.cu
   passes/memory_passes.cu
   passes/pixel_passes.cu
   passes/user_passes.cu
-  resource/array_storage.cpp
   resource/bounds.cpp
+  resource/buffer_features.cpp
   resource/clear_storage.cu
   resource/copy_job.cpp
   resource/description.cpp
   resource/handle.cpp
   resource/image.cpp
-  resource/local_storage.cpp
-  resource/memory_source.cpp
-  resource/queued_work.cpp
   resource/raw_slice.cpp
   resource/resource.cpp
   resource/row_tiling.cpp
+  resource/storage.cpp
   resource/stream_order.cpp
   run/buffer_resizing.cpp
   run/cuda_graph/executable.cpp
@@ -66,6 +60,7 @@ cugfx_add_library(core
   run/host_executable.cpp
   run/host_failures.cpp
   run/immediate.cpp
+  run/plan_cache.cpp
   run/runner.cpp
   run/runner_state.cpp)
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <bitset>
 
-#include <cugfx/internal/ordering.hpp>
+#include <cugfx/internal/graph_data.hpp>
 
 namespace cugfx::detail {
 namespace {

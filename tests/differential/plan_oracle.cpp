@@ -5,7 +5,7 @@
 #include <bitset>
 #include <sstream>
 
-#include <cugfx/internal/plan.hpp>
+#include <cugfx/internal/runner_state.hpp>
 
 #include "in_queue/rules.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include <cugfx/internal/code_reader.hpp>
-#include <cugfx/internal/plan.hpp>
+#include <cugfx/internal/runner_state.hpp>
 
+#include "code/code_reader.hpp"
 #include "in_queue/rules.hpp"
 #include "sample_kernels.hpp"
 

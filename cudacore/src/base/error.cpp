@@ -1,5 +1,8 @@
+#include <iostream>
+
 #include <cugfx/error.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/log.hpp>
 
 namespace cugfx {
 
@@ -62,5 +65,7 @@ void check(cudaError_t status, std::string_view action, std::string_view object)
   detail::fail(code_of(status), object, "cannot ", action, ": ", cudaGetErrorString(status), " (",
                cudaGetErrorName(status), ')');
 }
+
+void log_to_stderr(std::string_view message) { std::cerr << "cugfx: " << message << '\n'; }
 
 }  // namespace cugfx

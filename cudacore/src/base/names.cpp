@@ -1,9 +1,15 @@
 #include <initializer_list>
 
+#include <cugfx/access.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/names.hpp>
 
 namespace cugfx {
+
+std::string_view to_string(Access access) {
+  if (access == Access::read_only) return "read_only";
+  return access == Access::write_discard ? "write_discard" : "read_write";
+}
 
 namespace {
 

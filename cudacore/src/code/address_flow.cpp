@@ -1,9 +1,9 @@
+#include "code/address_flow.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <span>
 #include <unordered_map>
-
-#include <cugfx/internal/address_flow.hpp>
 
 namespace cugfx::detail {
 

@@ -1,9 +1,9 @@
+#include "code/code_reader.hpp"
+
 #include <cxxabi.h>
 
 #include <algorithm>
 #include <array>
-
-#include <cugfx/internal/code_reader.hpp>
 
 namespace cugfx::detail {
 

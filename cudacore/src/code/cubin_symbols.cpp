@@ -1,8 +1,8 @@
+#include "code/cubin_symbols.hpp"
+
 #include <elf.h>
 
 #include <cstring>
-
-#include <cugfx/internal/cubin_symbols.hpp>
 
 namespace cugfx::detail {
 

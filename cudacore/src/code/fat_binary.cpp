@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include <cugfx/internal/fat_binary.hpp>
+#include <cugfx/internal/device_code.hpp>
 
 namespace cugfx::detail {
 

@@ -3,8 +3,10 @@
 
 #include <vector_types.h>
 
-#include <cugfx/internal/capture.hpp>
 #include <cugfx/internal/device_code.hpp>
+
+#include "code/kernel_registry.hpp"
+#include "cuda/capture.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker sets these names.
 extern "C" {

@@ -1,3 +1,5 @@
+#include "code/kernel_registry.hpp"
+
 #include <fatbinary_section.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <unordered_map>
 
 #include <cugfx/internal/device_code.hpp>
-#include <cugfx/internal/fat_binary.hpp>
 
 namespace cugfx::detail {
 
@@ -89,5 +90,7 @@ bool is_loaded(std::uint64_t binary_id) {
   return std::ranges::any_of(registry().binaries,
                              [&](const auto& binary) { return binary.second.binary_id == binary_id; });
 }
+
+std::string kernel_name(const void* kernel, int architecture) { return facts_of(kernel, architecture)->name; }
 
 }  // namespace cugfx::detail

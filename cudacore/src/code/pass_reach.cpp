@@ -2,7 +2,8 @@
 
 #include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/pass_reach.hpp>
+
+#include "code/kernel_registry.hpp"
 
 namespace cugfx::detail {
 
@@ -59,11 +60,6 @@ std::string reach_through_integers(const PassData& pass, const KernelFacts& fact
 }
 
 }  // namespace
-
-int architecture_of(Device device) {
-  return (10 * device.attribute(cudaDevAttrComputeCapabilityMajor)) +
-         device.attribute(cudaDevAttrComputeCapabilityMinor);
-}
 
 std::string hidden_reach(const PassData& pass, int architecture) {
   if (!pass.opaque.empty())

@@ -1,6 +1,6 @@
-#include <algorithm>
+#include "code/ptx_text.hpp"
 
-#include <cugfx/internal/ptx_text.hpp>
+#include <algorithm>
 
 namespace cugfx::detail {
 

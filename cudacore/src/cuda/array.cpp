@@ -2,10 +2,11 @@
 
 #include <cugfx/array.hpp>
 #include <cugfx/detail/cuda_owner.hpp>
-#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/native_shape.hpp>
 #include <cugfx/internal/teardown.hpp>
+
+#include "cuda/capture.hpp"
 
 namespace cugfx {
 

@@ -1,9 +1,9 @@
+#include "cuda/capture.hpp"
+
 #include <algorithm>
 #include <vector>
 
-#include <cugfx/internal/capture.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/trace.hpp>
 #include <cugfx/stream.hpp>
 
 namespace cugfx::detail {
@@ -31,7 +31,6 @@ bool allocates(cudaGraphNode_t node) {
 
 GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
                         const std::function<void(cudaStream_t)>& enqueue) {
-  const TraceRange range(pass_name);
   const Stream stream(cudaStreamNonBlocking);
   GraphOwner graph;
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "begin a capture", pass_name);

@@ -1,7 +1,6 @@
 #include <map>
 #include <mutex>
 
-#include <cugfx/internal/clean_up.hpp>
 #include <cugfx/internal/teardown.hpp>
 
 #include "cuda/cuda_context.hpp"

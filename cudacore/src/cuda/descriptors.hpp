@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cugfx/array.hpp>
-#include <cugfx/internal/description.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/sampler.hpp>
+#include <cugfx/shape.hpp>
 
 namespace cugfx::detail {
 
@@ -24,11 +24,17 @@ inline void validate(const Sampler& sampler, std::string_view object) {
   }
 }
 
+inline ImageShape shape_of(Extent extent, Format format, ArrayKind kind, int layers) {
+  const int slices =
+      static_cast<int>(extent.depth) * std::max(layers, 1) * (kind == ArrayKind::cube ? faces_of_a_cube : 1);
+  return {static_cast<int>(extent.width), static_cast<int>(extent.height), slices, format, kind, layers != 0};
+}
+
 /// None unless the array has a format of the table.
 inline std::optional<ImageShape> shape_of(const ArrayDesc& desc) {
   const std::optional<Format> format = desc.texel.format();
   if (!format) return std::nullopt;
-  return describe({desc.extent, *format, desc.kind, static_cast<int>(desc.layers)}).shape();
+  return shape_of(desc.extent, *format, desc.kind, static_cast<int>(desc.layers));
 }
 
 inline ImageShape require_shape(const std::optional<ImageShape>& shape, std::string_view name) {

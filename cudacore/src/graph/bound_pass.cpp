@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <limits>
 
-#include <cugfx/internal/bound_pass.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/graph_data.hpp>
 #include <cugfx/internal/resource.hpp>
 
 namespace cugfx::detail {
@@ -75,6 +76,26 @@ void BoundPass::write_arguments(Space space) {
     // The address is a `Live`'s first member.
     if (is_published(i)) *static_cast<const void**>(pointers_[i]) = published_[i];
   }
+}
+
+cudaKernelNodeParams kernel_params(BoundPass& pass) {
+  const Launch& launch = pass.launch();
+  const void* kernel = pass.data().kernel;
+  const std::string& name = pass.data().name;
+  if (launch.shared_bytes != 0 &&
+      std::cmp_greater(launch.shared_bytes, attributes_of(kernel, name).maxDynamicSharedSizeBytes)) {
+    const auto bytes = static_cast<int>(std::min<std::size_t>(launch.shared_bytes, std::numeric_limits<int>::max()));
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+          text("reserve ", launch.shared_bytes, " bytes of shared memory"), name);
+  }
+  return {const_cast<void*>(kernel), launch.grid, launch.block, static_cast<unsigned>(launch.shared_bytes),
+          pass.arguments(),          nullptr};
+}
+
+void require_host_form(const PassData& pass) {
+  if (pass.host) return;
+  fail(ErrorCode::unsupported_pass, pass.name,
+       "it needs CUDA, which the host executor does not use; give the pass a stand-in with on_host");
 }
 
 }  // namespace cugfx::detail

@@ -1,8 +1,14 @@
 #include <cugfx/graph.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/plan.hpp>
+#include <cugfx/internal/graph_data.hpp>
 
 namespace cugfx {
+
+detail::GraphData::~GraphData() {
+  for (const auto& known : record.watchers) {
+    if (const auto watcher = known.lock()) watcher->forget(*this);
+  }
+}
 
 Graph::Graph(std::string name) : data_(std::make_unique<detail::GraphData>(std::move(name))) {}
 
@@ -19,7 +25,7 @@ detail::GraphData& Graph::data() const {
 
 std::size_t Graph::size() const { return data().passes.size(); }
 
-const GraphStats& Graph::stats() const { return data().stats; }
+const GraphStats& Graph::stats() const { return data().record.stats; }
 
 void Graph::time_passes(bool measure) {  // NOLINT(readability-make-member-function-const): it changes the graph
   data().timed = measure;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <cugfx/internal/plan.hpp>
+#include <cugfx/internal/graph_data.hpp>
 
 namespace cugfx {
 

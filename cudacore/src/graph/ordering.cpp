@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <unordered_map>
 
-#include <cugfx/internal/ordering.hpp>
+#include <cugfx/internal/device_code.hpp>
+#include <cugfx/internal/graph_data.hpp>
+#include <cugfx/internal/resource.hpp>
 
 namespace cugfx::detail {
 
@@ -77,6 +80,27 @@ std::vector<Predecessors> order(std::span<const Footprint> steps) {
     }
   }
   return result;
+}
+
+Footprint footprint_of(const PassData& pass, int architecture) {
+  // A parameter may come to stand for any resource, and the order must hold for all of them.
+  const bool unknown =
+      std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; }) ||
+      !hidden_reach(pass, architecture).empty();
+  // The null identity stands for all memory that cugfx cannot see.
+  Footprint footprint{{.identity = nullptr, .writes = unknown}};
+  if (unknown) return footprint;
+  for (const Use& use : pass.uses) {
+    const Resource* resource = use.target.resource().get();
+    footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
+    if (!resource->source().shared()) continue;
+    // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
+    // second handle to any of it.
+    static const char graphics_memory{};
+    const Box place = resource->source().foreign() ? everything : Box{std::bit_cast<std::size_t>(resource), 1};
+    footprint.push_back({&graphics_memory, place, use.writes()});
+  }
+  return footprint;
 }
 
 }  // namespace cugfx::detail

@@ -2,13 +2,12 @@
 
 #include <cugfx/detail/arguments.hpp>
 #include <cugfx/detail/builtin_passes.hpp>
-#include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/image_passes.hpp>
-#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/storage.hpp>
 
-#include "passes/memory_passes.hpp"
+#include "passes/fills_and_copies.hpp"
 
 namespace cugfx::detail {
 

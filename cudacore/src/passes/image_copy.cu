@@ -2,13 +2,13 @@
 // `for_each_pixel` writes.
 
 #include <cugfx/detail/pixel_pass.cuh>
-#include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/image_passes.hpp>
 #include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/storage.hpp>
 
-#include "passes/memory_passes.hpp"
+#include "passes/fills_and_copies.hpp"
+#include "resource/row_tiling.hpp"
 
 namespace cugfx::detail {
 

@@ -5,36 +5,14 @@
 #include <cugfx/detail/arguments.hpp>
 #include <cugfx/detail/builtin_passes.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/ordering.hpp>
 #include <cugfx/internal/resource.hpp>
 
-#include "passes/memory_passes.hpp"
+#include "passes/fills_and_copies.hpp"
 #include "passes/row_kernels.cuh"
 
 namespace cugfx::detail {
 
 namespace {
-
-/// Calls `piece(y, z, offset, length)` for pieces that cover the rows. Each starts at a multiple of `period`.
-template <class Piece>
-void for_each_piece_on_host(const Tiling& work, std::size_t period, const Piece& piece) {
-  const std::size_t length = round_up(65536, period);
-  const std::size_t across = ceil_div(work.row_bytes, length);
-  const std::size_t cost = std::min(length, work.row_bytes) / 64;
-  parallel_for(across * work.rows * work.slices, cost + 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      const std::size_t row = index / across;
-      const std::size_t offset = index % across * length;
-      piece(row % work.rows, row / work.rows, offset, std::min(length, work.row_bytes - offset));
-    }
-  });
-}
-
-void copy_rows_on_host(const Tiling& work) {
-  for_each_piece_on_host(work, 1, [&](std::size_t y, std::size_t z, std::size_t offset, std::size_t length) {
-    std::memcpy(work.destination.row(y, z) + offset, work.source.row(y, z) + offset, length);
-  });
-}
 
 template <std::size_t Capacity>
 void fill_rows_on_host(const Tiling& work, const Pattern<Capacity>& pattern) {
@@ -112,8 +90,6 @@ Region reshaped(Region region, Extent extent) {
   if (region.extent == extent) return region;
   return {region.data, extent, region.element_size, extent.width, extent.width * extent.height};
 }
-
-void copy_on_host(const Region& destination, const Region& source) { copy_rows_on_host(tile(destination, source)); }
 
 std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value) {
   // Most elements are small, and so should their launches be.

@@ -3,13 +3,28 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 #include <cugfx/commands.hpp>
+#include <cugfx/internal/description.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
 
 namespace cugfx::detail {
+
+std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile) {
+  auto pass = std::make_shared<PassData>();
+  pass->name = std::move(name);
+  pass->domain = domain;
+  if (domain.param()) pass->params.push_back(domain.param());
+  pass->launch = [=](const PassData& self) {
+    Launch launch = shape;
+    launch.grid = grid_over(domain.extent(), tile, self.name);
+    return launch;
+  };
+  return pass;
+}
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/storage.hpp>
 
 namespace cugfx {
 

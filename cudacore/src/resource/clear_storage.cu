@@ -1,8 +1,7 @@
-#include <cugfx/internal/clear_storage.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/image_passes.hpp>
-#include <cugfx/internal/local_storage.hpp>
-#include <cugfx/internal/passes.hpp>
+#include <cugfx/internal/storage.hpp>
+#include <cugfx/surface_view.hpp>
 
 namespace cugfx::detail {
 
@@ -29,8 +28,11 @@ void copy_zeros(Storage& storage, const Description& description, cudaStream_t s
   const Description bytes = describe_bytes(description.name, packed_bytes(description.shape()).count());
   const std::unique_ptr<Storage> zeros = allocate_local(bytes, Device::current());
   clear_storage(*zeros, bytes, stream);
-  for (int level = 0; level < description.level_count(); ++level)
-    copy_level({storage, description, level}, zeros->address(Space::cuda), Toward::image, stream);
+  for (int level = 0; level < description.level_count(); ++level) {
+    const CopySite texels = site_of(storage, description, {{}, description.level_extent(level)}, Space::cuda, level);
+    const CopyJob job(texels, packed_site({zeros->address(Space::cuda), texels.size.count()}), description.name);
+    job.run(Space::cuda, stream, description.name);
+  }
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
-#include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/storage.hpp>
 
-#include "passes/memory_passes.hpp"
+#include "resource/row_tiling.hpp"
 
 namespace cugfx::detail {
 

@@ -6,6 +6,8 @@
 #include <cugfx/internal/description.hpp>
 #include <cugfx/internal/fail.hpp>
 
+#include "cuda/descriptors.hpp"
+
 namespace cugfx::detail {
 
 namespace {
@@ -23,10 +25,7 @@ Format Description::texel_format() const {
 int Description::level_count() const { return extent.empty() ? 0 : std::min(most_levels, full_chain_length()); }
 
 ImageShape Description::shape(int level) const {
-  const int slices =
-      static_cast<int>(extent.depth) * std::max(layers, 1) * (kind == ArrayKind::cube ? faces_of_a_cube : 1);
-  const ImageShape base{
-      static_cast<int>(extent.width), static_cast<int>(extent.height), slices, texel_format(), kind, layers != 0};
+  const ImageShape base = shape_of(extent, texel_format(), kind, layers);
   return level == 0 ? base : at_level(base, level);
 }
 

@@ -1,4 +1,5 @@
-#include <cugfx/commands.hpp>
+#include <cugfx/detail/raw_buffer.hpp>
+#include <cugfx/image.hpp>
 #include <cugfx/internal/resource.hpp>
 
 #include "cuda/descriptors.hpp"
@@ -101,15 +102,6 @@ void Image::resize(Extent extent) {
   image.catch_up();
   extent = detail::fit_to_rank(extent, image.description().rank);
   if (extent != image.description().extent) image.source().resize_image(image, extent);
-}
-
-void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }
-
-std::vector<std::byte> Image::download() const {
-  resource()->catch_up();
-  std::vector<std::byte> texels(detail::packed_bytes(shape_of(resource()->description(), part())).count());
-  Immediate().copy(texels, *this);
-  return texels;
 }
 
 void Param<Image>::set(const Image& image) {

@@ -1,4 +1,4 @@
-#include <cugfx/commands.hpp>
+#include <cugfx/detail/raw_slice.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
 
@@ -61,13 +61,5 @@ Space RawSlice::own_space() const {
 }
 
 BoundsReport* RawSlice::bounds_report() const { return &resource()->bounds_report(); }
-
-void RawSlice::upload_bytes(std::span<const std::byte> source, OptionalStream stream) const {
-  Immediate(stream).copy(Slice<std::byte>(*this), source);
-}
-
-void RawSlice::download_bytes(std::span<std::byte> destination, OptionalStream stream) const {
-  Immediate(stream).copy(destination, *this);
-}
 
 }  // namespace cugfx::detail

@@ -1,20 +1,37 @@
 #include <algorithm>
 
-#include <cugfx/internal/capture.hpp>
+#include <cugfx/detail/raw_buffer.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/local_storage.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/storage.hpp>
 
+#include "cuda/capture.hpp"
 #include "resource/bounds.hpp"
+#include "resource/stream_order.hpp"
 
 namespace cugfx::detail {
+
+std::shared_ptr<MemorySource> cuda_source(Memory memory) {
+  return std::make_shared<MemorySource>(Device::current(), std::weak_ptr<RunnerState>(), memory);
+}
+
+std::string_view MemorySource::kind() const { return device_ ? "a plain CUDA allocation" : "host memory"; }
+
+std::shared_ptr<Allocation> MemorySource::allocate(const Description& description, OptionalStream stream) {
+  return std::make_shared<Allocation>(allocate_local(description, device_, memory_, stream));
+}
+
+void MemorySource::resize_image(Resource& image, Extent extent) {
+  Resource resized(image.description().resized(extent), image.shared_source());
+  image.take_memory_of(resized);
+}
 
 namespace {
 std::atomic<std::ptrdiff_t> resources_alive = 0;
 }
 
 Resource::Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream)
-    : description_(std::move(description)), source_(std::move(source)) {
+    : description_(std::move(description)), source_(std::move(source)), earlier_work_(std::make_unique<EarlierWork>()) {
   description_.validate();
   add_user(source_->maker());
   if (!description_.capacity.empty()) {

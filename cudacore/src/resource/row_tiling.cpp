@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -74,5 +75,13 @@ Tiling tile(const Region& destination, const Region& source) {
   work.tiles_down = static_cast<unsigned>(down(best));
   return work;
 }
+
+void copy_rows_on_host(const Tiling& work) {
+  for_each_piece_on_host(work, 1, [&](std::size_t y, std::size_t z, std::size_t offset, std::size_t length) {
+    std::memcpy(work.destination.row(y, z) + offset, work.source.row(y, z) + offset, length);
+  });
+}
+
+void copy_on_host(const Region& destination, const Region& source) { copy_rows_on_host(tile(destination, source)); }
 
 }  // namespace cugfx::detail

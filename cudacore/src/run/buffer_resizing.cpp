@@ -3,11 +3,11 @@
 
 #include <cugfx/detail/raw_buffer.hpp>
 #include <cugfx/from_host.hpp>
-#include <cugfx/internal/capture.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
 
-#include "passes/memory_passes.hpp"
+#include "cuda/capture.hpp"
+#include "passes/fills_and_copies.hpp"
 #include "run/immediate.hpp"
 
 namespace cugfx::detail {

@@ -4,7 +4,9 @@
 
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/graph_data.hpp>
-#include <cugfx/internal/trace.hpp>
+#include <cugfx/internal/runner_state.hpp>
+
+#include "run/executables.hpp"
 
 namespace cugfx::detail {
 
@@ -39,12 +41,6 @@ class HostExecutable final : public Executable {
 };
 
 }  // namespace
-
-void require_host_form(const PassData& pass) {
-  if (pass.host) return;
-  fail(ErrorCode::unsupported_pass, pass.name,
-       "it needs CUDA, which the host executor does not use; give the pass a stand-in with on_host");
-}
 
 std::unique_ptr<Executable> make_host_executable(const Passes& passes, bool timed) {
   return std::make_unique<HostExecutable>(passes, timed);

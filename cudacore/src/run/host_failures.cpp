@@ -1,8 +1,9 @@
+#include "run/host_failures.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/host_failures.hpp>
 
 namespace cugfx::detail {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include <cugfx/internal/bound_pass.hpp>
-#include <cugfx/internal/capture.hpp>
-#include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/graph_data.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/storage.hpp>
 
-#include "run/cuda_graph/nodes.hpp"
+#include "cuda/capture.hpp"
+#include "resource/stream_order.hpp"
 
 namespace cugfx {
 
@@ -29,9 +29,9 @@ std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Need> needs
 
 /// `within` follows the runners that are alive. This follows other streams, and a runner that has ended.
 void await_earlier_work(Resource& resource, cudaStream_t stream) {
-  resource.queued_work().await_on(stream);
+  resource.earlier_work().direct.await_on(stream);
   const auto has_ended = [](const std::weak_ptr<RunnerState>& user) { return user.expired(); };
-  const std::shared_ptr<StreamOrder> last = resource.last_user().get();
+  const std::shared_ptr<StreamOrder> last = resource.earlier_work().runner.get();
   if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
 }
 
@@ -76,7 +76,7 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
   within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
   if (!device) return;
   if (stream) {
-    for (const Need& need : needs) need.resource->queued_work().note(queue);
+    for (const Need& need : needs) need.resource->earlier_work().direct.note(queue);
   } else {
     check(cudaStreamSynchronize(queue), "finish the work", name);
   }
@@ -120,6 +120,23 @@ void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
   detail::work_directly(needs, stream_,
                         [&](detail::Space space, cudaStream_t stream) { launch_now(pass, space, stream); });
   if (!stream_) check_bounds();
+}
+
+void Image::upload(std::span<const std::byte> texels) const { Immediate().copy(*this, texels); }
+
+std::vector<std::byte> Image::download() const {
+  resource()->catch_up();
+  std::vector<std::byte> texels(detail::packed_bytes(shape_of(resource()->description(), part())).count());
+  Immediate().copy(texels, *this);
+  return texels;
+}
+
+void detail::RawSlice::upload_bytes(std::span<const std::byte> source, OptionalStream stream) const {
+  Immediate(stream).copy(Slice<std::byte>(*this), source);
+}
+
+void detail::RawSlice::download_bytes(std::span<std::byte> destination, OptionalStream stream) const {
+  Immediate(stream).copy(destination, *this);
 }
 
 }  // namespace cugfx

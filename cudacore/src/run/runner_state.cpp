@@ -1,16 +1,25 @@
 #include <algorithm>
 
-#include <cugfx/internal/capture.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
 #include <cugfx/internal/runner_state.hpp>
 #include <cugfx/internal/teardown.hpp>
-#include <cugfx/internal/trace.hpp>
+
+#include "cuda/capture.hpp"
+#include "resource/stream_order.hpp"
+#include "run/cuda_graph/spare_memory.hpp"
+#include "run/executables.hpp"
+#include "run/host_failures.hpp"
+#include "run/plan_cache.hpp"
 
 namespace cugfx::detail {
 
 RunnerState::RunnerState(const RunnerOptions& options, std::optional<Device> preferred)
-    : requested_(options.executor), log_(options.log) {
+    : requested_(options.executor),
+      log_(options.log),
+      host_failures_(std::make_shared<HostFailures>()),
+      spare_memory_(std::make_shared<SpareMemory>()),
+      plans_(std::make_shared<PlanCache>()) {
   if (requested_ == Executor::host) return;
   device_ = options.device ? options.device : preferred;
   if (!device_) device_ = Device::current();
@@ -24,10 +33,11 @@ RunnerState::~RunnerState() {
   if (order_) order_->close();
   // Working memory may outlive this, and the application's own launches then have only the legacy stream to order them.
   if (own_stream_) destroy<cudaStreamSynchronize>(stream_, current_context());
+  plans_->clear();
   host_failures_->log_all([this](std::string_view message) { log(message); });
 }
 
-RunInfo RunnerState::run(GraphData& graph, bool recorded) {
+RunInfo RunnerState::run(const GraphData& graph, bool recorded) {
   const TraceRange range(graph.name);
   const DeviceScope scope(device_);
   check_bounds();
@@ -40,10 +50,11 @@ RunInfo RunnerState::run(GraphData& graph, bool recorded) {
   }
   plan->has_run = true;
   if (!device_) check_bounds();
-  return {plan->executor, plan->fallback_reason};
+  graph.record.fallback_reason = plan->fallback_reason;
+  return {plan->executor, graph.record.fallback_reason};
 }
 
-void RunnerState::prepare(GraphData& graph) {
+void RunnerState::prepare(const GraphData& graph) {
   const DeviceScope scope(device_);
   plan_for(graph, false).executable->prepare();
 }
@@ -65,15 +76,8 @@ void RunnerState::execute_in_order(Plan& plan) {
   order_->lead(cudaStreamPerThread);
 }
 
-Plan* RunnerState::find_plan(GraphData& graph, bool recorded) const {
-  std::erase_if(graph.plans, [](const Plan& plan) { return plan.runner.expired(); });
-  const auto known = std::ranges::find_if(
-      graph.plans, [&](const Plan& plan) { return plan.runner.lock().get() == this && plan.recorded == recorded; });
-  return known == graph.plans.end() ? nullptr : &*known;
-}
-
-Plan& RunnerState::plan_for(GraphData& graph, bool recorded) {
-  Plan* plan = find_plan(graph, recorded);
+Plan& RunnerState::plan_for(const GraphData& graph, bool recorded) {
+  Plan* plan = plans_->find(graph, recorded);
   if (plan == nullptr) return rebuild(graph, recorded, "first run");
   if (plan->pass_count != graph.passes.size()) return rebuild(graph, recorded, "passes were added");
   if (plan->timed != graph.timed) return rebuild(graph, recorded, "timing was switched");
@@ -81,21 +85,17 @@ Plan& RunnerState::plan_for(GraphData& graph, bool recorded) {
   return *plan;
 }
 
-Plan& RunnerState::rebuild(GraphData& graph, bool recorded, std::string_view reason) {
+Plan& RunnerState::rebuild(const GraphData& graph, bool recorded, std::string_view reason) {
   const TraceRange range("build");
-  Plan plan{.runner = weak_from_this(),
-            .recorded = recorded,
-            .pass_count = graph.passes.size(),
-            .timed = graph.timed,
-            .claims = Claims(graph.passes)};
+  Plan plan{
+      .recorded = recorded, .pass_count = graph.passes.size(), .timed = graph.timed, .claims = Claims(graph.passes)};
   admit(plan.claims);
   build(graph, plan);
   if (!plan.fallback_reason.empty())
     log(text('\'', graph.name, "' runs on ", plan.executor, ": ", plan.fallback_reason));
-  ++graph.stats.instantiations;
-  graph.stats.build_reason = reason;
-  Plan* known = find_plan(graph, recorded);
-  return known == nullptr ? graph.plans.emplace_back(std::move(plan)) : *known = std::move(plan);
+  ++graph.record.stats.instantiations;
+  graph.record.stats.build_reason = reason;
+  return plans_->store(graph, std::move(plan));
 }
 
 void RunnerState::admit(Claims& claims) {
@@ -113,8 +113,8 @@ void RunnerState::admit(Claims& claims) {
   }
 }
 
-PassDurations RunnerState::durations(GraphData& graph) {
-  const Plan* plan = find_plan(graph, false);
+PassDurations RunnerState::durations(const GraphData& graph) {
+  const Plan* plan = plans_->find(graph, false);
   if (plan == nullptr || !plan->timed || !plan->has_run) {
     fail(ErrorCode::invalid_argument, graph.name, "it has no times; call time_passes(true), then run it");
   }
@@ -137,24 +137,24 @@ void RunnerState::require_usable(const Resource& resource) const {
 }
 
 void RunnerState::start_using(Resource& resource) {
-  if (order_ && resource.last_user().is(*order_)) return;
+  if (order_ && resource.earlier_work().runner.is(*order_)) return;
   resource.add_user(weak_from_this());
   if (!order_) return;
-  const std::shared_ptr<StreamOrder> previous = resource.last_user().get();
-  if (previous || !resource.queued_work().empty()) {
+  const std::shared_ptr<StreamOrder> previous = resource.earlier_work().runner.get();
+  if (previous || !resource.earlier_work().direct.empty()) {
     begin_on(stream_);
     if (previous) previous->lead(stream_);
-    resource.queued_work().await_on(stream_);
+    resource.earlier_work().direct.await_on(stream_);
     end_on(stream_);
   }
-  resource.last_user().set(order_);
+  resource.earlier_work().runner.set(order_);
 }
 
-void RunnerState::build(GraphData& graph, Plan& plan) {
+void RunnerState::build(const GraphData& graph, Plan& plan) {
   plan.executor = RunnerState::executor();
-  plan.executable =
-      device_ ? make_cuda_graph_executable(graph.passes, graph.timed, graph.stats, *spare_memory_, host_failures_)
-              : make_host_executable(graph.passes, graph.timed);
+  plan.executable = device_ ? make_cuda_graph_executable(graph.passes, graph.timed, graph.record.stats, *spare_memory_,
+                                                         host_failures_)
+                            : make_host_executable(graph.passes, graph.timed);
   if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
 }
 
@@ -163,6 +163,8 @@ void RunnerState::execute(Plan& plan) {
   plan.executable->run(stream_, plan.claims.all());
   end_on(stream_);
 }
+
+void RunnerState::rethrow_host_failure() { host_failures_->rethrow_any(); }
 
 void RunnerState::wait() {
   if (!device_) return;

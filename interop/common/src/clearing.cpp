@@ -1,7 +1,7 @@
-#include <cugfx/internal/capture.hpp>
-#include <cugfx/internal/clear_storage.hpp>
-#include <cugfx/internal/clearing.hpp>
-#include <cugfx/internal/first_failure.hpp>
+#include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/cuda_support.hpp>
+#include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/storage.hpp>
 
 namespace cugfx::detail {
 

@@ -2,9 +2,8 @@
 
 #include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/first_failure.hpp>
 #include <cugfx/internal/mapping_state.hpp>
-#include <cugfx/internal/trace.hpp>
+#include <cugfx/internal/runner_state.hpp>
 
 namespace cugfx::detail {
 

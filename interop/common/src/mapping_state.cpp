@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <cugfx/internal/first_failure.hpp>
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/mapping_state.hpp>
 #include <cugfx/internal/timelines.hpp>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/second_handles.hpp>
 
 namespace cugfx::detail {
 

@@ -1,8 +1,7 @@
 #include "borrowed_source.hpp"
 
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/first_failure.hpp>
-#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "objects/saved_contents.hpp"
 #include "registering_source.hpp"

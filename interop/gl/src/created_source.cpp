@@ -1,6 +1,6 @@
 #include "created_source.hpp"
 
-#include <cugfx/internal/clearing.hpp>
+#include <cugfx/internal/context_state.hpp>
 
 #include "registering_source.hpp"
 #include "routing.hpp"

@@ -1,7 +1,7 @@
 #include "gl_state.hpp"
 
-#include <cugfx/internal/clean_up.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/teardown.hpp>
 
 namespace cugfx::gl {
 

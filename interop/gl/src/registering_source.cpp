@@ -1,6 +1,6 @@
 #include "registering_source.hpp"
 
-#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "objects/format.hpp"
 #include "routes/staged_route.hpp"

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include <cugfx/internal/clean_up.hpp>
 #include <cugfx/internal/device_code.hpp>
-#include <cugfx/internal/fat_binary.hpp>
-#include <cugfx/internal/pass_reach.hpp>
+#include <cugfx/internal/teardown.hpp>
 
 namespace cugfx::plugin {
 

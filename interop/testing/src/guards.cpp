@@ -1,9 +1,9 @@
 #include <filesystem>
 
-#include <cugfx/internal/clean_up.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
 #include <cugfx/internal/stoppable_thread.hpp>
+#include <cugfx/internal/teardown.hpp>
 #include <cugfx/testing/guards.hpp>
 
 #include "device_memory.hpp"

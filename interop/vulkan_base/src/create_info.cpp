@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include <cugfx/internal/create_info.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_objects.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {

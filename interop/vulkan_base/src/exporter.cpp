@@ -3,6 +3,7 @@
 
 #include <cugfx/internal/exporter.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/vulkan_exporter.hpp>
 #include <cugfx/internal/vulkan_objects.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
 
@@ -100,14 +101,14 @@ class VulkanExporter final : public detail::Exporter {
 };
 
 }  // namespace
-}  // namespace cugfx::vk
-
-cugfx::detail::Exporter& cugfx::detail::open_exporter(const Uuid& gpu) {
+detail::Exporter& open_exporter(const Uuid& gpu) {
   static std::mutex mutex;
-  static auto* const instance = vk::make_instance();
-  static auto& exporters = *new std::map<Uuid, vk::VulkanExporter>;
+  static auto* const instance = make_instance();
+  static auto& exporters = *new std::map<Uuid, VulkanExporter>;
   const std::scoped_lock lock(mutex);
-  vk::VulkanExporter& exporter = exporters.try_emplace(gpu, instance, gpu).first->second;
+  VulkanExporter& exporter = exporters.try_emplace(gpu, instance, gpu).first->second;
   exporter.require_exports();
   return exporter;
 }
+
+}  // namespace cugfx::vk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cuda/cmath>
+#include <limits>
 
 #include <cugfx/access.hpp>
 #include <cugfx/array.hpp>
@@ -52,6 +53,10 @@ struct Description {
   /// Validated.
   [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
 };
+
+/// A box that holds every other.
+inline constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
+inline constexpr Box everything{{}, {unbounded, unbounded, unbounded}};
 
 using cuda::ceil_div;
 using cuda::round_up;

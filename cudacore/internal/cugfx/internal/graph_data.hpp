@@ -1,11 +1,156 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <span>
 #include <unordered_map>
+#include <vector>
 
-#include <cugfx/internal/bound_pass.hpp>
-#include <cugfx/internal/program.hpp>
+#include <cugfx/detail/pass_data.hpp>
+#include <cugfx/extent.hpp>
+#include <cugfx/graph.hpp>
+#include <cugfx/internal/description.hpp>
 
 namespace cugfx::detail {
+
+using Passes = std::vector<std::shared_ptr<PassData>>;
+
+/// What a whole graph does with one resource.
+struct Claim {
+  Resource* resource = nullptr;
+  bool writes = false;
+  /// The pass that first touches it, if that pass replaces all of one level.
+  const PassData* overwriter = nullptr;
+
+  /// The least access that the next run needs.
+  [[nodiscard]] Access access() const;
+  /// Refuses a use that the resource's sharing flags forbid.
+  void require_allowed() const;
+};
+
+/// The resources that a graph uses, which change with its buffer and image parameters.
+class Claims {
+ public:
+  explicit Claims(const Passes& passes);
+
+  /// Follows the parameters. True if a resource may have changed, until `accept` is called.
+  bool refresh();
+  void accept() { changed_ = false; }
+  /// Takes in the present size of the resources that only give a pass its domain.
+  void follow_domains() const;
+  [[nodiscard]] std::span<const Claim> all() const { return all_; }
+
+ private:
+  struct Selected {
+    const Selection* selection;
+    bool writes;
+    std::uint64_t seen = 0;
+  };
+
+  std::vector<Claim> fixed_;
+  std::vector<Selected> selected_;
+  std::vector<Claim> all_;
+  /// These point into the passes.
+  std::vector<const Handle*> domains_;
+  bool changed_ = true;
+};
+
+struct GraphData;
+
+/// Whoever keeps something that was built from a graph. It is told when the graph ends, on the thread that drops it.
+class GraphWatcher {
+ public:
+  virtual void forget(const GraphData& graph) noexcept = 0;
+
+ protected:
+  ~GraphWatcher() = default;
+};
+
+/// A graph's passes. Running a graph changes only its `record`; what executors build from it belongs to the runner.
+struct GraphData {
+  struct Record {
+    GraphStats stats;
+    /// `RunInfo::reason` points here, so that it may outlive the runner.
+    std::string fallback_reason;
+    std::vector<std::weak_ptr<GraphWatcher>> watchers;
+  };
+
+  explicit GraphData(std::string graph_name) : name(std::move(graph_name)) {}
+  ~GraphData();
+  GraphData(const GraphData&) = delete;
+  GraphData& operator=(const GraphData&) = delete;
+
+  std::string name;
+  Passes passes;
+  bool timed = false;
+  std::shared_ptr<Versioned> switches = std::make_shared<Versioned>();
+  mutable Record record;
+};
+
+struct Touch {
+  const void* identity = nullptr;
+  Box box = everything;
+  bool writes = false;
+};
+
+using Footprint = std::vector<Touch>;
+using Predecessors = std::vector<std::uint32_t>;
+
+/// For each step, the fewest earlier steps that it must wait for, so that any two steps that touch the same
+/// elements, one of them writing, run in their given order.
+std::vector<Predecessors> order(std::span<const Footprint> steps);
+
+/// What a pass touches. One that may reach memory unseen is ordered with every other. The architecture is the
+/// GPU's, as `CodeReader` takes it.
+Footprint footprint_of(const PassData& pass, int architecture);
+
+/// False if the pass is switched off, has no threads, or uses an image that has no texels.
+bool has_work(const PassData& pass);
+/// Refuses a pass that the host executor cannot run.
+void require_host_form(const PassData& pass);
+
+/// A pass's arguments and launch size in one address space, laid out as a kernel's parameter block.
+class BoundPass {
+ public:
+  explicit BoundPass(std::shared_ptr<const PassData> pass);
+  BoundPass(BoundPass&&) = default;
+  BoundPass& operator=(BoundPass&&) = default;
+
+  /// Resolves every argument afresh. An idle pass gets zeroed arguments and a single thread.
+  void bind(Space space);
+  /// As `bind` does unless the pass is idle.
+  void write_arguments(Space space);
+  /// Takes the bound arguments of another binding of the same pass.
+  void copy_arguments(const BoundPass& other);
+  /// Makes a `Live` argument read its value from this address, from the next `bind` on.
+  void publish(std::size_t argument, const void* address) { published_[argument] = address; }
+  [[nodiscard]] bool is_published(std::size_t argument) const { return published_[argument] != nullptr; }
+
+  [[nodiscard]] const PassData& data() const { return *pass_; }
+  [[nodiscard]] const std::shared_ptr<const PassData>& shared_data() const { return pass_; }
+  [[nodiscard]] bool idle() const { return idle_; }
+  [[nodiscard]] const Launch& launch() const { return launch_; }
+  [[nodiscard]] void** arguments() { return pointers_.data(); }
+  [[nodiscard]] std::span<const std::byte> block() const { return std::as_bytes(std::span(lines_)).first(size_); }
+  [[nodiscard]] std::size_t offset_of(std::size_t argument) const;
+
+ private:
+  struct alignas(128) Line {
+    std::array<std::byte, 128> bytes;
+  };
+
+  std::shared_ptr<const PassData> pass_;
+  std::vector<Line> lines_;
+  std::size_t size_ = 0;
+  std::vector<void*> pointers_;
+  std::vector<const void*> published_;
+  Launch launch_;
+  bool idle_ = true;
+};
+
+/// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
+cudaKernelNodeParams kernel_params(BoundPass& pass);
 
 /// Keeps a graph's passes bound in one address space. A refresh costs one comparison for each resource and
 /// parameter, and binds again only the passes that they reach.

@@ -1,11 +1,79 @@
 #pragma once
 
-#include <cugfx/internal/origin.hpp>
-#include <cugfx/internal/plan.hpp>
-#include <cugfx/internal/stream_order.hpp>
+#include <nvtx3/nvtx3.hpp>
+
+#include <chrono>
+#include <stdexcept>
+
+#include <cugfx/device.hpp>
+#include <cugfx/event.hpp>
+#include <cugfx/graph.hpp>
+#include <cugfx/internal/graph_data.hpp>
+#include <cugfx/internal/resource.hpp>
+#include <cugfx/runner.hpp>
 #include <cugfx/stream.hpp>
 
 namespace cugfx::detail {
+
+class HostFailures;
+class PlanCache;
+class SpareMemory;
+class StreamOrder;
+
+struct TraceDomain {
+  static constexpr const char* name = "cugfx";
+};
+
+/// An NVTX range for a scope. With no profiler attached it costs a few nanoseconds.
+using TraceRange = nvtx3::scoped_range_in<TraceDomain>;
+
+using PassDurations = std::vector<std::chrono::duration<double, std::micro>>;
+
+/// Thrown by a program that can no longer run its graph, to have the graph built again.
+struct Outgrown : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A graph as one executor has built it. This is all that the rest of cugfx knows of executors.
+class Executable {
+ public:
+  Executable() = default;
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+  virtual ~Executable() = default;
+
+  /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
+  /// the host executor.
+  virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
+  /// Picks up what has changed, and queues nothing. `run` does this itself.
+  virtual void prepare() {}
+  /// Whether a pass may touch memory that is not among the claims.
+  [[nodiscard]] virtual bool reaches_unseen() const { return false; }
+  /// Whether the destructor waits for the queued runs, because they call into the program.
+  [[nodiscard]] virtual bool waits_as_it_ends() const { return false; }
+  /// Of a program built with `timed`, once its last run has finished.
+  [[nodiscard]] virtual PassDurations durations() const = 0;
+};
+
+/// During a stall, a program ends later.
+struct EndExecutable {
+  EndExecutable() = default;
+  EndExecutable(std::default_delete<Executable> /*plain*/) {}
+  void operator()(Executable* executable) const;
+};
+
+/// A graph as one runner runs it.
+struct Plan {
+  /// It is recorded into the application's command buffers, and kept beside the plan that the runner queues itself.
+  bool recorded = false;
+  std::size_t pass_count = 0;
+  bool timed = false;
+  Claims claims;
+  bool has_run = false;
+  Executor executor{};
+  std::string fallback_reason;
+  std::unique_ptr<Executable, EndExecutable> executable;
+};
 
 struct Need {
   Resource* resource;
@@ -21,14 +89,14 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   RunnerState& operator=(const RunnerState&) = delete;
   virtual ~RunnerState();
 
-  RunInfo run(GraphData& graph, bool recorded = false);
+  RunInfo run(const GraphData& graph, bool recorded = false);
   /// Does the part of `run` that may have to wait for the device: it builds the graph and loads its kernels.
-  void prepare(GraphData& graph);
+  void prepare(const GraphData& graph);
   /// Throws what a host call has thrown, if no run has yet.
-  void rethrow_host_failure() { host_failures_->rethrow_any(); }
+  void rethrow_host_failure();
   virtual void wait();
   virtual std::shared_ptr<MemorySource> working_source();
-  PassDurations durations(GraphData& graph);
+  PassDurations durations(const GraphData& graph);
   /// Calls `work`, which queues on `stream`, in order with the runs, and with the resources that this shares in hand.
   virtual void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work);
 
@@ -46,7 +114,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
 
  protected:
   /// Sets the plan's executor, program and fallback reason.
-  virtual void build(GraphData& graph, Plan& plan);
+  virtual void build(const GraphData& graph, Plan& plan);
   virtual void execute(Plan& plan);
   /// Why `in_queue` is not to be had, if it was asked for.
   [[nodiscard]] virtual std::string in_queue_obstacle() const { return "in_queue needs a Vulkan context"; }
@@ -58,9 +126,8 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   void end_on(cudaStream_t stream);
 
  private:
-  Plan* find_plan(GraphData& graph, bool recorded) const;
-  Plan& plan_for(GraphData& graph, bool recorded);
-  Plan& rebuild(GraphData& graph, bool recorded, std::string_view reason);
+  Plan& plan_for(const GraphData& graph, bool recorded);
+  Plan& rebuild(const GraphData& graph, bool recorded, std::string_view reason);
   void admit(Claims& claims);
   void execute_in_order(Plan& plan);
 
@@ -72,8 +139,9 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   std::shared_ptr<StreamOrder> order_;
   /// It carries the order from `cudaStreamPerThread`, and is made at first need.
   std::optional<Event> per_thread_work_;
-  std::shared_ptr<HostFailures> host_failures_ = std::make_shared<HostFailures>();
-  std::shared_ptr<SpareMemory> spare_memory_ = std::make_shared<SpareMemory>();
+  std::shared_ptr<HostFailures> host_failures_;
+  std::shared_ptr<SpareMemory> spare_memory_;
+  std::shared_ptr<PlanCache> plans_;
 };
 
 }  // namespace cugfx::detail

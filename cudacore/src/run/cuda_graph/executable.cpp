@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include <cugfx/event.hpp>
-#include <cugfx/internal/capture.hpp>
+#include <cugfx/internal/cuda_support.hpp>
+#include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/graph_data.hpp>
-#include <cugfx/internal/pass_reach.hpp>
 
+#include "cuda/capture.hpp"
 #include "run/cuda_graph/nodes.hpp"
 #include "run/cuda_graph/param_block.hpp"
+#include "run/executables.hpp"
 
 namespace cugfx::detail {
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include <cugfx/detail/arguments.hpp>
-#include <cugfx/internal/capture.hpp>
-#include <cugfx/internal/copy_job.hpp>
 #include <cugfx/internal/cuda_support.hpp>
+#include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/pass_reach.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/runner_state.hpp>
+#include <cugfx/internal/storage.hpp>
+
+#include "cuda/capture.hpp"
 
 namespace cugfx::detail {
 
@@ -147,6 +149,7 @@ class CaptureNode final : public PassNode {
     const PassData& data = pass().data();
     const bool has_nothing_to_do =
         pass().idle() || std::ranges::any_of(data.uses, [](const Use& use) { return use.target.empty(); });
+    const TraceRange range(name());
     return capture_work(name(), has_nothing_to_do, [&](cudaStream_t stream) {
       if (!pass().idle()) data.enqueue(stream, pass().arguments());
     });
@@ -172,20 +175,6 @@ std::unique_ptr<PassNode> make_node(BoundPass& pass, NodeTools& tools) {
     default:
       return std::make_unique<KernelNode>(pass, tools);
   }
-}
-
-cudaKernelNodeParams kernel_params(BoundPass& pass) {
-  const Launch& launch = pass.launch();
-  const void* kernel = pass.data().kernel;
-  const std::string& name = pass.data().name;
-  if (launch.shared_bytes != 0 &&
-      std::cmp_greater(launch.shared_bytes, attributes_of(kernel, name).maxDynamicSharedSizeBytes)) {
-    const auto bytes = static_cast<int>(std::min<std::size_t>(launch.shared_bytes, std::numeric_limits<int>::max()));
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-          text("reserve ", launch.shared_bytes, " bytes of shared memory"), name);
-  }
-  return {const_cast<void*>(kernel), launch.grid, launch.block, static_cast<unsigned>(launch.shared_bytes),
-          pass.arguments(),          nullptr};
 }
 
 bool ChainedKernels::contains(const void* own_kernel, std::string_view name) {

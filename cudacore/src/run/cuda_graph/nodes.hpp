@@ -4,8 +4,9 @@
 
 #include <map>
 
-#include <cugfx/internal/bound_pass.hpp>
-#include <cugfx/internal/host_failures.hpp>
+#include <cugfx/internal/graph_data.hpp>
+
+#include "run/host_failures.hpp"
 
 namespace cugfx::detail {
 
@@ -65,8 +66,5 @@ struct NodeTools {
 std::unique_ptr<PassNode> make_node(BoundPass& pass, NodeTools& tools);
 /// It must outlive the launches of its graph.
 std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass, const std::shared_ptr<HostFailures>& failures);
-
-/// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
-cudaKernelNodeParams kernel_params(BoundPass& pass);
 
 }  // namespace cugfx::detail

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cugfx/internal/bound_pass.hpp>
-#include <cugfx/internal/ordering.hpp>
-#include <cugfx/internal/spare_memory.hpp>
+#include <cugfx/internal/graph_data.hpp>
+
+#include "run/cuda_graph/spare_memory.hpp"
 
 namespace cugfx::detail {
 

@@ -1,7 +1,8 @@
+#include "run/cuda_graph/spare_memory.hpp"
+
 #include <bit>
 
-#include <cugfx/internal/local_storage.hpp>
-#include <cugfx/internal/spare_memory.hpp>
+#include <cugfx/internal/storage.hpp>
 
 namespace cugfx::detail {
 

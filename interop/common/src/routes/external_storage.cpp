@@ -1,6 +1,6 @@
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/native_shape.hpp>
 
 namespace cugfx::detail {
 

@@ -1,4 +1,4 @@
-#include <cugfx/internal/fault_watch.hpp>
+#include <cugfx/internal/timelines.hpp>
 
 namespace cugfx::detail {
 

@@ -1,8 +1,8 @@
 // The staged route where both sides share a GPU. The contents cross in a buffer that needs no copy, within the same
 // hand-over as everything else, and the host waits for nothing.
 
-#include <cugfx/internal/local_storage.hpp>
 #include <cugfx/internal/staged_route.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "routes/staged_storage.hpp"
 

@@ -4,9 +4,8 @@
 #include <bit>
 
 #include <cugfx/detail/cuda_owner.hpp>
-#include <cugfx/internal/copy_job.hpp>
-#include <cugfx/internal/local_storage.hpp>
 #include <cugfx/internal/staged_route.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "routes/staged_storage.hpp"
 

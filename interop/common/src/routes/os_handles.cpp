@@ -5,8 +5,8 @@
 #include <system_error>
 
 #include <cugfx/device.hpp>
+#include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/os_handles.hpp>
 
 namespace cugfx::detail {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <cugfx/internal/pieces.hpp>
+#include <cugfx/internal/staged_route.hpp>
 
 namespace cugfx::detail {
 

@@ -1,6 +1,6 @@
 #include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/os_handles.hpp>
 #include <cugfx/internal/route.hpp>
 
 namespace cugfx {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <cugfx/error.hpp>
-#include <cugfx/internal/first_failure.hpp>
+#include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/timelines.hpp>
 
 namespace cugfx::detail {

@@ -3,7 +3,7 @@
 #include <array>
 #include <atomic>
 
-#include <cugfx/internal/current_context.hpp>
+#include <cugfx/internal/gl_api.hpp>
 
 namespace cugfx::gl {
 

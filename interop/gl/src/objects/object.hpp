@@ -3,9 +3,9 @@
 #include <bit>
 #include <functional>
 
-#include <cugfx/internal/os_handles.hpp>
-#include <cugfx/internal/pieces.hpp>
+#include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/route.hpp>
+#include <cugfx/internal/staged_route.hpp>
 
 #include "objects/format.hpp"
 

@@ -2,6 +2,10 @@
 
 #include <cugfx/internal/fail.hpp>
 
+#ifdef CUGFX_HAS_VULKAN
+#include <cugfx/internal/vulkan_exporter.hpp>
+#endif
+
 namespace cugfx::gl {
 
 using detail::fail;
@@ -14,7 +18,7 @@ detail::Exporter& exporter_for(const Api& gl, [[maybe_unused]] const Uuid& gpu) 
     fail(ErrorCode::opengl, {},
          "OpenGL lacks GL_EXT_memory_object_fd, GL_EXT_semaphore_fd or GL_NV_timeline_semaphore");
 #ifdef CUGFX_HAS_VULKAN
-  return detail::open_exporter(gpu);
+  return vk::open_exporter(gpu);
 #else
   fail(ErrorCode::vulkan, {}, "cugfx was built without Vulkan, which allocates the memory");
 #endif

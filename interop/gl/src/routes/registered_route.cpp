@@ -2,9 +2,9 @@
 
 #include <cuda_gl_interop.h>
 
-#include <cugfx/internal/array_storage.hpp>
-#include <cugfx/internal/clean_up.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/storage.hpp>
+#include <cugfx/internal/teardown.hpp>
 
 namespace cugfx::gl {
 

@@ -1,8 +1,8 @@
 #include "routes/staged_route.hpp"
 
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/local_storage.hpp>
 #include <cugfx/internal/staged_route.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "objects/buffer.hpp"
 #include "routing.hpp"

@@ -1,6 +1,6 @@
 #include "context/queue_level_state.hpp"
 
-#include <cugfx/internal/clearing.hpp>
+#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/fail.hpp>
 
 #include "routes/clear.hpp"
@@ -90,7 +90,7 @@ void QueueLevelState::take_from_exporter(const Object& object) {
   queue_->submit();
 }
 
-void QueueLevelState::build(detail::GraphData& graph, detail::Plan& plan) {
+void QueueLevelState::build(const detail::GraphData& graph, detail::Plan& plan) {
   if (executor() != Executor::in_queue) {
     ContextState::build(graph, plan);
     return;

@@ -24,7 +24,7 @@ class QueueLevelState final : public VulkanState, private CommandTarget {
   [[nodiscard]] VkImageLayout resting_layout(VkImageLayout asked) const override { return asked; }
 
  private:
-  void build(detail::GraphData& graph, detail::Plan& plan) override;
+  void build(const detail::GraphData& graph, detail::Plan& plan) override;
   Milestone mark() override;
   /// A submit that follows all work so far, CUDA's on parked slots too.
   std::uint64_t mark_queue();

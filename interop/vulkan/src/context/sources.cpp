@@ -1,8 +1,8 @@
 #include "context/sources.hpp"
 
-#include <cugfx/internal/clearing.hpp>
+#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/local_storage.hpp>
+#include <cugfx/internal/storage.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
 
 #include "routes/vulkan_storage.hpp"

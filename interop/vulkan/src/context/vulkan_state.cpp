@@ -1,6 +1,7 @@
 #include "context/vulkan_state.hpp"
 
-#include <cugfx/internal/pass_reach.hpp>
+#include <cugfx/internal/cuda_support.hpp>
+#include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/teardown.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
 
@@ -63,7 +64,7 @@ std::unique_ptr<detail::SharedStorage> VulkanState::share(const std::shared_ptr<
                                                object->requirements().size, true, description.name));
 }
 
-void VulkanState::build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
+void VulkanState::build_in_queue(const detail::GraphData& graph, detail::Plan& plan, CommandTarget& target) {
   for (auto& module : vulkan_->kernels.take_unloaded()) adopt(std::move(module))->dropped = true;
   plan.executable = make_in_queue_executable(
       {api(), target, vulkan_->kernels, *this, detail::architecture_of(Device::current())}, graph.passes, graph.timed);

@@ -53,7 +53,7 @@ class VulkanState : public detail::ContextState {
   bool shut_down(const std::function<void()>& wait_for_gpu, bool already_reported = false);
 
   /// Throws, with the reason, if the graph does not qualify.
-  void build_in_queue(detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
+  void build_in_queue(const detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
   [[nodiscard]] std::string in_queue_obstacle() const final { return in_queue_obstacle_; }
 
  private:

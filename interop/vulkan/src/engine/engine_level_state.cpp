@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include <cugfx/internal/clear_storage.hpp>
 #include <cugfx/internal/fail.hpp>
+#include <cugfx/internal/storage.hpp>
 
 #include "commands/queue.hpp"
 #include "context/sources.hpp"
@@ -122,7 +122,7 @@ void EngineLevelState::record(const Graph& graph, VkCommandBuffer commands, std:
   run(graph.data(), true);
 }
 
-void EngineLevelState::build(detail::GraphData& graph, detail::Plan& plan) {
+void EngineLevelState::build(const detail::GraphData& graph, detail::Plan& plan) {
   if (plan.recorded) {
     build_in_queue(graph, plan, *this);
     return;

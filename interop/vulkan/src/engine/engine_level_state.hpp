@@ -32,7 +32,7 @@ class EngineLevelState final : public VulkanState, private CommandTarget {
   using ContextState::end_on;
 
  private:
-  void build(detail::GraphData& graph, detail::Plan& plan) override;
+  void build(const detail::GraphData& graph, detail::Plan& plan) override;
   [[nodiscard]] bool needs_loan(const detail::Resource& resource) const override;
   [[nodiscard]] bool awaits_engine() const;
   Milestone mark() override;

@@ -1,5 +1,4 @@
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/first_failure.hpp>
 #include <cugfx/internal/mapping_state.hpp>
 #include <cugfx/internal/timelines.hpp>
 #include <cugfx/vulkan_engine.hpp>

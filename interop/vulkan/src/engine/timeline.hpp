@@ -5,9 +5,9 @@
 #include <mutex>
 
 #include <cugfx/internal/context_state.hpp>
-#include <cugfx/internal/fault_watch.hpp>
-#include <cugfx/internal/os_handles.hpp>
+#include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/teardown.hpp>
+#include <cugfx/internal/timelines.hpp>
 #include <cugfx/internal/vulkan_api.hpp>
 
 namespace cugfx::vk {

@@ -4,7 +4,6 @@
 
 #include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/fat_binary.hpp>
 
 namespace cugfx::vk {
 

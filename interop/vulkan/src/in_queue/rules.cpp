@@ -4,7 +4,6 @@
 
 #include <cugfx/internal/device_code.hpp>
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/pass_reach.hpp>
 #include <cugfx/internal/resource.hpp>
 
 namespace cugfx::vk {
@@ -50,7 +49,7 @@ LaunchLimits::LaunchLimits(const PassData& pass, int architecture)
   if (attributes.clusterDimMustBeSet != 0 || attributes.requiredClusterWidth != 0)
     disqualify(pass.name, "it uses thread block clusters");
   if (attributes.localSizeBytes > max_stack_bytes) {
-    disqualify(pass.name, "its kernel '", detail::facts_of(pass.kernel, architecture)->name, "' needs ",
+    disqualify(pass.name, "its kernel '", detail::kernel_name(pass.kernel, architecture), "' needs ",
                attributes.localSizeBytes, " bytes of stack a thread, and the queue has ", max_stack_bytes,
                "; move its large arrays to a working buffer");
   }

@@ -2,8 +2,8 @@
 
 // What qualifies for in_queue. Each check throws `unsupported_pass` with the reason.
 
-#include <cugfx/internal/bound_pass.hpp>
 #include <cugfx/internal/cuda_support.hpp>
+#include <cugfx/internal/graph_data.hpp>
 
 namespace cugfx::vk {
 

@@ -2,11 +2,31 @@
 
 #include <set>
 
+#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/route.hpp>
 #include <cugfx/internal/runner_state.hpp>
-#include <cugfx/internal/second_handles.hpp>
 
 namespace cugfx::detail {
+
+// The application may share one object twice. With no copy that is harmless, because passes on what it brought are
+// ordered. On the staged route each handle would have a twin of its own, and miss what was written to the other's.
+
+/// The resources that a context has shared.
+class SharedResources {
+ public:
+  /// Gives an earlier resource if both are staged handles to one object, shared in the same way. Otherwise it notes the
+  /// new one and gives that.
+  std::shared_ptr<Resource> add(std::shared_ptr<Resource> resource);
+  /// Those that have memory.
+  [[nodiscard]] std::vector<std::shared_ptr<Resource>> alive() const;
+
+ private:
+  std::vector<std::weak_ptr<Resource>> resources_;
+};
+
+/// Refuses a hand-over that writes through one handle to an object and uses a separate twin of it too. It also keeps
+/// one handle from discarding what another needs.
+void reconcile_second_handles(std::span<Loan> loans);
 
 class MappingState;
 
@@ -84,5 +104,17 @@ const Resource& shared_with(std::string_view api, const Handle& handle);
 
 /// The session that made a shared resource, entered. Throws if it has ended.
 std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name);
+
+// The zeroing of shared memory that cugfx has just allocated.
+
+/// Keeps the link in the session and calls `clear(storage)`. If that throws, the link ends when the GPU is done with
+/// it.
+std::shared_ptr<Allocation> adopt_cleared(ContextState& context, std::unique_ptr<SharedStorage> storage,
+                                          const std::function<void(SharedStorage&)>& clear);
+
+/// Whether CUDA can zero it, and saves more than a hand-over costs.
+bool suits_cuda_clear(const ContextState& context, const Description& description, Route route);
+/// Takes such memory from graphics, and gives it back zeroed.
+void clear_with_cuda(ContextState& context, SharedStorage& storage, const Description& description);
 
 }  // namespace cugfx::detail

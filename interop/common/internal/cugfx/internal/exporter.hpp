@@ -2,8 +2,8 @@
 
 #include <cugfx/device.hpp>
 #include <cugfx/internal/description.hpp>
-#include <cugfx/internal/fault_watch.hpp>
-#include <cugfx/internal/os_handles.hpp>
+#include <cugfx/internal/external_storage.hpp>
+#include <cugfx/internal/timelines.hpp>
 
 namespace cugfx::detail {
 
@@ -12,11 +12,6 @@ struct ExportedMemory {
   /// Of a dedicated allocation.
   std::uint64_t size;
   bool color_attachment;
-};
-
-struct ExportedTimeline {
-  OsHandle handle;
-  HostTimeline host;
 };
 
 /// Allocates memory and semaphores for an API that can import them but not export. Each handle keeps its object alive.
@@ -32,9 +27,5 @@ class Exporter {
   virtual ExportedMemory allocate(const Description& description) = 0;
   virtual ExportedTimeline make_timeline() = 0;
 };
-
-/// A private Vulkan device on that GPU, which any thread may use. Throws, with the reason, if there is none to be had.
-/// It lasts as long as the process: with NVIDIA's driver, destroying a Vulkan instance can end every EGL context.
-Exporter& open_exporter(const Uuid& gpu);
 
 }  // namespace cugfx::detail

@@ -2,7 +2,7 @@
 
 // All that the rest of cugfx knows of routes.
 
-#include <cugfx/internal/image_passes.hpp>
+#include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
 #include <cugfx/sharing.hpp>
 

@@ -5,9 +5,12 @@
 #include <utility>
 
 #include <cugfx/gl.hpp>
-#include <cugfx/internal/current_context.hpp>
 
 namespace cugfx::gl {
+
+/// Identifies the OpenGL context that is current on this thread, or is null. It may be called at any time,
+/// even after the application's window library has shut down.
+const void* current_context();
 
 /// The borrowed OpenGL context.
 struct Api : GladGLContext {

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <bit>
 
-#include <cugfx/internal/resource.hpp>
+#include <cugfx/device.hpp>
+#include <cugfx/surface.hpp>
 #include <cugfx/texture.hpp>
 
 #include "cuda/descriptors.hpp"
@@ -20,30 +21,6 @@ TextureSource::TextureSource(const Array& array)
 TextureSource::TextureSource(const MipmappedArray& chain) : TextureSource(chain.level(0)) {
   resource_ = {.resType = cudaResourceTypeMipmappedArray, .res = {.mipmap = {chain.native()}}};
   levels_ = chain.level_count();
-}
-
-TextureSource::TextureSource(const detail::RawSlice& slice, int rank, const TexelType& texel)
-    : memory_(slice.resource()->pin_memory()), texel_(texel), name_(slice.name()) {
-  if (slice.own_space() != detail::Space::cuda)
-    fail(ErrorCode::unreachable_memory, name_, "a CUDA texture cannot read the host executor's memory");
-  const detail::Region region = slice.resolve(detail::Space::cuda);
-  if (region.extent.empty() || texel.size() != region.element_size) {
-    fail(ErrorCode::invalid_argument, name_,
-         "a texture needs elements that are texels of 1, 2 or 4 channels, and at least one");
-  }
-  const auto alignment = static_cast<std::size_t>(Device::current().attribute(cudaDevAttrTextureAlignment));
-  if (std::bit_cast<std::size_t>(region.data) % alignment != 0) {
-    fail(ErrorCode::invalid_argument, name_, "a texture must start at a multiple of ", alignment, " bytes");
-  }
-  if (rank == 1) {
-    resource_ = {.resType = cudaResourceTypeLinear,
-                 .res = {.linear = {region.data, texel.channels(), region.extent.width * region.element_size}}};
-    return;
-  }
-  resource_ = {.resType = cudaResourceTypePitch2D,
-               .res = {.pitch2D = {region.data, texel.channels(), region.extent.width, region.extent.height,
-                                   region.pitch * region.element_size}}};
-  shape_ = detail::shape_of({.extent = region.extent, .texel = texel});
 }
 
 cudaTextureDesc TextureSource::describe(const Sampler& sampler) const {
@@ -110,6 +87,23 @@ TextureView Texture::view() const {
          "only a texture made with a Sampler has a typed view; use native()");
   const ImageShape shape = detail::require_shape(source_.shape_, source_.name_);
   return {shape, native(), static_cast<int>(source_.levels_), *sampler_, detail::fetched_format(shape.format)};
+}
+
+Surface::Surface(Array array) : array_(std::move(array)) {
+  const cudaResourceDesc resource = detail::resource_desc(array_);
+  const DeviceScope scope(Device::current());
+  check(cudaCreateSurfaceObject(surface_->put(), &resource), "create a surface; has it cudaArraySurfaceLoadStore?",
+        array_.desc().name);
+}
+
+cudaResourceDesc Surface::resource_desc() const {
+  cudaResourceDesc desc{};
+  check(cudaGetSurfaceObjectResourceDesc(&desc, native()), "query its surface", array_.desc().name);
+  return desc;
+}
+
+SurfaceView Surface::view() const {
+  return {{detail::require_shape(detail::shape_of(array_.desc()), array_.desc().name), native()}};
 }
 
 }  // namespace cugfx

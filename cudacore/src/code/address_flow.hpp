@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <set>
 
-#include <cugfx/internal/ptx_text.hpp>
+#include "code/ptx_text.hpp"
 
 namespace cugfx::detail {
 

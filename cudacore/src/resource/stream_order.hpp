@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include <cugfx/event.hpp>
 
@@ -51,6 +52,30 @@ class LastUser {
   std::atomic<const StreamOrder*> identity_ = nullptr;
   mutable std::mutex mutex_;
   std::shared_ptr<StreamOrder> order_;
+};
+
+/// The direct work on a resource that each stream may not have finished, for the runners and streams that come to it
+/// later.
+class QueuedWork {
+ public:
+  void note(cudaStream_t stream);
+  [[nodiscard]] bool empty() const { return last_.empty(); }
+  void await_on(cudaStream_t stream) const;
+
+ private:
+  struct Last {
+    /// Unlike a stream's handle, this is never used again.
+    unsigned long long stream_id = 0;
+    Event done{};
+  };
+
+  std::vector<Last> last_;
+};
+
+/// The work on one resource that whatever uses it next must follow.
+struct EarlierWork {
+  QueuedWork direct;
+  LastUser runner;
 };
 
 }  // namespace cugfx::detail

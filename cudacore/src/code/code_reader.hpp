@@ -5,9 +5,10 @@
 #include <memory>
 #include <string>
 
-#include <cugfx/internal/address_flow.hpp>
-#include <cugfx/internal/cubin_symbols.hpp>
-#include <cugfx/internal/fat_binary.hpp>
+#include <cugfx/internal/device_code.hpp>
+
+#include "code/address_flow.hpp"
+#include "code/cubin_symbols.hpp"
 
 namespace cugfx::detail {
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <cugfx/detail/cuda_owner.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/memory.hpp>
 
 namespace cugfx::detail {
@@ -18,8 +19,6 @@ GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
 /// Called before each `<<<>>>` launch. True if this thread is in `capture_work` and the stream is not captured; the
 /// launch must then be left out, and `capture_work` throws.
 bool launch_escapes_capture(cudaStream_t stream) noexcept;
-
-bool is_capturing(cudaStream_t stream);
 
 /// Refuses to allocate or wait for `object` within a capture of cugfx's, or while the stream is being captured.
 void require_no_capture(std::string_view object, OptionalStream stream);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cugfx/internal/runner_state.hpp>
+
+namespace cugfx::detail {
+
+std::unique_ptr<Executable> make_host_executable(const Passes& passes, bool timed);
+/// `stats` must outlive the program.
+std::unique_ptr<Executable> make_cuda_graph_executable(const Passes& passes, bool timed, GraphStats& stats,
+                                                       SpareMemory& spare, std::shared_ptr<HostFailures> failures);
+
+}  // namespace cugfx::detail
