@@ -4,6 +4,7 @@ cugfx_add_library(interop
   context_state.cpp
   mapping.cpp
   mapping_state.cpp
+  retire_queue.cpp
   ring.cpp
   routes/external_storage.cpp
   routes/fault_watch.cpp

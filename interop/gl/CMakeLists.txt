@@ -1,9 +1,7 @@
 cugfx_add_library(gl
   borrowed_source.cpp
   context.cpp
-  created_source.cpp
   gl_state.cpp
-  imported_source.cpp
   objects/api.cpp
   objects/blitter.cpp
   objects/buffer.cpp
@@ -15,10 +13,10 @@ cugfx_add_library(gl
   objects/texture.cpp
   objects/texture_target.cpp
   objects/texture_views.cpp
-  registering_source.cpp
+  own_sources.cpp
   routes/external_route.cpp
   routes/registered_route.cpp
-  routes/staged_route.cpp
+  routes/stage.cpp
   routing.cpp)
 
 target_link_libraries(cugfx_gl PUBLIC cugfx::interop PRIVATE cugfx_private_glad ${CMAKE_DL_LIBS})

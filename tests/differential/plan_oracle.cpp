@@ -61,13 +61,9 @@ void expect_planned_order(const Graph& graph, std::span<const RandomPass> passes
 
 void expect_refusals(const Graph& graph, std::span<const RandomPass> passes) {
   for (std::size_t index = 0; index < passes.size(); ++index) {
-    std::string reason;
-    try {
-      vk::require_portable(*graph.data().passes.at(index), 0);
-    } catch (const Error& error) {
-      reason = error.what();
-    }
-    EXPECT_EQ(!reason.empty(), passes[index].hides) << passes[index].name << ": " << reason;
+    const auto portable = vk::is_portable(*graph.data().passes.at(index), 0);
+    EXPECT_EQ(!portable, passes[index].hides)
+        << passes[index].name << ": " << (portable ? "" : portable.error().what());
   }
 }
 

@@ -20,12 +20,8 @@ std::string reason_against(const SampleKernels& samples, const std::string& name
   Runner runner({.executor = Executor::host});
   Graph graph;
   samples.at(name)(graph, runner, runner.working_buffer<int>(1));
-  try {
-    vk::require_portable(*graph.data().passes.front(), 0);
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return {};
+  const auto portable = vk::is_portable(*graph.data().passes.front(), 0);
+  return portable ? "" : portable.error().what();
 }
 
 TEST(KernelCode, EachKernelOfAFileIsJudgedByItsOwnCalls) {

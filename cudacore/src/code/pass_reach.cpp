@@ -33,73 +33,76 @@ std::string buffers_of(const PassData& pass, Elements elements, bool written = f
   return names;
 }
 
-std::string reach_through_elements(const PassData& pass, const KernelFacts& facts) {
+Verdict follows_no_element(const PassData& pass, const KernelFacts& facts) {
   const auto follows = [&](Sources sources) {
     return std::ranges::any_of(facts.addresses, [&](Sources address) { return (address & sources) != 0; });
   };
   std::string buffers = buffers_of(pass, Elements::unknown);
   if (!buffers.empty() && facts.evidence != Evidence::calls) {
-    return text("the elements of ", buffers, " may hold addresses, and there is no PTX to show that its kernel '",
-                facts.name, "' follows none", remedy_for_elements);
+    return obstacle("the elements of ", buffers, " may hold addresses, and there is no PTX to show that its kernel '",
+                    facts.name, "' follows none", remedy_for_elements);
   }
   // Even a buffer of numbers may have addresses cast into it, but it takes firmer evidence to say so.
   if (!follows(buffers.empty() ? from_memory : from_memory | from_elsewhere)) return {};
   if (buffers.empty()) buffers = buffers_of(pass, Elements::numbers);
   if (buffers.empty()) return {};
-  return text("its kernel '", facts.name, "' may follow an address or a CUDA handle that it loads from ", buffers,
-              remedy_for_elements);
+  return obstacle("its kernel '", facts.name, "' may follow an address or a CUDA handle that it loads from ", buffers,
+                  remedy_for_elements);
 }
 
-std::string reach_through_integers(const PassData& pass, const KernelFacts& facts) {
+Verdict follows_no_integer(const PassData& pass, const KernelFacts& facts) {
   const Sources integers = parameters_where(pass, [](const Argument& argument) { return argument.wide_integer; });
   if (std::ranges::none_of(facts.addresses,
                            [&](Sources address) { return address != 0 && (address & ~integers) == 0; }))
     return {};
-  return text("its kernel '", facts.name,
-              "' uses a 64-bit integer argument as an address; pass the buffer or image itself");
+  return obstacle("its kernel '", facts.name,
+                  "' uses a 64-bit integer argument as an address; pass the buffer or image itself");
 }
 
 }  // namespace
 
-std::string hidden_reach(const PassData& pass, int architecture) {
+Verdict stays_within_uses(const PassData& pass, int architecture) {
   if (!pass.opaque.empty())
-    return text("it takes ", pass.opaque,
-                ", so it may use memory that cugfx cannot see; pass buffers and images as arguments, and mark a type "
-                "that holds no address with `using plain_data = void;`");
-  if (pass.kernel == nullptr) return "it runs code that cugfx cannot see";
+    return obstacle(
+        "it takes ", pass.opaque,
+        ", so it may use memory that cugfx cannot see; pass buffers and images as arguments, and mark a type "
+        "that holds no address with `using plain_data = void;`");
+  if (pass.kernel == nullptr) return obstacle("it runs code that cugfx cannot see");
   const std::shared_ptr<const KernelFacts> facts = facts_of(pass.kernel, architecture);
   if (facts->evidence == Evidence::none)
-    return "its kernel's code cannot be read; build it with PTX, in a program or shared library that links cugfx";
+    return obstacle(
+        "its kernel's code cannot be read; build it with PTX, in a program or shared library that links cugfx");
   const bool exact = facts->evidence == Evidence::calls;
   const std::string subject =
       exact ? text("its kernel '", facts->name, '\'') : text("the file of its kernel '", facts->name, '\'');
   const std::string_view or_ptx = exact ? "" : ", or build with PTX so that each kernel is judged alone";
   if (!facts->variable.empty()) {
-    return text(
+    return obstacle(
         subject, " uses the device variable '", facts->variable,
         "', of which a Vulkan queue would have a separate copy; pass the value as an argument or in a working buffer",
         or_ptx);
   }
   if (facts->outside_call == "vprintf")
-    return text(subject, " calls printf, which only CUDA serves; remove the call", or_ptx);
+    return obstacle(subject, " calls printf, which only CUDA serves; remove the call", or_ptx);
   if (facts->outside_call == "__assertfail")
-    return text(subject, " calls assert, which only CUDA serves; define NDEBUG", or_ptx);
+    return obstacle(subject, " calls assert, which only CUDA serves; define NDEBUG", or_ptx);
   if (facts->outside_call == "malloc" || facts->outside_call == "free")
-    return text(subject, " uses the device heap (malloc or new), which only CUDA has; give it a working buffer instead",
-                or_ptx);
+    return obstacle(subject,
+                    " uses the device heap (malloc or new), which only CUDA has; give it a working buffer instead",
+                    or_ptx);
   if (!facts->outside_call.empty())
-    return text(subject, " calls '", facts->outside_call, "', which only CUDA serves; remove the call", or_ptx);
+    return obstacle(subject, " calls '", facts->outside_call, "', which only CUDA serves; remove the call", or_ptx);
   if (facts->unbounded_stack) {
-    return text("its kernel '", facts->name,
-                "' may recurse, call through a pointer or use alloca, so its stack has no known size; use loops and "
-                "direct calls",
-                or_ptx);
+    return obstacle(
+        "its kernel '", facts->name,
+        "' may recurse, call through a pointer or use alloca, so its stack has no known size; use loops and "
+        "direct calls",
+        or_ptx);
   }
-  const std::string elements = reach_through_elements(pass, *facts);
-  return elements.empty() ? reach_through_integers(pass, *facts) : elements;
+  return follows_no_element(pass, *facts).and_then([&] { return follows_no_integer(pass, *facts); });
 }
 
-std::string stored_addresses(const PassData& pass, int architecture) {
+Verdict stores_no_address(const PassData& pass, int architecture) {
   const std::shared_ptr<const KernelFacts> facts = facts_of(pass.kernel, architecture);
   const Sources addresses =
       from_variable | parameters_where(pass, [](const Argument& argument) { return argument.use.has_value(); });
@@ -107,7 +110,7 @@ std::string stored_addresses(const PassData& pass, int architecture) {
   if ((facts->stored & addresses) != 0) buffers = buffers_of(pass, Elements::unknown, true);
   if (buffers.empty() && (facts->stored_globally & addresses) != 0) buffers = buffers_of(pass, Elements::numbers, true);
   if (buffers.empty()) return {};
-  return text("its kernel '", facts->name, "' may store an address in ", buffers, remedy_for_elements);
+  return obstacle("its kernel '", facts->name, "' may store an address in ", buffers, remedy_for_elements);
 }
 
 bool may_read_as_constant(const PassData& pass, int architecture) {

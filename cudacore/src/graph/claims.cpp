@@ -18,14 +18,11 @@ bool replaces_level(const PassData& pass, const Resource* resource) {
 
 }  // namespace
 
-Access Claim::access() const {
-  if (!writes) return Access::read_only;
+Access Claim::least_access() const {
   // The application may have added levels since the graph was built.
   const bool replaced = overwriter != nullptr && resource->description().most_levels == 1 && has_work(*overwriter);
-  return replaced ? Access::write_discard : Access::read_write;
+  return replaced ? Access::write_discard : access;
 }
-
-void Claim::require_allowed() const { resource->require_access(writes ? Access::read_write : Access::read_only); }
 
 Claims::Claims(const Passes& passes) {
   std::unordered_map<const void*, std::size_t> positions;
@@ -33,14 +30,15 @@ Claims::Claims(const Passes& passes) {
     for (const Use& use : pass->uses) {
       if (const Selection* selection = use.target.selection().get()) {
         const auto [position, is_first] = positions.try_emplace(selection, selected_.size());
-        if (is_first) selected_.push_back({selection, false});
-        selected_[position->second].writes |= use.writes();
+        if (is_first) selected_.push_back({selection, Access::read_only});
+        if (use.writes()) selected_[position->second].access = Access::read_write;
         continue;
       }
       Resource* resource = use.target.resource().get();
       const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
-      if (is_first) fixed_.push_back({resource, false, replaces_level(*pass, resource) ? pass.get() : nullptr});
-      fixed_[position->second].writes |= use.writes();
+      if (is_first)
+        fixed_.push_back({resource, Access::read_only, replaces_level(*pass, resource) ? pass.get() : nullptr});
+      if (use.writes()) fixed_[position->second].access = Access::read_write;
     }
   }
   for (const auto& pass : passes) {
@@ -69,9 +67,9 @@ bool Claims::refresh() {
     Resource* resource = selected.selection->resource.get();
     const auto known = std::ranges::find(all_, resource, &Claim::resource);
     if (known == all_.end()) {
-      all_.push_back({resource, selected.writes});
+      all_.push_back({resource, selected.access});
     } else {
-      *known = {resource, known->writes || selected.writes};
+      *known = {resource, selected.access == Access::read_write ? selected.access : known->access};
     }
   }
   return true;

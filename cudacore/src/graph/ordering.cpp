@@ -86,7 +86,7 @@ Footprint footprint_of(const PassData& pass, int architecture) {
   // A parameter may come to stand for any resource, and the order must hold for all of them.
   const bool unknown =
       std::ranges::any_of(pass.uses, [](const Use& use) { return use.target.selection() != nullptr; }) ||
-      !hidden_reach(pass, architecture).empty();
+      !stays_within_uses(pass, architecture);
   // The null identity stands for all memory that cugfx cannot see.
   Footprint footprint{{.identity = nullptr, .writes = unknown}};
   if (unknown) return footprint;

@@ -1,3 +1,4 @@
+#include <cugfx/detail/arguments.hpp>
 #include <cugfx/detail/raw_buffer.hpp>
 #include <cugfx/image.hpp>
 #include <cugfx/internal/resource.hpp>

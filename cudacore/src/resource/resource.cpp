@@ -17,8 +17,8 @@ std::shared_ptr<MemorySource> cuda_source(Memory memory) {
 
 std::string_view MemorySource::kind() const { return device_ ? "a plain CUDA allocation" : "host memory"; }
 
-std::shared_ptr<Allocation> MemorySource::allocate(const Description& description, OptionalStream stream) {
-  return std::make_shared<Allocation>(allocate_local(description, device_, memory_, stream));
+Kept<Storage> MemorySource::allocate(const Description& description, OptionalStream stream) {
+  return Kept<Storage>(allocate_local(description, device_, memory_, stream));
 }
 
 void MemorySource::resize_image(Resource& image, Extent extent) {
@@ -30,15 +30,22 @@ namespace {
 std::atomic<std::ptrdiff_t> resources_alive = 0;
 }
 
-Resource::Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream)
-    : description_(std::move(description)), source_(std::move(source)), earlier_work_(std::make_unique<EarlierWork>()) {
+Resource::Resource(Description description, std::shared_ptr<MemorySource> source, Kept<Storage> memory)
+    : description_(std::move(description)),
+      source_(std::move(source)),
+      memory_(std::move(memory)),
+      earlier_work_(std::make_unique<EarlierWork>()) {
   description_.validate();
+  if (memory_.slot()) require_no_capture(name(), {});
   add_user(source_->maker());
-  if (!description_.capacity.empty()) {
-    require_no_capture(name(), source_->device() ? stream : std::nullopt);
-    allocation_ = source_->allocate(description_, stream);
-  }
   ++resources_alive;
+}
+
+Resource::Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream)
+    : Resource(std::move(description), std::move(source), Kept<Storage>()) {
+  if (description_.capacity.empty()) return;
+  require_no_capture(name(), source_->device() ? stream : std::nullopt);
+  memory_ = source_->allocate(description_, stream);
 }
 
 Resource::~Resource() {
@@ -49,9 +56,9 @@ Resource::~Resource() {
 std::ptrdiff_t Resource::alive() { return resources_alive; }
 
 Storage& Resource::storage() const {
-  if (!allocation_) fail(ErrorCode::invalid_argument, name(), "it is empty, so it has no memory");
-  if (!allocation_->storage) fail_as_orphan(name());
-  return *allocation_->storage;
+  if (!memory_.slot()) fail(ErrorCode::invalid_argument, name(), "it is empty, so it has no memory");
+  if (memory_.get() == nullptr) fail_as_orphan(name());
+  return *memory_.get();
 }
 
 Storage& Resource::storage_in(Space space) const {
@@ -72,17 +79,16 @@ void Resource::take_memory_of(Resource& other) {
   std::swap(description_.capacity, other.description_.capacity);
   std::swap(description_.layers, other.description_.layers);
   std::swap(description_.most_levels, other.description_.most_levels);
-  std::swap(allocation_, other.allocation_);
+  std::swap(memory_, other.memory_);
   if (address_taken_) other.note_address_taken();
   linear_twin_.reset();
   mark_changed();
 }
 
 void Resource::drop_memory(OptionalStream stream) {
-  if (stream && allocation_.use_count() == 1 && allocation_->storage)
-    allocation_->storage->free_on(*stream, address_taken_);
-  if (allocation_) allocation_->dropped = true;
-  allocation_.reset();
+  if (stream && memory_.slot().use_count() == 1 && memory_.get() != nullptr)
+    memory_.get()->free_on(*stream, address_taken_);
+  memory_ = {};
   description_.extent = description_.capacity = {};
   mark_changed();
 }

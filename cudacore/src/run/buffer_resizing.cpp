@@ -5,6 +5,7 @@
 #include <cugfx/from_host.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/result.hpp>
 
 #include "cuda/capture.hpp"
 #include "passes/fills_and_copies.hpp"
@@ -29,8 +30,8 @@ bool has_room(Extent capacity, Extent extent) { return extent.empty() || Box{{},
 /// wide and then tall would need the product of the two.
 Extent grown(Extent capacity, Extent needed) {
   if (capacity.empty()) return needed;
-  return per_axis(capacity, needed, [](std::size_t have, std::size_t need) {
-    return need > have ? std::max(need, have + (have / 2)) : std::min(have, 2 * need);
+  return per_axis(capacity, needed, [](std::size_t have, std::size_t claim) {
+    return claim > have ? std::max(claim, have + (have / 2)) : std::min(have, 2 * claim);
   });
 }
 
@@ -62,8 +63,8 @@ void relocate(const std::shared_ptr<Resource>& buffer, Extent extent, Extent cap
     buffer->take_memory_of(*moved);
     return;
   }
-  const std::array<Need, 2> needs{{{buffer.get(), Access::read_only}, {moved.get(), Access::read_write}}};
-  work_directly(needs, stream, [&](Space space, cudaStream_t queue) {
+  const std::array<Claim, 2> claims{{{buffer.get(), Access::read_only}, {moved.get(), Access::read_write}}};
+  work_directly(claims, stream, [&](Space space, cudaStream_t queue) {
     if (!kept.extent.empty())
       launch_now(make_buffer_copy_pass(RawSlice(moved, kept), RawSlice(buffer, kept)), space, queue);
     if (initializes && !extent.empty()) initialize(moved, kept.extent, values.initializer, space, queue);
@@ -79,7 +80,7 @@ void resize_in_place(const std::shared_ptr<Resource>& buffer, Extent extent, con
   buffer->set_extent(extent);
   if (has_room(old, extent)) return;
   try {
-    work_directly(std::array{Need{buffer.get(), Access::read_write}}, stream, [&](Space space, cudaStream_t queue) {
+    work_directly(std::array{Claim{buffer.get(), Access::read_write}}, stream, [&](Space space, cudaStream_t queue) {
       initialize(buffer, overlap(old, extent), values.initializer, space, queue);
     });
   } catch (...) {
@@ -115,12 +116,9 @@ void resize_buffer(const std::shared_ptr<Resource>& buffer, Extent extent, const
     return;
   }
   const Extent roomy = grown(now.capacity, extent);
-  try {
-    relocate(buffer, extent, roomy, values, stream);
-  } catch (const Error& error) {
-    if (roomy == extent || (error.code() != ErrorCode::out_of_memory && error.code() != ErrorCode::too_large)) throw;
+  const auto relocate_with_room = [&] { relocate(buffer, extent, roomy, values, stream); };
+  if (roomy == extent || !unless_refused({ErrorCode::out_of_memory, ErrorCode::too_large}, relocate_with_room))
     relocate(buffer, extent, extent, values, stream);
-  }
 }
 
 void reserve_buffer(const std::shared_ptr<Resource>& buffer, Extent least_capacity, OptionalStream stream) {

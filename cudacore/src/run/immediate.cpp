@@ -16,10 +16,10 @@ namespace detail {
 
 namespace {
 
-std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Need> needs) {
+std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Claim> claims) {
   std::vector<std::shared_ptr<RunnerState>> runners;
-  for (const Need& need : needs) {
-    for (const auto& user : need.resource->users()) {
+  for (const Claim& claim : claims) {
+    for (const auto& user : claim.resource->users()) {
       auto runner = user.lock();
       if (runner && std::ranges::find(runners, runner) == runners.end()) runners.push_back(std::move(runner));
     }
@@ -35,24 +35,24 @@ void await_earlier_work(Resource& resource, cudaStream_t stream) {
   if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
 }
 
-void within(std::span<const std::shared_ptr<RunnerState>> runners, std::span<const Need> needs, cudaStream_t stream,
+void within(std::span<const std::shared_ptr<RunnerState>> runners, std::span<const Claim> claims, cudaStream_t stream,
             const std::function<void()>& work) {
   if (runners.empty()) {
     work();
     return;
   }
-  runners.front()->with_resources(needs, stream, [&] { within(runners.subspan(1), needs, stream, work); });
+  runners.front()->with_resources(claims, stream, [&] { within(runners.subspan(1), claims, stream, work); });
 }
 
 }  // namespace
 
-void work_directly(std::span<const Need> needs, OptionalStream stream, const DirectWork& work) {
-  const std::optional<Device> device = needs.empty() ? Device::current() : needs.front().resource->source().device();
-  const std::string_view name = needs.empty() ? std::string_view() : needs.front().resource->name();
-  for (const Need& need : needs) {
-    need.resource->require_unmapped();
-    if (need.resource->source().device() == device) continue;
-    fail(ErrorCode::unreachable_memory, need.resource->name(),
+void work_directly(std::span<const Claim> claims, OptionalStream stream, const DirectWork& work) {
+  const std::optional<Device> device = claims.empty() ? Device::current() : claims.front().resource->source().device();
+  const std::string_view name = claims.empty() ? std::string_view() : claims.front().resource->name();
+  for (const Claim& claim : claims) {
+    claim.resource->require_unmapped();
+    if (claim.resource->source().device() == device) continue;
+    fail(ErrorCode::unreachable_memory, claim.resource->name(),
          "it is not in the memory of the same device or executor as '", name, '\'');
   }
   if (!stream) require_no_capture(name, {});
@@ -61,9 +61,9 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
   cudaStream_t queue = stream.value_or(cudaStreamLegacy);
   if (device && stream && is_capturing(queue)) {
     // Nothing runs now, so there is nothing to order; and a capture may not wait for work outside it.
-    for (const Need& need : needs) {
-      if (!need.resource->source().shared()) continue;
-      fail(ErrorCode::capture, need.resource->name(),
+    for (const Claim& claim : claims) {
+      if (!claim.resource->source().shared()) continue;
+      fail(ErrorCode::capture, claim.resource->name(),
            "it cannot be taken from graphics on a stream that is being captured");
     }
     work(Space::cuda, queue);
@@ -71,12 +71,12 @@ void work_directly(std::span<const Need> needs, OptionalStream stream, const Dir
   }
   if (device) {
     if (stream) require_no_capture(name, {});
-    for (const Need& need : needs) await_earlier_work(*need.resource, queue);
+    for (const Claim& claim : claims) await_earlier_work(*claim.resource, queue);
   }
-  within(runners_of(needs), needs, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
+  within(runners_of(claims), claims, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
   if (!device) return;
   if (stream) {
-    for (const Need& need : needs) need.resource->earlier_work().direct.note(queue);
+    for (const Claim& claim : claims) claim.resource->earlier_work().direct.note(queue);
   } else {
     check(cudaStreamSynchronize(queue), "finish the work", name);
   }
@@ -112,12 +112,10 @@ void Immediate::take(const std::shared_ptr<detail::PassData>& pass) {
   claims.follow_domains();
   claims.refresh();
   for (const detail::Claim& claim : claims.all()) {
-    claim.require_allowed();
+    claim.resource->require_access(claim.access);
     claim.resource->catch_up();
   }
-  std::vector<detail::Need> needs;
-  for (const detail::Claim& claim : claims.all()) needs.push_back({claim.resource, claim.access()});
-  detail::work_directly(needs, stream_,
+  detail::work_directly(claims.all(), stream_,
                         [&](detail::Space space, cudaStream_t stream) { launch_now(pass, space, stream); });
   if (!stream_) check_bounds();
 }

@@ -41,17 +41,12 @@ RunInfo RunnerState::run(const GraphData& graph, bool recorded) {
   const TraceRange range(graph.name);
   const DeviceScope scope(device_);
   check_bounds();
-  Plan* plan = &plan_for(graph, recorded);
-  try {
-    execute_in_order(*plan);
-  } catch (const Outgrown& outgrown) {
-    plan = &rebuild(graph, recorded, outgrown.what());
-    execute_in_order(*plan);
-  }
-  plan->has_run = true;
+  Plan& plan = plan_for(graph, recorded);
+  execute_in_order(plan);
+  plan.has_run = true;
   if (!device_) check_bounds();
-  graph.record.fallback_reason = plan->fallback_reason;
-  return {plan->executor, graph.record.fallback_reason};
+  graph.record.fallback_reason = plan.fallback_reason;
+  return {plan.executor, graph.record.fallback_reason};
 }
 
 void RunnerState::prepare(const GraphData& graph) {
@@ -82,6 +77,8 @@ Plan& RunnerState::plan_for(const GraphData& graph, bool recorded) {
   if (plan->pass_count != graph.passes.size()) return rebuild(graph, recorded, "passes were added");
   if (plan->timed != graph.timed) return rebuild(graph, recorded, "timing was switched");
   admit(plan->claims);
+  if (const Result<void> fits = plan->executable->still_fits(plan->claims.all()); !fits)
+    return rebuild(graph, recorded, fits.error().what());
   return *plan;
 }
 
@@ -103,7 +100,7 @@ void RunnerState::admit(Claims& claims) {
   if (claims.refresh()) {
     for (const Claim& claim : claims.all()) {
       require_usable(*claim.resource);
-      claim.require_allowed();
+      claim.resource->require_access(claim.access);
     }
     claims.accept();
   }
@@ -155,7 +152,8 @@ void RunnerState::build(const GraphData& graph, Plan& plan) {
   plan.executable = device_ ? make_cuda_graph_executable(graph.passes, graph.timed, graph.record.stats, *spare_memory_,
                                                          host_failures_)
                             : make_host_executable(graph.passes, graph.timed);
-  if (requested_ == Executor::in_queue) plan.fallback_reason = in_queue_obstacle();
+  if (requested_ != Executor::in_queue) return;
+  if (const Verdict in_queue = has_in_queue(); !in_queue) plan.fallback_reason = in_queue.error();
 }
 
 void RunnerState::execute(Plan& plan) {
@@ -179,7 +177,7 @@ std::shared_ptr<MemorySource> RunnerState::working_source() {
   return std::make_shared<MemorySource>(device_, weak_from_this());
 }
 
-void RunnerState::with_resources(std::span<const Need> /*needs*/, cudaStream_t stream,
+void RunnerState::with_resources(std::span<const Claim> /*claims*/, cudaStream_t stream,
                                  const std::function<void()>& work) {
   begin_on(stream);
   work();

@@ -5,19 +5,6 @@
 
 namespace cugfx::detail {
 
-std::shared_ptr<Allocation> adopt_cleared(ContextState& context, std::unique_ptr<SharedStorage> storage,
-                                          const std::function<void(SharedStorage&)>& clear) {
-  SharedStorage& adopted = *storage;
-  std::shared_ptr<Allocation> allocation = context.adopt(std::move(storage));
-  try {
-    clear(adopted);
-  } catch (...) {
-    allocation->dropped = true;
-    throw;
-  }
-  return allocation;
-}
-
 bool suits_cuda_clear(const ContextState& context, const Description& description, Route route) {
   // On a compute GPU, graphics clears about 56 MB a millisecond.
   constexpr std::size_t least_bytes = std::size_t{24} << 20U;

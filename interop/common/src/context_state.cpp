@@ -14,12 +14,12 @@ std::optional<Device> matching_device(const RunnerOptions& options, const Graphi
   return Device::with_uuid(*graphics.uuid);
 }
 
-std::string obstacle_between(const GraphicsDevice& graphics, std::optional<Device> cuda) {
-  if (!cuda) return "the host executor works in host memory";
+Verdict share_a_gpu(const GraphicsDevice& graphics, std::optional<Device> cuda) {
+  if (!cuda) return obstacle("the host executor works in host memory");
   if (graphics.uuid == cuda->uuid()) return {};
-  return text(graphics.api, " runs on '", graphics.name, "' but CUDA on '", cuda->name(),
-              "', another device; on a laptop, try __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
-              "__VK_LAYER_NV_optimus=NVIDIA_only");
+  return obstacle(graphics.api, " runs on '", graphics.name, "' but CUDA on '", cuda->name(),
+                  "', another device; on a laptop, try __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia "
+                  "__VK_LAYER_NV_optimus=NVIDIA_only");
 }
 
 /// The loans at the front that share a router.
@@ -58,7 +58,7 @@ void give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
 ContextState::ContextState(const RunnerOptions& options, GraphicsDevice graphics)
     : RunnerState(options, matching_device(options, graphics)),
       graphics_(std::move(graphics)),
-      zero_copy_obstacle_(obstacle_between(graphics_, device())) {}
+      has_zero_copy_(share_a_gpu(graphics_, device())) {}
 
 ContextState::~ContextState() = default;
 
@@ -68,30 +68,13 @@ void ContextState::enter() {
          " context that cugfx borrowed is not current on this thread");
   const DeviceScope scope(device());
   release_overdue();
-  std::vector<std::unique_ptr<Storage>> dropped;
-  std::erase_if(allocations_, [&](const std::shared_ptr<Allocation>& allocation) {
-    if (!allocation->dropped) return false;
-    dropped.push_back(std::move(allocation->storage));
-    return true;
-  });
-  retire(dropped);
-}
-
-std::shared_ptr<Allocation> ContextState::adopt(std::unique_ptr<Storage> storage) {
-  return allocations_.emplace_back(std::make_shared<Allocation>(std::move(storage)));
-}
-
-std::vector<std::unique_ptr<Storage>> ContextState::take_all_storage() {
-  std::vector<std::unique_ptr<Storage>> all;
-  all.reserve(allocations_.size());
-  for (const auto& allocation : allocations_) all.push_back(std::move(allocation->storage));
-  allocations_.clear();
-  return all;
+  retire_queue_.collect([this] { return mark(); });
+  if (retire_queue_.any_due() && ready_to_free()) retire_queue_.destroy_due();
 }
 
 RouteInfo ContextState::choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
-                                     std::string_view obstacle) {
-  const bool through_host = sharing.through_host || !zero_copy_obstacle_.empty();
+                                     const Verdict& possible) {
+  const bool through_host = sharing.through_host || !has_zero_copy_;
   const bool demands_zero_copy = sharing.zero_copy || sharing.route.value_or(Route::staged) != Route::staged;
   if (asks_for_staging(sharing)) {
     if (demands_zero_copy)
@@ -102,18 +85,17 @@ RouteInfo ContextState::choose_route(const Sharing& sharing, std::string_view na
     fail(ErrorCode::unsupported_route, name, "it can take the routes ", zero_copy, " and staged, not ",
          sharing.route.value_or(zero_copy));
   }
-  if (!zero_copy_obstacle_.empty()) obstacle = zero_copy_obstacle_;
-  if (obstacle.empty()) return {zero_copy};
-  if (demands_zero_copy)
-    fail(ErrorCode::unsupported_route, name, "it cannot take the ", zero_copy, " route: ", obstacle);
-  if (device() && logged_obstacles_.emplace(obstacle).second)
-    log(text(through_host ? "copying through host memory: " : "copying on the GPU: ", obstacle));
-  return {Route::staged, std::string(obstacle), through_host};
+  if (has_zero_copy_ && possible) return {zero_copy};
+  const std::string& reason = has_zero_copy_ ? possible.error() : has_zero_copy_.error();
+  if (demands_zero_copy) fail(ErrorCode::unsupported_route, name, "it cannot take the ", zero_copy, " route: ", reason);
+  if (device() && logged_obstacles_.insert(reason).second)
+    log(text(through_host ? "copying through host memory: " : "copying on the GPU: ", reason));
+  return {Route::staged, reason, through_host};
 }
 
-void ContextState::stage_through_host_instead(RouteInfo& route, const Error& cause) {
+void ContextState::stage_through_host_instead(RouteInfo& route, std::string_view cause) {
   route.through_host = true;
-  log(text("copying through host memory: ", cause.what()));
+  log(text("copying through host memory: ", cause));
 }
 
 void ContextState::add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const {
@@ -196,19 +178,20 @@ void ContextState::execute(Plan& plan) {
   loans.clear();
   for (const Claim& claim : claims) {
     const Access granted = claim.resource->description().access;
-    add_loan(loans, *claim.resource, granted == Access::read_write ? claim.access() : granted);
+    add_loan(loans, *claim.resource, granted == Access::read_write ? claim.least_access() : granted);
   }
   with_loans(loans, stream(), [&] { plan.executable->run(stream(), claims); });
   spare_loans_ = std::move(loans);
 }
 
-void ContextState::with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) {
+void ContextState::with_resources(std::span<const Claim> claims, cudaStream_t stream,
+                                  const std::function<void()>& work) {
   std::vector<Loan> loans;
-  for (const Need& need : needs) {
-    if (need.resource->source().maker().get() == this) add_loan(loans, *need.resource, need.access);
+  for (const Claim& claim : claims) {
+    if (claim.resource->source().maker().get() == this) add_loan(loans, *claim.resource, claim.least_access());
   }
   if (loans.empty()) {
-    RunnerState::with_resources(needs, stream, work);
+    RunnerState::with_resources(claims, stream, work);
     return;
   }
   enter();

@@ -33,7 +33,7 @@ void MappingState::hold(const MapEntry& entry) {
   resource.require_access(access);
   resource.source().refresh(resource);
   context_->add_loan(loans_, resource, access);
-  held_.push_back({entry.handle().resource(), access});
+  claims_.push_back({{&resource, access}, entry.handle().resource()});
   context_->start_using(resource);
   resource.set_mapped(true);
 }
@@ -57,53 +57,53 @@ void MappingState::end(std::unique_ptr<MappingState> state) {
   failure.rethrow();
 }
 
-std::byte* MappingState::Held::rows(int level) const {
+std::byte* MappingState::MappedClaim::rows(int level) const {
   const Space space = resource->source().home();
   Storage& memory = space == Space::host ? resource->storage() : resource->linear_twin();
   return memory.address(space) + level_offset(resource->description().shape(), level);
 }
 
-void MappingState::Held::copy(int level, Toward toward, cudaStream_t stream) const {
+void MappingState::MappedClaim::copy(int level, Toward toward, cudaStream_t stream) const {
   copy_level({resource->storage(), resource->description(), level}, rows(level), toward, stream);
 }
 
 std::byte* MappingState::rows_of(const Resource& image, int level) {
-  Held& held = *std::ranges::find_if(held_, [&](const Held& each) { return each.resource.get() == &image; });
+  MappedClaim& claim = *std::ranges::find_if(claims_, [&](const MappedClaim& each) { return each.resource == &image; });
   const DeviceScope scope(context_->device());
-  std::byte* rows = held.rows(level);
-  auto is_linear = held.linear_levels[static_cast<std::size_t>(level)];
-  if (context_->device() && !is_linear && held.access != Access::write_discard)
-    held.copy(level, Toward::linear, stream_);
+  std::byte* rows = claim.rows(level);
+  auto is_linear = claim.linear_levels[static_cast<std::size_t>(level)];
+  if (context_->device() && !is_linear && claim.access != Access::write_discard)
+    claim.copy(level, Toward::linear, stream_);
   is_linear = true;
   return rows;
 }
 
 bool MappingState::writes_rows_back(const Resource& image, int level) const {
-  return std::ranges::any_of(held_, [&](const Held& held) {
-    return held.resource.get() == &image && held.access != Access::read_only &&
-           held.linear_levels[static_cast<std::size_t>(level)];
+  return std::ranges::any_of(claims_, [&](const MappedClaim& claim) {
+    return claim.resource == &image && claim.access != Access::read_only &&
+           claim.linear_levels[static_cast<std::size_t>(level)];
   });
 }
 
 void MappingState::write_back_rows() const {
-  for (const Held& held : held_) {
+  for (const MappedClaim& claim : claims_) {
     // On the host executor the rows are the image itself.
-    if (!held.resource->source().device() || held.access == Access::read_only || held.linear_levels.none()) continue;
+    if (!claim.resource->source().device() || claim.access == Access::read_only || claim.linear_levels.none()) continue;
     for (int level = 0; level < all_levels; ++level) {
-      if (held.linear_levels[static_cast<std::size_t>(level)]) held.copy(level, Toward::image, stream_);
+      if (claim.linear_levels[static_cast<std::size_t>(level)]) claim.copy(level, Toward::image, stream_);
     }
   }
 }
 
 void MappingState::let_go() {
-  for (const Held& held : held_) held.resource->set_mapped(false);
-  held_.clear();
+  for (const MappedClaim& claim : claims_) claim.resource->set_mapped(false);
+  claims_.clear();
   loans_.clear();
 }
 
 std::optional<Access> MappingState::access_to(const Resource& resource) const {
-  for (const Held& held : held_) {
-    if (held.resource.get() == &resource) return held.access;
+  for (const MappedClaim& claim : claims_) {
+    if (claim.resource == &resource) return claim.access;
   }
   return std::nullopt;
 }

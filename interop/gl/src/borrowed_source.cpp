@@ -1,17 +1,15 @@
-#include "borrowed_source.hpp"
-
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/storage.hpp>
 
 #include "objects/saved_contents.hpp"
-#include "registering_source.hpp"
+#include "routing.hpp"
+#include "sources.hpp"
 
 namespace cugfx::gl {
 
 using detail::Description;
 using detail::fail;
 using detail::Resource;
-using detail::SharedStorage;
 
 namespace {
 
@@ -19,27 +17,16 @@ namespace {
 class BorrowedSource final : public RegisteringSource {
  public:
   BorrowedSource(GlState& context, const std::shared_ptr<GlObject>& object, const Sharing& sharing)
-      : RegisteringSource(context, sharing),
-        keeper_(context.adopt(std::make_unique<SharedStorage>(detail::no_router(), object))),
-        object_(object) {}
-  ~BorrowedSource() override { keeper_->dropped = true; }
+      : RegisteringSource(context, sharing), object_(context.retire_queue().keep(object)) {}
 
   [[nodiscard]] std::shared_ptr<GlObject> object(std::string_view name) const {
-    auto object = object_.lock();
-    if (!object) detail::fail_as_orphan(name);
-    return object;
+    if (object_.get() == nullptr) detail::fail_as_orphan(name);
+    return std::static_pointer_cast<GlObject>(object_.slot()->object);
   }
 
-  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
-    if (!linking_)
-      fail(ErrorCode::invalid_argument, description.name,
-           "its storage is the application's; resize it with glBufferData");
-    const std::shared_ptr<GlState> context = entered(description.name);
-    const DeviceScope scope(device());
-    const auto borrowed = object(description.name);
-    require_cuda_image_limits(description, device());
-    choose(*context, description, internal_format_, borrowed->registration_obstacle());
-    return context->adopt(register_or_stage(*context, borrowed, description));
+  detail::Kept<detail::Storage> allocate(const Description& description, OptionalStream /*stream*/) override {
+    fail(ErrorCode::invalid_argument, description.name,
+         "its storage is the application's; resize it with glBufferData");
   }
 
   void enter(std::string_view name) override { enter_context(*this, name); }
@@ -110,23 +97,26 @@ class BorrowedSource final : public RegisteringSource {
         description.most_levels = full && storage.levels > 1 ? all_levels : storage.levels;
     }
     if (description.extent.empty() && description.rank < 2) description.extent = {};
-    linking_ = true;
-    detail::FirstFailure failure;
-    failure.attempt([&] {
-      Resource linked(description.resized(description.extent), resource.shared_source());
-      resource.take_memory_of(linked);
-      attached_ = storage;
-    });
-    linking_ = false;
-    failure.rethrow();
+    description = description.resized(description.extent);
+    Resource attached(description, resource.shared_source(), share(description));
+    resource.take_memory_of(attached);
+    attached_ = storage;
   }
 
-  /// Holds the object in the session, which ends it on the GL thread, whichever thread drops this.
-  std::shared_ptr<detail::Allocation> keeper_;
-  std::weak_ptr<GlObject> object_;
+  detail::Kept<detail::Storage> share(const Description& description) {
+    if (description.capacity.empty()) return {};
+    const std::shared_ptr<GlState> context = entered(description.name);
+    const DeviceScope scope(device());
+    const auto borrowed = object(description.name);
+    require_cuda_image_limits(description, device());
+    choose(*context, description, internal_format_, borrowed->can_register());
+    return context->retire_queue().keep<detail::Storage>(register_or_stage(*context, borrowed, description));
+  }
+
+  /// The retire queue ends it on the OpenGL thread, whichever thread drops this.
+  detail::Kept<GlObject> object_;
   std::optional<GlStorage> attached_;
   GLenum internal_format_ = 0;
-  bool linking_ = false;
 };
 
 }  // namespace

@@ -1,11 +1,9 @@
 #include <cugfx/internal/fail.hpp>
 
-#include "borrowed_source.hpp"
-#include "created_source.hpp"
-#include "imported_source.hpp"
 #include "objects/buffer.hpp"
 #include "objects/renderbuffer.hpp"
 #include "objects/texture_views.hpp"
+#include "sources.hpp"
 
 namespace cugfx::gl {
 
@@ -35,7 +33,7 @@ std::shared_ptr<Resource> share_image(GlState& context, const std::shared_ptr<Gl
   auto image = share_borrowed(
       context, object, detail::describe({.format = expected.value_or(format), .kind = kind, .name = name}, sharing),
       sharing);
-  if (object->target() != GL_RENDERBUFFER) join_views(context, *image);
+  if (object->target() != GL_RENDERBUFFER) join_views(context.gl(), context.resources().alive(), *image);
   return context.resources().add(std::move(image));
 }
 
@@ -94,15 +92,13 @@ Image Context::import_image(const ExternalMemory& memory, const ImageDesc& desc,
   require_format(gl_context.gl(), desc.format, desc.name);
   const FormatInfo info = format_info(desc.format);
   const bool as_attachment = attachment && !info.has_depth() && !info.compressed();
-  return Image(gl_context.resources().add(std::make_shared<Resource>(
-      description, make_imported_source(gl_context, description, sharing, memory, as_attachment))));
+  return Image(share_imported(gl_context, description, sharing, memory, as_attachment));
 }
 
 Context::Elements Context::import_elements(const ExternalMemory& memory, const BufferDesc& desc,
                                            std::size_t element_size, const Sharing& sharing) {
   const Description description = detail::describe_buffer(desc.name, 0, element_size, sharing).resized(desc.count);
-  return context_state().resources().add(std::make_shared<Resource>(
-      description, make_imported_source(entered(context_state()), description, sharing, memory, false)));
+  return share_imported(entered(context_state()), description, sharing, memory, false);
 }
 
 }  // namespace cugfx::gl

@@ -29,8 +29,9 @@ GlState::~GlState() {
     log(error.what());
   }
   const DeviceScope scope(device());
-  std::vector<std::unique_ptr<detail::Storage>> all = take_all_storage();
-  GlState::retire(all);
+  std::vector<std::shared_ptr<void>> all = retire_queue().take_all();
+  if (!all.empty()) GlState::ready_to_free();
+  all.clear();
   external_.reset();
 }
 
@@ -39,22 +40,27 @@ void GlState::wait() {
   ContextState::wait();
 }
 
-const std::string& GlState::external_obstacle() {
-  if (!zero_copy_obstacle().empty()) return zero_copy_obstacle();
-  if (external_ || !external_obstacle_.empty()) return external_obstacle_;
+const detail::Verdict& GlState::has_external_route() {
+  if (!has_zero_copy()) return has_zero_copy();
+  if (external_ || !has_external_route_) return has_external_route_;
   try {
     const DeviceScope scope(device());
     external_ = std::make_unique<ExternalRouter>(gl_, graphics().uuid.value_or(Uuid{}));
   } catch (const Error& error) {
-    external_obstacle_ = error.what();
+    has_external_route_ = detail::obstacle(error.what());
   }
-  return external_obstacle_;
+  return has_external_route_;
 }
 
-void GlState::retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) {
-  // OpenGL keeps what it still uses, but CUDA's imports end at once.
-  if (external_ && !dropped.empty()) detail::finish_before_clean_up(device());
-  dropped.clear();
+/// OpenGL keeps a deleted object for as long as it uses it, so there is no point in its work to wait for.
+detail::RetireQueue::Milestone GlState::mark() {
+  return [] { return true; };
+}
+
+bool GlState::ready_to_free() {
+  // CUDA's imports end at once, even while a kernel is using them.
+  if (external_) detail::finish_before_clean_up(device());
+  return true;
 }
 
 }  // namespace cugfx::gl

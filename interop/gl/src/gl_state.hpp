@@ -17,20 +17,21 @@ class GlState final : public detail::ContextState {
 
   [[nodiscard]] const Api& gl() const { return gl_; }
   RegisteredRouter& registered_router() { return registered_; }
-  /// Sets the external route up at first need. Returns why it is not to be had, or empty.
-  const std::string& external_obstacle();
+  /// Says whether the external route is to be had, and sets it up at the first call.
+  const detail::Verdict& has_external_route();
   ExternalRouter& external_router() { return *external_; }
 
  private:
   GlState(const Api& gl, const RunnerOptions& options);
 
   [[nodiscard]] bool is_current() const override { return gl_.is_current(); }
-  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) override;
+  detail::RetireQueue::Milestone mark() override;
+  bool ready_to_free() override;
 
   Api gl_;
   RegisteredRouter registered_;
   std::unique_ptr<ExternalRouter> external_;
-  std::string external_obstacle_;
+  detail::Verdict has_external_route_;
 };
 
 }  // namespace cugfx::gl

@@ -31,9 +31,9 @@ ImageSupport image_support(const Api& api, const Description& description, const
   VkImageFormatProperties2 properties{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
                                       .pNext = recipe.exportable ? &exported : nullptr};
   const VkResult result = api.GetPhysicalDeviceImageFormatProperties2(api.physical, &query, &properties);
-  const bool can_export =
+  const bool exports =
       (exported.externalMemoryProperties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) != 0;
-  return {result == VK_SUCCESS && (can_export || !recipe.exportable), properties.imageFormatProperties};
+  return {result == VK_SUCCESS && (exports || !recipe.exportable), properties.imageFormatProperties};
 }
 
 bool buffer_can_be_exported(const Api& api, const Recipe& recipe) {
@@ -139,7 +139,7 @@ void require_within_limits(const Api& api, const Description& description, const
          " levels");
 }
 
-std::string export_obstacle(const Api& api, const Description& description, Recipe recipe) {
+detail::Verdict can_export(const Api& api, const Description& description, Recipe recipe) {
   if (description.format) {
     validate_layout(description, recipe);
     if (!image_support(api, description, {.usage = recipe.usage}).usable) {
@@ -150,7 +150,7 @@ std::string export_obstacle(const Api& api, const Description& description, Reci
   if (!recipe.exportable) return {};
   const bool possible =
       description.format ? image_support(api, description, recipe).usable : buffer_can_be_exported(api, recipe);
-  return possible ? "" : "the driver cannot export memory with this format and usage";
+  return possible ? detail::Verdict() : detail::obstacle("the driver cannot export memory with this format and usage");
 }
 
 }  // namespace cugfx::vk

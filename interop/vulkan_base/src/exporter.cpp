@@ -63,14 +63,14 @@ class VulkanExporter final : public detail::Exporter {
 
   /// Apart from the constructor, so that a device that cannot export is made only once.
   void require_exports() const {
-    if (const std::string missing = export_obstacle(api_); !missing.empty())
-      detail::fail(ErrorCode::vulkan, {}, missing);
+    if (const detail::Verdict exports = vk::can_export(api_); !exports)
+      detail::fail(ErrorCode::vulkan, {}, exports.error());
   }
 
-  std::string obstacle(const Description& description) override {
+  detail::Verdict can_export(const Description& description) override {
     if (description.format && supported_usage(api_, description, VK_IMAGE_USAGE_SAMPLED_BIT) == 0)
-      return "Vulkan has no such images";
-    return export_obstacle(api_, description, recipe(description));
+      return detail::obstacle("Vulkan has no such images");
+    return vk::can_export(api_, description, recipe(description));
   }
 
   detail::ExportedMemory allocate(const Description& description) override {

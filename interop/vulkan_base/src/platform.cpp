@@ -32,11 +32,11 @@ PFN_vkGetInstanceProcAddr system_loader() {
   return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
 }
 
-std::string export_obstacle(const Api& api) {
+detail::Verdict can_export(const Api& api) {
   if (api.GetMemoryFdKHR == nullptr || api.GetSemaphoreFdKHR == nullptr) {
-    return detail::text("the device was created without ",
-                        api.GetMemoryFdKHR == nullptr ? memory_extension : semaphore_extension,
-                        "; enable what cugfx::vk::requirements lists");
+    return detail::obstacle("the device was created without ",
+                            api.GetMemoryFdKHR == nullptr ? memory_extension : semaphore_extension,
+                            "; enable what cugfx::vk::requirements lists");
   }
   const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
@@ -46,7 +46,7 @@ std::string export_obstacle(const Api& api) {
   VkExternalSemaphoreProperties properties{.sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
   api.GetPhysicalDeviceExternalSemaphoreProperties(api.physical, &query, &properties);
   const bool exportable = (properties.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT) != 0;
-  return exportable ? "" : "the driver cannot export timeline semaphores";
+  return exportable ? detail::Verdict() : detail::obstacle("the driver cannot export timeline semaphores");
 }
 
 detail::OsHandle export_memory(const Api& api, VkDeviceMemory memory, std::string_view name) {

@@ -12,6 +12,7 @@
 
 #include <cugfx/detail/pass_data.hpp>
 #include <cugfx/device.hpp>
+#include <cugfx/internal/result.hpp>
 
 namespace cugfx::detail {
 
@@ -66,11 +67,11 @@ std::vector<std::byte> keep_only_ptx(std::span<const std::byte> code);
 // Whether a pass touches only what it declares, by the evidence of its arguments and its code. Each function takes the
 // GPU's architecture, as `CodeReader` does.
 
-/// Why the pass may touch something that is not among its `uses`, and how to change that. It is empty if it cannot.
-std::string hidden_reach(const PassData& pass, int architecture);
+/// Whether the pass can be shown to touch nothing but its `uses`. A refusal says how to change that.
+Verdict stays_within_uses(const PassData& pass, int architecture);
 
-/// Why it may leave an address in a buffer, which would mean nothing to another executor, or empty.
-std::string stored_addresses(const PassData& pass, int architecture);
+/// Whether the pass can be shown to leave no address in a buffer, where it would mean nothing to another executor.
+Verdict stores_no_address(const PassData& pass, int architecture);
 
 /// Whether it may use `__ldg` or the like on its arguments. The compiler is free to move such a load to the kernel's
 /// very start.

@@ -16,17 +16,15 @@ namespace cugfx::detail {
 
 using Passes = std::vector<std::shared_ptr<PassData>>;
 
-/// What a whole graph does with one resource.
+/// A resource, and what some work needs to do with it.
 struct Claim {
   Resource* resource = nullptr;
-  bool writes = false;
-  /// The pass that first touches it, if that pass replaces all of one level.
+  Access access = Access::read_only;
+  /// In a graph, this is the pass that touches the resource first, if that pass replaces all of one level.
   const PassData* overwriter = nullptr;
 
-  /// The least access that the next run needs.
-  [[nodiscard]] Access access() const;
-  /// Refuses a use that the resource's sharing flags forbid.
-  void require_allowed() const;
+  /// Gives `write_discard` in place of `read_write` if the next run cannot see the present contents.
+  [[nodiscard]] Access least_access() const;
 };
 
 /// The resources that a graph uses, which change with its buffer and image parameters.
@@ -44,7 +42,7 @@ class Claims {
  private:
   struct Selected {
     const Selection* selection;
-    bool writes;
+    Access access;
     std::uint64_t seen = 0;
   };
 

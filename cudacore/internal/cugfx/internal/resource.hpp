@@ -6,6 +6,7 @@
 #include <cugfx/device.hpp>
 #include <cugfx/internal/description.hpp>
 #include <cugfx/internal/storage.hpp>
+#include <cugfx/internal/teardown.hpp>
 
 namespace cugfx::detail {
 
@@ -42,7 +43,7 @@ class MemorySource {
   /// Whether a new buffer is zeroed, as a new image always is.
   [[nodiscard]] bool zeroes_buffers() const { return shared() || !device_; }
   /// For a description that is valid and has some capacity.
-  virtual std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream);
+  virtual Kept<Storage> allocate(const Description& description, OptionalStream stream);
   /// Readies the graphics API for `refresh`. A run or map has done that already, once for all its resources.
   virtual void enter(std::string_view /*name*/) {}
   /// Takes in a change that the application made to the resource behind cugfx's back.
@@ -63,6 +64,8 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
  public:
   /// Allocates from the origin.
   Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream = {});
+  /// Takes memory that exists already.
+  Resource(Description description, std::shared_ptr<MemorySource> source, Kept<Storage> memory);
   Resource(const Resource&) = delete;
   Resource& operator=(const Resource&) = delete;
   ~Resource();
@@ -82,7 +85,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   [[nodiscard]] Storage& storage_in(Space space) const;
 
   /// Keeps the present memory alive, whatever becomes of the resource.
-  [[nodiscard]] std::shared_ptr<const void> pin_memory() const { return allocation_; }
+  [[nodiscard]] std::shared_ptr<const void> pin_memory() const { return memory_.slot(); }
 
   /// Within the capacity.
   void set_extent(Extent extent);
@@ -114,7 +117,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
  private:
   Description description_;
   std::shared_ptr<MemorySource> source_;
-  std::shared_ptr<Allocation> allocation_;
+  Kept<Storage> memory_;
   std::vector<std::weak_ptr<RunnerState>> users_;
   std::shared_ptr<BoundsReport> bounds_report_;
   std::unique_ptr<Storage> linear_twin_;

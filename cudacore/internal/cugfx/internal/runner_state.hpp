@@ -10,6 +10,7 @@
 #include <cugfx/graph.hpp>
 #include <cugfx/internal/graph_data.hpp>
 #include <cugfx/internal/resource.hpp>
+#include <cugfx/internal/result.hpp>
 #include <cugfx/runner.hpp>
 #include <cugfx/stream.hpp>
 
@@ -29,11 +30,6 @@ using TraceRange = nvtx3::scoped_range_in<TraceDomain>;
 
 using PassDurations = std::vector<std::chrono::duration<double, std::micro>>;
 
-/// Thrown by a program that can no longer run its graph, to have the graph built again.
-struct Outgrown : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// A graph as one executor has built it. This is all that the rest of cugfx knows of executors.
 class Executable {
  public:
@@ -45,6 +41,9 @@ class Executable {
   /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
   /// the host executor.
   virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
+  /// It comes before each run, and refuses if a parameter has taken the graph beyond what this executor can do. The
+  /// graph is then built again.
+  virtual Result<void> still_fits(std::span<const Claim> /*claims*/) { return {}; }
   /// Picks up what has changed, and queues nothing. `run` does this itself.
   virtual void prepare() {}
   /// Whether a pass may touch memory that is not among the claims.
@@ -75,11 +74,6 @@ struct Plan {
   std::unique_ptr<Executable, EndExecutable> executable;
 };
 
-struct Need {
-  Resource* resource;
-  Access access;
-};
-
 /// The state behind a `Runner`. Graphics contexts derive from it to add hand-overs and `in_queue`.
 class RunnerState : public std::enable_shared_from_this<RunnerState> {
  public:
@@ -98,7 +92,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   virtual std::shared_ptr<MemorySource> working_source();
   PassDurations durations(const GraphData& graph);
   /// Calls `work`, which queues on `stream`, in order with the runs, and with the resources that this shares in hand.
-  virtual void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work);
+  virtual void with_resources(std::span<const Claim> claims, cudaStream_t stream, const std::function<void()>& work);
 
   [[nodiscard]] virtual Executor executor() const { return device_ ? Executor::cuda_graph : Executor::host; }
   [[nodiscard]] std::optional<Device> device() const { return device_; }
@@ -116,8 +110,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   /// Sets the plan's executor, program and fallback reason.
   virtual void build(const GraphData& graph, Plan& plan);
   virtual void execute(Plan& plan);
-  /// Why `in_queue` is not to be had, if it was asked for.
-  [[nodiscard]] virtual std::string in_queue_obstacle() const { return "in_queue needs a Vulkan context"; }
+  [[nodiscard]] virtual Verdict has_in_queue() const { return obstacle("in_queue needs a Vulkan context"); }
 
   [[nodiscard]] Executor requested_executor() const { return requested_; }
   /// Keeps all clean-up from waiting for the work queued so far, which may never run.

@@ -45,16 +45,6 @@ class Storage {
   std::uint64_t serial_ = ++made;
 };
 
-/// Lets a graphics context share storage with a resource, so that either may end first.
-struct Allocation {
-  explicit Allocation(std::unique_ptr<Storage> owned) : storage(std::move(owned)) {}
-
-  /// The context takes this away when it ends, or once the resource has dropped it.
-  std::unique_ptr<Storage> storage;
-  /// The resource sets this, from any thread.
-  std::atomic<bool> dropped = false;
-};
-
 /// A CUDA mip chain with its surfaces and textures, each made once. The GPU must be done with it when it ends.
 class ArrayStorage : public Storage {
  public:

@@ -2,7 +2,9 @@
 
 // What keeps clean-up from hanging when CUDA waits for a graphics queue that is stuck or lost.
 
+#include <atomic>
 #include <functional>
+#include <memory>
 
 #include <cugfx/device.hpp>
 
@@ -40,5 +42,37 @@ class StallGuard {
 
 /// Calls every guard. It comes before clean-up that waits for the device, which has no time-out.
 void look_for_stall() noexcept;
+
+/// Where a `Kept` object lies. A graphics context may share the slot, so that either side can end first.
+struct KeptSlot {
+  explicit KeptSlot(std::shared_ptr<void> kept) : object(std::move(kept)) {}
+
+  std::shared_ptr<void> object;
+  std::atomic<bool> dropped = false;
+};
+
+/// Owns an object, and may be dropped on any thread. If it came from a context's `RetireQueue`, that queue destroys the
+/// object later, once the GPU is done with it. The queue also takes the object away if the context ends first.
+template <class T>
+class Kept {
+ public:
+  Kept() = default;
+  explicit Kept(std::shared_ptr<T> object) : slot_(std::make_shared<KeptSlot>(std::move(object))) {}
+  Kept(Kept&&) noexcept = default;
+  Kept& operator=(Kept other) noexcept {
+    std::swap(slot_, other.slot_);
+    return *this;
+  }
+  ~Kept() {
+    if (slot_) slot_->dropped = true;
+  }
+
+  /// Gives null if there was no object, or if it has been taken away.
+  [[nodiscard]] T* get() const { return slot_ ? static_cast<T*>(slot_->object.get()) : nullptr; }
+  [[nodiscard]] const std::shared_ptr<KeptSlot>& slot() const { return slot_; }
+
+ private:
+  std::shared_ptr<KeptSlot> slot_;
+};
 
 }  // namespace cugfx::detail

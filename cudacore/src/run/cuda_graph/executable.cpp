@@ -45,7 +45,7 @@ class CudaGraphExecutable final : public Executable {
     for (BoundPass& pass : bound_.passes()) {
       PassNode* node = nodes_.emplace_back(make_node(pass, tools_)).get();
       if (pass.data().kind == PassKind::host_call) host_calls_.push_back(node);
-      reaches_unseen_ = reaches_unseen_ || !hidden_reach(pass.data(), tools_.architecture).empty();
+      reaches_unseen_ = reaches_unseen_ || !stays_within_uses(pass.data(), tools_.architecture);
     }
     if (!host_calls_.empty()) last_run_.emplace();
     while (timed && marks_.size() <= passes.size()) marks_.emplace_back(cudaEventDefault);
@@ -154,14 +154,14 @@ class CudaGraphExecutable final : public Executable {
     }
     bound_.refresh([this](std::size_t index) {
       if (instance_.get() == nullptr) return;
-      const std::string_view obstacle = nodes_[index]->update(instance_.get());
-      if (obstacle.empty()) {
+      const Verdict updated = nodes_[index]->update(instance_.get());
+      if (updated) {
         ++stats_.node_updates;
         return;
       }
       instance_ = {};
       ++stats_.instantiations;
-      stats_.build_reason = text('\'', bound_.passes()[index].data().name, "': ", obstacle);
+      stats_.build_reason = text('\'', bound_.passes()[index].data().name, "': ", updated.error());
     });
   }
 

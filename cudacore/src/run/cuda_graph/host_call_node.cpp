@@ -20,7 +20,7 @@ class HostCallNode final : public PassNode {
   HostCallNode(BoundPass& pass, std::shared_ptr<HostFailures> failures)
       : PassNode(pass), failures_(std::move(failures)) {}
 
-  std::string_view update(cudaGraphExec_t /*instance*/) override {
+  Verdict update(cudaGraphExec_t /*instance*/) override {
     require_reachable();
     return {};
   }

@@ -46,7 +46,7 @@ class KernelNode final : public SwitchedNode {
         chained_(tools.chained.contains(pass.data().kernel, name()) && is_own()),
         architecture_(tools.architecture) {}
 
-  std::string_view update(cudaGraphExec_t instance) override {
+  Verdict update(cudaGraphExec_t instance) override {
     if (should_run()) {
       const cudaKernelNodeParams params = kernel_params(pass());
       check(cudaGraphExecKernelNodeSetParams(instance, node(), &params), "update its graph node", name());
@@ -64,7 +64,7 @@ class KernelNode final : public SwitchedNode {
     const auto reads_image = [](const Use& use) {
       return use.effect != Effect::overwrite && use.target.resource()->description().format;
     };
-    return chained_ && std::ranges::none_of(data.uses, reads_image) && hidden_reach(data, architecture_).empty() &&
+    return chained_ && std::ranges::none_of(data.uses, reads_image) && stays_within_uses(data, architecture_) &&
            !may_read_as_constant(data, architecture_);
   }
 
@@ -95,15 +95,15 @@ class CopyNode final : public SwitchedNode {
  public:
   using SwitchedNode::SwitchedNode;
 
-  std::string_view update(cudaGraphExec_t instance) override {
-    if (!installed_) return has_bytes() ? "a copy that was empty has bytes to move" : "";
+  Verdict update(cudaGraphExec_t instance) override {
+    if (!installed_) return has_bytes() ? obstacle("a copy that was empty has bytes to move") : Verdict();
     if (has_bytes() && !job().same_as(*installed_)) {
-      if (!job().flat() || !installed_->flat()) return "CUDA cannot update a 2D, 3D or array copy";
+      if (!job().flat() || !installed_->flat()) return obstacle("CUDA cannot update a 2D, 3D or array copy");
       const cudaMemcpy3DParms& p = job().parms;
       const cudaError_t status =
           cudaGraphExecMemcpyNodeSetParams1D(instance, node(), p.dstPtr.ptr, p.srcPtr.ptr, p.extent.width, p.kind);
       ignore(status);
-      if (status != cudaSuccess) return "CUDA cannot move a copy to another kind of memory";
+      if (status != cudaSuccess) return obstacle("CUDA cannot move a copy to another kind of memory");
       installed_ = job();
     }
     follow_switch(instance);
@@ -138,10 +138,10 @@ class CaptureNode final : public PassNode {
  public:
   using PassNode::PassNode;
 
-  std::string_view update(cudaGraphExec_t instance) override {
+  Verdict update(cudaGraphExec_t instance) override {
     const cudaError_t status = cudaGraphExecChildGraphNodeSetParams(instance, node(), capture().get());
     ignore(status);
-    return status == cudaSuccess ? "" : "its captured work has changed shape";
+    return status == cudaSuccess ? Verdict() : obstacle("its captured work has changed shape");
   }
 
  private:

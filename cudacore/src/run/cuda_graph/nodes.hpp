@@ -5,6 +5,7 @@
 #include <map>
 
 #include <cugfx/internal/graph_data.hpp>
+#include <cugfx/internal/result.hpp>
 
 #include "run/host_failures.hpp"
 
@@ -20,8 +21,8 @@ class PassNode {
   /// Adds the pass, as it is now bound, to a new graph. `settle` follows once that is instantiated.
   cudaGraphNode_t add_to(cudaGraph_t graph) { return node_ = add(graph); }
   virtual void settle(cudaGraphExec_t /*instance*/) {}
-  /// Follows a new binding. Returns why CUDA needs a new instantiation for it, or nothing.
-  virtual std::string_view update(cudaGraphExec_t instance) = 0;
+  /// Follows a new binding. It refuses if CUDA needs a new instantiation for that.
+  virtual Verdict update(cudaGraphExec_t instance) = 0;
 
   /// Before a launch; may throw to call it off. `launching` and `launch_failed` bracket the launch itself.
   virtual void prepare() {}

@@ -34,12 +34,14 @@ MipmappedArray ImportedMemory::map_image(const Description& description, std::ui
   return chain;
 }
 
-std::string_view import_obstacle(const Description& description, const ExternalMemory& place) {
-  if (!description.format) return place.offset % 16 == 0 ? "" : "its offset is not a multiple of 16 bytes";
+Verdict can_import(const Description& description, const ExternalMemory& place) {
+  if (!description.format)
+    return place.offset % 16 == 0 ? Verdict() : obstacle("its offset is not a multiple of 16 bytes");
   const FormatInfo info = format_info(*description.format);
-  if (info.has_stencil()) return "CUDA cannot address an image with a stencil aspect";
-  const bool narrow_depth = info.has_depth() && info.encoding != Encoding::float32;
-  return narrow_depth && !place.dedicated ? "CUDA misreads 16 and 24-bit depth outside a dedicated allocation" : "";
+  if (info.has_stencil()) return obstacle("CUDA cannot address an image with a stencil aspect");
+  if (info.has_depth() && info.encoding != Encoding::float32 && !place.dedicated)
+    return obstacle("CUDA misreads 16 and 24-bit depth outside a dedicated allocation");
+  return {};
 }
 
 void require_inside(const ExternalMemory& memory, const Description& description) {
@@ -58,7 +60,7 @@ ExternalStorage::ExternalStorage(Router& router, std::shared_ptr<GraphicsObject>
     image_ = std::make_unique<ArrayStorage>(memory_->map_image(description, place.offset, place.color_attachment),
                                             description.level_count());
   } else {
-    address_ = memory_->map_buffer(description, place.offset);
+    bytes_.first = memory_->map_buffer(description, place.offset);
   }
 }
 

@@ -4,17 +4,15 @@
 #include <cugfx/internal/staged_route.hpp>
 #include <cugfx/internal/storage.hpp>
 
-#include "routes/staged_storage.hpp"
-
 namespace cugfx::detail {
 
 namespace {
 
-class GpuStagedStorage final : public StagedStorage {
+class GpuStagedStorage final : public SharedStorage {
  public:
   GpuStagedStorage(const Description& description, Device device, std::shared_ptr<GraphicsObject> object,
                    std::unique_ptr<Stage> stage, std::unique_ptr<SharedStorage> carrier)
-      : StagedStorage(carrier->router(), std::move(object)),
+      : SharedStorage(carrier->router(), std::move(object)),
         carrier_(std::move(carrier)),
         stage_(std::move(stage)),
         image_(description.format ? allocate_local(description, device) : nullptr),
@@ -22,6 +20,8 @@ class GpuStagedStorage final : public StagedStorage {
         planned_(description.extent) {}
 
   SharedStorage& carrier() override { return *carrier_; }
+
+  [[nodiscard]] bool staged() const override { return true; }
 
   void start_reading(const Description& description) override { stage_->copy(pieces(description), Toward::linear); }
   void finish_reading(const Description& description, cudaStream_t stream) override {
@@ -34,7 +34,7 @@ class GpuStagedStorage final : public StagedStorage {
 
  private:
   /// Kernels work on a buffer's contents right in the carrier.
-  Storage& twin() override { return image_ ? *image_ : *carrier_; }
+  Storage& backing() override { return image_ ? *image_ : *carrier_; }
 
   std::span<const Piece> pieces(const Description& description) {
     if (std::exchange(planned_, description.extent) != description.extent) pieces_ = cut_into_pieces(description);

@@ -4,10 +4,9 @@
 #include <bit>
 
 #include <cugfx/detail/cuda_owner.hpp>
+#include <cugfx/event.hpp>
 #include <cugfx/internal/staged_route.hpp>
 #include <cugfx/internal/storage.hpp>
-
-#include "routes/staged_storage.hpp"
 
 namespace cugfx::detail {
 
@@ -16,11 +15,11 @@ namespace {
 constexpr std::size_t strip_bytes = std::size_t{2} << 20U;
 constexpr std::size_t page_bytes = 4096;
 
-class HostStagedStorage final : public StagedStorage {
+class HostStagedStorage final : public SharedStorage {
  public:
   HostStagedStorage(const Description& description, std::optional<Device> device,
                     std::shared_ptr<GraphicsObject> object, std::unique_ptr<HostStage> stage)
-      : StagedStorage(no_router(), std::move(object)),
+      : SharedStorage(no_router(), std::move(object)),
         stage_(std::move(stage)),
         lead_(-std::bit_cast<std::size_t>(stage_->memory()) % page_bytes),
         twin_(allocate_local(description, device)),
@@ -34,6 +33,8 @@ class HostStagedStorage final : public StagedStorage {
     if (status == cudaSuccess) *pinned_.put() = first;
     ignore(status);
   }
+
+  [[nodiscard]] bool staged() const override { return true; }
 
   void start_reading(const Description& description) override {
     plan(description);
@@ -66,7 +67,7 @@ class HostStagedStorage final : public StagedStorage {
     std::uint64_t ticket = 0;
   };
 
-  Storage& twin() override { return *twin_; }
+  Storage& backing() override { return *twin_; }
 
   /// A buffer's extent may change within its memory.
   void plan(const Description& description) {

@@ -1,4 +1,3 @@
-#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/external_storage.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/route.hpp>
@@ -35,18 +34,8 @@ ContentsId contents_of(const ExternalMemory& memory) {
   return inode ? ContentsId{ContentsId::Kind::file, *inode, memory.offset} : ContentsId{};
 }
 
-FixedSource::FixedSource(ContextState& context, RouteInfo route, std::unique_ptr<SharedStorage> storage)
-    : SharedSource(context.device(), context.weak_from_this()), allocation_(context.adopt(std::move(storage))) {
-  set_route(std::move(route));
-}
-
-FixedSource::~FixedSource() {
-  if (allocation_) allocation_->dropped = true;
-}
-
-std::shared_ptr<Allocation> FixedSource::allocate(const Description& description, OptionalStream /*stream*/) {
-  if (!allocation_) refuse_resize(description.name);
-  return std::move(allocation_);
+Kept<Storage> FixedSource::allocate(const Description& description, OptionalStream /*stream*/) {
+  refuse_resize(description.name);
 }
 
 void FixedSource::resize_image(Resource& image, Extent /*extent*/) { refuse_resize(image.name()); }

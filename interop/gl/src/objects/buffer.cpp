@@ -30,8 +30,9 @@ GLint GlBuffer::parameter(GLenum name) const {
   return value;
 }
 
-std::string_view GlBuffer::registration_obstacle() const {
-  return storage().persistent ? "CUDA works on a separate copy of a buffer that can be mapped persistently" : "";
+detail::Verdict GlBuffer::can_register() const {
+  if (!storage().persistent) return {};
+  return detail::obstacle("CUDA works on a separate copy of a buffer that can be mapped persistently");
 }
 
 /// The copy replaces the whole buffer, so it must not land after the host's next write.

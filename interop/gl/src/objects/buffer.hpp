@@ -18,7 +18,7 @@ class GlBuffer final : public Importable {
   void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
             detail::Toward toward) const override;
 
-  [[nodiscard]] std::string_view registration_obstacle() const override;
+  [[nodiscard]] detail::Verdict can_register() const override;
   void finish_copies() const override;
   void note_outside_write() const override;
 

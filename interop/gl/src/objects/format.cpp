@@ -62,11 +62,14 @@ Format format_of(GLenum internal_format, std::string_view name) {
                " cannot be shared; use one from cugfx's format table, such as GL_RGBA8 or GL_RGBA16F");
 }
 
-std::string_view conversion_obstacle(GLenum internal_format, Format format) {
-  if (format_info(format).blue_first()) return "OpenGL stores no blue-first texels; the RGBA format needs no copy";
-  if (native_format(format).internal_format == internal_format) return {};
-  return format_info(format).has_depth() ? "its depth is converted to and from floats"
-                                         : "its texels are converted, as CUDA has no three-channel or unsized formats";
+detail::Verdict stores_same_bytes(GLenum internal_format, const detail::Description& description) {
+  if (!description.format) return {};
+  const FormatInfo info = format_info(*description.format);
+  if (info.blue_first()) return detail::obstacle("OpenGL stores no blue-first texels; the RGBA format needs no copy");
+  if (native_format(*description.format).internal_format == internal_format) return {};
+  return detail::obstacle(info.has_depth()
+                              ? "its depth is converted to and from floats"
+                              : "its texels are converted, as CUDA has no three-channel or unsized formats");
 }
 
 void require_format(const Api& gl, Format format, std::string_view name) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cugfx/gl.hpp>
+#include <cugfx/internal/description.hpp>
 #include <cugfx/internal/gl_api.hpp>
+#include <cugfx/internal/result.hpp>
 
 namespace cugfx::gl {
 
@@ -9,8 +11,9 @@ namespace cugfx::gl {
 /// Throws, naming the internal format, if there is neither.
 Format format_of(GLenum internal_format, std::string_view name);
 
-/// Why CUDA cannot work in the object's own memory when that is seen as `format`, or empty.
-std::string_view conversion_obstacle(GLenum internal_format, Format format);
+/// Whether an object with this internal format stores the very bytes that the description names, so that CUDA can work
+/// in the object's own memory.
+detail::Verdict stores_same_bytes(GLenum internal_format, const detail::Description& description);
 
 /// Refuses a format that this context lacks.
 void require_format(const Api& gl, Format format, std::string_view name);

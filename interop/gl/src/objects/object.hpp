@@ -49,8 +49,8 @@ class GlObject : public detail::GraphicsObject {
   virtual void allocate(const detail::Description& description, GLenum internal_format) const = 0;
   virtual void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
                     detail::Toward toward) const = 0;
-  /// What keeps CUDA from registering it, apart from its format and shape, if anything.
-  [[nodiscard]] virtual std::string_view registration_obstacle() const { return {}; }
+  /// Whether CUDA can register it, as far as that depends on anything but its format and shape.
+  [[nodiscard]] virtual detail::Verdict can_register() const { return {}; }
 
   /// Called after copies into it. It waits for them if the host can see the storage directly.
   virtual void finish_copies() const {}

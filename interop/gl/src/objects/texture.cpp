@@ -106,11 +106,11 @@ GlStorage GlTexture::storage() const {
   return found;
 }
 
-std::string_view GlTexture::registration_obstacle() const {
+detail::Verdict GlTexture::can_register() const {
   if (view_origin_.level != 0 || view_origin_.slice != 0)
-    return "CUDA takes a texture view for the first level and layer of its storage";
+    return detail::obstacle("CUDA takes a texture view for the first level and layer of its storage");
   const Binding binding = bind();
-  return parameter(GL_TEXTURE_BASE_LEVEL) == 0 ? "" : "its base level is not 0";
+  return parameter(GL_TEXTURE_BASE_LEVEL) == 0 ? detail::Verdict() : detail::obstacle("its base level is not 0");
 }
 
 void GlTexture::note_outside_write() const {

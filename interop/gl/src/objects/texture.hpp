@@ -28,7 +28,7 @@ class GlTexture final : public Importable {
   void clear(const detail::Description& description) const override;
   void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
             detail::Toward toward) const override;
-  [[nodiscard]] std::string_view registration_obstacle() const override;
+  [[nodiscard]] detail::Verdict can_register() const override;
   void note_outside_write() const override;
 
   /// Where its first level and slice lie in the storage that it shares, if it is a view. They are 0 otherwise.

@@ -66,17 +66,17 @@ bool overlap(const Api& gl, const Placed& one, const Placed& other) {
 
 }  // namespace
 
-void join_views(GlState& context, const Resource& texture) {
+void join_views(const Api& gl, std::span<const std::shared_ptr<detail::Resource>> shared, const Resource& texture) {
   GlTexture& added = *texture_of(texture);
   const Placed placed(texture, added);
-  for (const auto& resource : context.resources().alive()) {
+  for (const auto& resource : shared) {
     GlTexture* known = texture_of(*resource);
     if (known == nullptr || known->id() == added.id()) continue;
-    if (!overlap(context.gl(), placed, {*resource, *known})) continue;
+    if (!overlap(gl, placed, {*resource, *known})) continue;
     // A texture may join several views that have nothing in common with each other.
     const detail::ContentsId joined = added.contents();
     added.set_contents(known->contents());
-    for (const auto& earlier : context.resources().alive()) {
+    for (const auto& earlier : shared) {
       if (storage_of(*earlier).object().contents().same_as(joined))
         storage_of(*earlier).object().set_contents(known->contents());
     }

@@ -10,7 +10,6 @@ namespace cugfx::gl {
 
 using detail::Description;
 using detail::Loan;
-using detail::Space;
 
 namespace {
 
@@ -37,13 +36,6 @@ class RegisteredStorage final : public detail::SharedStorage {
   }
   ~RegisteredStorage() override { drop_views(); }
 
-  std::byte* address(Space /*space*/) override { return static_cast<std::byte*>(address_); }
-  cudaSurfaceObject_t surface(Space space, int level) override { return views_->surface(space, level); }
-  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
-    return views_->texture(space, sampler, level);
-  }
-  cudaArray_t array(int level) override { return views_->array(level); }
-
   [[nodiscard]] const std::string& name() const { return description_.name; }
   [[nodiscard]] cudaGraphicsResource_t registration() const { return registration_.get(); }
 
@@ -56,14 +48,16 @@ class RegisteredStorage final : public detail::SharedStorage {
   /// CUDA may give another address or array at every map. True if it has.
   bool follow_mapping() {
     if (description_.format) return follow_chain();
-    void* const before = address_;
+    void* mapped = nullptr;
     std::size_t size = 0;
-    check(cudaGraphicsResourceGetMappedPointer(&address_, &size, registration()), "get its mapped address",
+    check(cudaGraphicsResourceGetMappedPointer(&mapped, &size, registration()), "get its mapped address",
           description_.name);
-    return address_ != before;
+    return std::exchange(bytes_.first, static_cast<std::byte*>(mapped)) != mapped;
   }
 
  private:
+  Storage& backing() override { return views_ ? static_cast<Storage&>(*views_) : bytes_; }
+
   bool follow_chain() {
     cudaMipmappedArray_t mapped = nullptr;
     cudaArray_t first = nullptr;
@@ -95,7 +89,7 @@ class RegisteredStorage final : public detail::SharedStorage {
   Device device_ = Device::current();
   detail::CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> registration_;
   std::unique_ptr<detail::ArrayStorage> views_;
-  void* address_ = nullptr;
+  detail::MappedBytes bytes_;
   Access access_ = Access::read_write;
 };
 
@@ -103,25 +97,29 @@ RegisteredStorage& storage_of(const Loan& loan) { return static_cast<RegisteredS
 
 }  // namespace
 
-std::string_view registration_obstacle(const Description& description) {
+detail::Verdict can_register(const Description& description) {
+  using detail::obstacle;
   const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
-  if (info.has_depth()) return "CUDA registers no depth formats";
+  if (info.has_depth()) return obstacle("CUDA registers no depth formats");
   if (info.compressed() || info.packed() || info.encoding == Encoding::snorm8 || info.encoding == Encoding::snorm16)
-    return "CUDA registers no compressed, packed or signed normalised formats";
-  // It accepts a single cube, but then stores to it do nothing and textures of it are refused.
-  if (description.kind == ArrayKind::cube) return "CUDA shows a registered cube only face by face";
-  return description.kind == ArrayKind::line ? "CUDA registers no 1D textures" : "";
+    return obstacle("CUDA registers no compressed, packed or signed normalised formats");
+  // CUDA accepts a single cube, but then stores to it do nothing and textures of it are refused.
+  if (description.kind == ArrayKind::cube) return obstacle("CUDA shows a registered cube only face by face");
+  if (description.kind == ArrayKind::line) return obstacle("CUDA registers no 1D textures");
+  return {};
 }
 
-std::unique_ptr<detail::SharedStorage> RegisteredRouter::share(const Description& description,
-                                                               const std::shared_ptr<GlObject>& object,
-                                                               cudaStream_t stream) {
-  auto storage = std::make_unique<RegisteredStorage>(*this, description, object);
-  // What CUDA makes of it shows only while it is mapped.
-  const Loan loan{nullptr, storage.get(), Access::read_write};
-  acquire({&loan, 1}, stream);
-  release({&loan, 1}, stream);
-  return storage;
+detail::Result<std::unique_ptr<detail::SharedStorage>> RegisteredRouter::share(const Description& description,
+                                                                               const std::shared_ptr<GlObject>& object,
+                                                                               cudaStream_t stream) {
+  return detail::unless_refused({ErrorCode::cuda}, [&] {
+    auto storage = std::make_unique<RegisteredStorage>(*this, description, object);
+    // What CUDA makes of it shows only while it is mapped.
+    const Loan loan{nullptr, storage.get(), Access::read_write};
+    acquire({&loan, 1}, stream);
+    release({&loan, 1}, stream);
+    return storage;
+  });
 }
 
 void RegisteredRouter::list_batch(std::span<const Loan> loans) {

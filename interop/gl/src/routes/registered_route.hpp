@@ -4,15 +4,16 @@
 
 namespace cugfx::gl {
 
-/// What is known to keep CUDA from registering such an object, or empty.
-std::string_view registration_obstacle(const detail::Description& description);
+/// Refuses the formats and shapes that CUDA is known not to register.
+detail::Verdict can_register(const detail::Description& description);
 
 /// Maps and unmaps all of a frame's objects in one call each.
 class RegisteredRouter final : public detail::Router {
  public:
-  /// Throws a `cuda` error if CUDA refuses the object, or sees an image otherwise than described.
-  std::unique_ptr<detail::SharedStorage> share(const detail::Description& description,
-                                               const std::shared_ptr<GlObject>& object, cudaStream_t stream);
+  /// It refuses if CUDA will not register the object, or sees an image otherwise than described.
+  detail::Result<std::unique_ptr<detail::SharedStorage>> share(const detail::Description& description,
+                                                               const std::shared_ptr<GlObject>& object,
+                                                               cudaStream_t stream);
 
   void acquire(std::span<const detail::Loan> loans, cudaStream_t stream) override;
   void release(std::span<const detail::Loan> loans, cudaStream_t stream) override;

@@ -78,9 +78,10 @@ Image Context::import_image(const ImageImport& theirs, const Sharing& sharing) {
   const bool plain = info.tiling == VK_IMAGE_TILING_OPTIMAL && (info.flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) == 0;
   const Foreign foreign{std::make_shared<Object>(vulkan.api(), description, theirs.image, info, layout), theirs.memory,
                         theirs.external, handle_types(info.pNext, exportable_image()),
-                        plain ? "" : "CUDA imports only images that have optimal tiling and are not sparse"};
-  return Image(vulkan.resources().add(
-      std::make_shared<Resource>(description, make_foreign_source(vulkan, description, foreign, sharing))));
+                        plain
+                            ? detail::Verdict()
+                            : detail::obstacle("CUDA imports only images that have optimal tiling and are not sparse")};
+  return Image(share_foreign(vulkan, description, foreign, sharing));
 }
 
 std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, std::size_t element_size,
@@ -94,11 +95,11 @@ std::shared_ptr<Resource> Context::import_elements(const BufferImport& theirs, s
   VkExternalMemoryBufferCreateInfo external{};
   const VkBufferCreateInfo info =
       theirs.external ? for_external_memory(theirs.info, external, exportable_buffer()) : theirs.info;
-  const Foreign foreign{std::make_shared<Object>(vulkan.api(), theirs.name, theirs.buffer, info), theirs.memory,
-                        theirs.external, handle_types(info.pNext, exportable_buffer()),
-                        (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0 ? "it is sparse" : ""};
-  return vulkan.resources().add(
-      std::make_shared<Resource>(description, make_foreign_source(vulkan, description, foreign, sharing)));
+  const Foreign foreign{
+      std::make_shared<Object>(vulkan.api(), theirs.name, theirs.buffer, info), theirs.memory, theirs.external,
+      handle_types(info.pNext, exportable_buffer()),
+      (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0 ? detail::obstacle("it is sparse") : detail::Verdict()};
+  return share_foreign(vulkan, description, foreign, sharing);
 }
 
 }  // namespace cugfx::vk

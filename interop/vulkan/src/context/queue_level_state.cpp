@@ -13,16 +13,13 @@ using detail::Description;
 
 QueueLevelState::QueueLevelState(const ContextDesc& desc)
     : VulkanState(desc, load_api(desc)),
-      queue_(std::make_unique<Queue>(api(), desc, zero_copy_obstacle().empty(), [this] { expect_stall(); })),
+      queue_(std::make_unique<Queue>(api(), desc, has_zero_copy().has_value(), [this] { expect_stall(); })),
       barrier_(api()) {
   const DeviceScope scope(device());
-  if (!zero_copy_obstacle().empty()) return;
-  try {
-    external_ = std::make_unique<ExternalRouter>(api(), *queue_);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::cuda) throw;
-    rule_out_sharing(error.what());
-  }
+  if (!has_zero_copy()) return;
+  const auto made = detail::unless_refused({ErrorCode::cuda},
+                                           [this] { external_ = std::make_unique<ExternalRouter>(api(), *queue_); });
+  if (!made) rule_out_zero_copy(made.error().what());
 }
 
 QueueLevelState::~QueueLevelState() {
@@ -59,13 +56,11 @@ std::unique_ptr<detail::SharedStorage> QueueLevelState::stage(const std::shared_
   if (cuda && !route.through_host) {
     const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
     const auto buffer = std::make_shared<Object>(api(), bytes, Recipe{.exportable = true});
-    try {
+    auto carrier = share(buffer, bytes);
+    if (carrier)
       return stage_on_gpu(description, *cuda, object, make_stage(api(), *queue_, *object, description, buffer),
-                          share(buffer, bytes));
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::cuda) throw;
-      stage_through_host_instead(route, error);
-    }
+                          *std::move(carrier));
+    stage_through_host_instead(route, carrier.error().what());
   }
   const auto buffer = std::make_shared<Object>(api(), detail::HostStage::size_for(description), description.name);
   return stage_through_host(description, cuda, object, make_stage(api(), *queue_, *object, description, buffer));
@@ -79,8 +74,7 @@ void QueueLevelState::clear(detail::SharedStorage& storage, const Description& d
     return;
   }
   require_depth_transfers(description);
-  if (auto needed = vk::clear(api(), *queue_, object_of(storage), description))
-    adopt(std::move(needed))->dropped = true;
+  vk::clear(api(), *queue_, retire_queue(), object_of(storage), description);
 }
 
 void QueueLevelState::take_from_exporter(const Object& object) {
@@ -95,13 +89,10 @@ void QueueLevelState::build(const detail::GraphData& graph, detail::Plan& plan) 
     ContextState::build(graph, plan);
     return;
   }
-  try {
-    build_in_queue(graph, plan, *this);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::unsupported_pass && error.code() != ErrorCode::vulkan) throw;
-    ContextState::build(graph, plan);
-    plan.fallback_reason = error.what();
-  }
+  const detail::Result<void> built = build_in_queue(graph, plan, *this);
+  if (built) return;
+  ContextState::build(graph, plan);
+  plan.fallback_reason = built.error().what();
 }
 
 VkCommandBuffer QueueLevelState::begin(std::span<const Claim> claims) {

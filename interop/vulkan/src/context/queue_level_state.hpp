@@ -13,8 +13,8 @@ class QueueLevelState final : public VulkanState, private CommandTarget {
 
   void wait() override;
 
-  RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override {
-    return choose_route(sharing, name, Route::external, obstacle);
+  RouteInfo route_for(const Sharing& sharing, std::string_view name, const detail::Verdict& possible) override {
+    return choose_route(sharing, name, Route::external, possible);
   }
   detail::Router& router() override { return *external_; }
   std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,

@@ -11,7 +11,9 @@ namespace cugfx::vk {
 
 using detail::Description;
 using detail::fail;
+using detail::obstacle;
 using detail::Space;
+using detail::Verdict;
 
 namespace {
 
@@ -28,7 +30,7 @@ class CreatedSource : public detail::SharedSource {
   /// Kernels in the queue need no hand-over, so there is nothing to gain.
   [[nodiscard]] bool parks() const override { return recipe_.exportable && !recipe_.in_queue; }
 
-  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream /*stream*/) override {
+  detail::Kept<detail::Storage> allocate(const Description& description, OptionalStream /*stream*/) override {
     const auto context = std::static_pointer_cast<VulkanState>(enter_context(*this, description.name));
     const DeviceScope scope(device());
     require_cuda_image_limits(description, device());
@@ -37,22 +39,21 @@ class CreatedSource : public detail::SharedSource {
     std::unique_ptr<detail::SharedStorage> storage;
     if (recipe.exportable) {
       const auto object = std::make_shared<Object>(context->api(), description, recipe);
-      try {
-        storage = context->share(object, description);
-      } catch (const Error& error) {
-        if (error.code() != ErrorCode::cuda) throw;
-        taken = context->route_for(sharing_, description.name, error.what());
+      if (auto shared = context->share(object, description)) {
+        storage = *std::move(shared);
+      } else {
+        taken = context->route_for(sharing_, description.name, obstacle(shared.error().what()));
         recipe.exportable = recipe.in_queue = false;
       }
     }
     if (!storage)
       storage = context->stage(std::make_shared<Object>(context->api(), description, recipe), description, taken);
-    auto allocation = adopt_cleared(*context, std::move(storage), [&](detail::SharedStorage& made) {
-      context->clear(made, description, taken.route);
-    });
+    detail::SharedStorage& made = *storage;
+    detail::Kept<detail::Storage> memory = context->retire_queue().keep<detail::Storage>(std::move(storage));
+    context->clear(made, description, taken.route);
     recipe_ = recipe;
     set_route(std::move(taken));
-    return allocation;
+    return memory;
   }
 
  private:
@@ -65,18 +66,17 @@ struct WorkingSource final : CreatedSource {
   explicit WorkingSource(VulkanState& context)
       : CreatedSource(context, {.exportable = true, .in_queue = true}, {Route::external}) {}
 
-  std::shared_ptr<detail::Allocation> allocate(const Description& description, OptionalStream stream) override {
-    if (const std::string_view obstacle = detail::import_obstacle(description); !obstacle.empty())
-      fail(ErrorCode::unsupported_format, description.name, obstacle, "; use a format without one");
+  detail::Kept<detail::Storage> allocate(const Description& description, OptionalStream stream) override {
+    if (const Verdict importable = detail::can_import(description); !importable)
+      fail(ErrorCode::unsupported_format, description.name, importable.error(), "; use a format without one");
     return CreatedSource::allocate(description, stream);
   }
 };
 
 class ForeignSource final : public detail::FixedSource {
  public:
-  ForeignSource(VulkanState& context, const RouteInfo& route, std::unique_ptr<detail::SharedStorage> storage,
-                std::shared_ptr<const BlockCache::Tenancy> tenancy)
-      : FixedSource(context, route, std::move(storage)),
+  ForeignSource(VulkanState& context, const RouteInfo& route, std::shared_ptr<const BlockCache::Tenancy> tenancy)
+      : FixedSource(context.device(), context.weak_from_this(), route),
         in_queue_(route.route == Route::external && context.executor() == Executor::in_queue),
         tenancy_(std::move(tenancy)) {}
 
@@ -94,12 +94,13 @@ ExternalMemory place_of(const Foreign& foreign) {
       ExternalMemory{-1, foreign.memory.size, foreign.memory.offset, foreign.memory.dedicated});
 }
 
-std::string_view obstacle_of(const Description& description, const Foreign& foreign) {
-  if (!foreign.obstacle.empty()) return foreign.obstacle;
-  if (!foreign.external && foreign.memory.memory == VK_NULL_HANDLE) return "no exportable memory was given for it";
+Verdict can_import(const Description& description, const Foreign& foreign) {
+  if (!foreign.addressable) return foreign.addressable;
+  if (!foreign.external && foreign.memory.memory == VK_NULL_HANDLE)
+    return obstacle("no exportable memory was given for it");
   if ((foreign.handle_types & memory_handle_type) == 0)
-    return "it was not created with cugfx::vk::exportable_image() or exportable_buffer() in its chain";
-  return detail::import_obstacle(description, place_of(foreign));
+    return obstacle("it was not created with cugfx::vk::exportable_image() or exportable_buffer() in its chain");
+  return detail::can_import(description, place_of(foreign));
 }
 
 void require_transfers(const Object& object, const Description& description, std::string_view reason) {
@@ -128,10 +129,10 @@ std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, 
     recipe.in_queue = zero_copy && context.executor() == Executor::in_queue;
   };
   recipe.layout = context.resting_layout(recipe.layout);
-  set_zero_copy(context.zero_copy_obstacle().empty());
-  std::string obstacle = export_obstacle(context.api(), description, recipe);
-  if (obstacle.empty()) obstacle = detail::import_obstacle(description);
-  RouteInfo route = context.route_for(sharing, description.name, obstacle);
+  set_zero_copy(context.has_zero_copy().has_value());
+  const Verdict possible =
+      can_export(context.api(), description, recipe).and_then([&] { return detail::can_import(description); });
+  RouteInfo route = context.route_for(sharing, description.name, possible);
   set_zero_copy(route.route == Route::external);
   return std::make_shared<CreatedSource>(context, recipe, std::move(route), sharing);
 }
@@ -142,8 +143,8 @@ std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context) 
 
 bool is_working(const detail::MemorySource& source) { return typeid(source) == typeid(WorkingSource); }
 
-std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const Description& description,
-                                                          const Foreign& foreign, const Sharing& sharing) {
+std::shared_ptr<detail::Resource> share_foreign(VulkanState& context, const Description& description,
+                                                const Foreign& foreign, const Sharing& sharing) {
   context.enter();
   const DeviceScope scope(context.device());
   require_cuda_image_limits(description, context.device());
@@ -153,26 +154,26 @@ std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, 
     foreign.object->set_contents(detail::contents_of(*foreign.external));
   }
 
-  RouteInfo route = context.route_for(sharing, description.name, obstacle_of(description, foreign));
+  RouteInfo route = context.route_for(sharing, description.name, can_import(description, foreign));
   BlockCache::Lease lease;
   std::unique_ptr<detail::SharedStorage> storage;
-  try {
-    if (route.route == Route::external) {
+  if (route.route == Route::external) {
+    const auto imported = detail::unless_refused({ErrorCode::cuda, ErrorCode::vulkan}, [&] {
       lease = lease_memory(context, description, foreign);
       storage = make_vulkan_storage(context.api(), context.samplers(), context.router(), foreign.object, description,
                                     lease.memory, place_of(foreign).offset);
-    }
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::cuda && error.code() != ErrorCode::vulkan) throw;
-    route = context.route_for(sharing, description.name, error.what());
+    });
+    if (!imported) route = context.route_for(sharing, description.name, obstacle(imported.error().what()));
   }
   if (!storage) {
     require_transfers(*foreign.object, description, route.reason);
     storage = context.stage(foreign.object, description, route);
   }
-  auto source = std::make_shared<ForeignSource>(context, route, std::move(storage), lease.tenancy);
+  auto resource =
+      std::make_shared<detail::Resource>(description, std::make_shared<ForeignSource>(context, route, lease.tenancy),
+                                         context.retire_queue().keep<detail::Storage>(std::move(storage)));
   if (foreign.external) context.take_from_exporter(*foreign.object);
-  return source;
+  return context.resources().add(std::move(resource));
 }
 
 }  // namespace cugfx::vk

@@ -20,11 +20,11 @@ struct Foreign {
   std::optional<ExternalMemory> external;
   /// The handle types that it was created for.
   VkExternalMemoryHandleTypeFlags handle_types = 0;
-  /// What else keeps CUDA from addressing it, if anything.
-  std::string_view obstacle;
+  /// Whether CUDA can address an object with its tiling and flags.
+  detail::Verdict addressable;
 };
 
-std::shared_ptr<detail::MemorySource> make_foreign_source(VulkanState& context, const detail::Description& description,
-                                                          const Foreign& foreign, const Sharing& sharing);
+std::shared_ptr<detail::Resource> share_foreign(VulkanState& context, const detail::Description& description,
+                                                const Foreign& foreign, const Sharing& sharing);
 
 }  // namespace cugfx::vk

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-
+#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/vulkan_objects.hpp>
 
 #include "in_queue/executable.hpp"
@@ -21,7 +20,7 @@ class VulkanState : public detail::ContextState {
   SamplerCache& samplers() { return vulkan_->samplers; }
 
   /// As `choose_route`, for the routes that this level has.
-  virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) = 0;
+  virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, const detail::Verdict& possible) = 0;
   virtual detail::Router& router() = 0;
   /// If CUDA refuses the buffer that would keep the copies on the GPU, they go through the host, and `route` says so.
   virtual std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
@@ -33,35 +32,26 @@ class VulkanState : public detail::ContextState {
   /// The layout that the application asked for, at the level where images have one to rest in.
   [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
 
-  /// Links an exportable object that cugfx has allocated.
-  std::unique_ptr<detail::SharedStorage> share(const std::shared_ptr<Object>& object,
-                                               const detail::Description& description);
+  /// Shows CUDA an exportable object that cugfx has allocated, unless CUDA refuses to import it.
+  detail::Result<std::unique_ptr<detail::SharedStorage>> share(const std::shared_ptr<Object>& object,
+                                                               const detail::Description& description);
 
  protected:
-  /// Tells whether the GPU has got past some point.
-  using Milestone = std::function<bool()>;
+  using Milestone = detail::RetireQueue::Milestone;
 
   VulkanState(const ContextDesc& desc, const Api& api);
 
-  virtual Milestone mark() = 0;
-  [[nodiscard]] virtual bool may_free() const { return true; }
-  /// Leaves only the staged route and `cuda_graph`.
-  void rule_out_sharing(const std::string& obstacle);
+  bool ready_to_free() override;
   /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
   /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
   /// likewise.
   bool shut_down(const std::function<void()>& wait_for_gpu, bool already_reported = false);
 
-  /// Throws, with the reason, if the graph does not qualify.
-  void build_in_queue(const detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
-  [[nodiscard]] std::string in_queue_obstacle() const final { return in_queue_obstacle_; }
+  /// Sets the plan's executor and executable, unless the graph does not qualify.
+  detail::Result<void> build_in_queue(const detail::GraphData& graph, detail::Plan& plan, CommandTarget& target);
+  [[nodiscard]] detail::Verdict has_in_queue() const final;
 
  private:
-  struct Retired {
-    Milestone done;
-    std::unique_ptr<detail::Storage> storage;
-  };
-
   /// Everything that the GPU may still be using.
   struct Vulkan {
     explicit Vulkan(const Api& loaded) : api(loaded), kernels(api), samplers(api) {}
@@ -69,14 +59,12 @@ class VulkanState : public detail::ContextState {
     Api api;
     KernelCache kernels;
     SamplerCache samplers;
-    std::deque<Retired> retired;
+    /// What the retire queue still held when the context ended.
+    std::vector<std::shared_ptr<void>> last_objects;
   };
-
-  void retire(std::vector<std::unique_ptr<detail::Storage>>& dropped) final;
 
   std::unique_ptr<Vulkan> vulkan_;
   BlockCache blocks_;
-  std::string in_queue_obstacle_;
 };
 
 Api load_api(const ContextDesc& desc);

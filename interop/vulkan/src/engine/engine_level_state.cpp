@@ -30,8 +30,8 @@ EngineLevelState::EngineLevelState(const ContextDesc& desc)
       barrier_(api()) {
   if (desc.queue != nullptr)
     fail(ErrorCode::invalid_argument, {}, "an EngineContext submits nothing, so it takes no queue");
-  if (!zero_copy_obstacle().empty())
-    fail(ErrorCode::unsupported_route, {}, "an EngineContext needs the external route, but ", zero_copy_obstacle(),
+  if (!has_zero_copy())
+    fail(ErrorCode::unsupported_route, {}, "an EngineContext needs the external route, but ", has_zero_copy().error(),
          "; a vk::Context can stage");
 }
 
@@ -75,11 +75,11 @@ bool EngineLevelState::awaits_engine() const {
          detail::stalled();
 }
 
-RouteInfo EngineLevelState::route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) {
+RouteInfo EngineLevelState::route_for(const Sharing& sharing, std::string_view name, const detail::Verdict& possible) {
   if (detail::asks_for_staging(sharing)) refuse_staging(name);
   Sharing demanded = sharing;
   demanded.zero_copy = true;
-  return choose_route(demanded, name, Route::external, obstacle);
+  return choose_route(demanded, name, Route::external, possible);
 }
 
 std::unique_ptr<detail::SharedStorage> EngineLevelState::stage(const std::shared_ptr<Object>& /*object*/,
@@ -112,7 +112,7 @@ void EngineLevelState::record(const Graph& graph, VkCommandBuffer commands, std:
   if (commands == nullptr) fail(ErrorCode::invalid_argument, name, "the command buffer is null");
   if (executor() != Executor::in_queue) {
     fail(ErrorCode::unsupported_pass, name, "it cannot be recorded: ",
-         requested_executor() == Executor::in_queue ? in_queue_obstacle()
+         requested_executor() == Executor::in_queue ? has_in_queue().error()
                                                     : "the context was not made with Executor::in_queue");
   }
   if (graph.data().timed)
@@ -124,7 +124,7 @@ void EngineLevelState::record(const Graph& graph, VkCommandBuffer commands, std:
 
 void EngineLevelState::build(const detail::GraphData& graph, detail::Plan& plan) {
   if (plan.recorded) {
-    build_in_queue(graph, plan, *this);
+    detail::or_throw(build_in_queue(graph, plan, *this));
     return;
   }
   ContextState::build(graph, plan);

@@ -20,7 +20,7 @@ class EngineLevelState final : public VulkanState, private CommandTarget {
   void set_released(std::optional<std::span<const Crossing>> crossings) { released_ = crossings; }
   void record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family);
 
-  RouteInfo route_for(const Sharing& sharing, std::string_view name, std::string_view obstacle) override;
+  RouteInfo route_for(const Sharing& sharing, std::string_view name, const detail::Verdict& possible) override;
   detail::Router& router() override { return detail::no_router(); }
   std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
                                                const detail::Description& description, RouteInfo& route) override;
@@ -37,7 +37,7 @@ class EngineLevelState final : public VulkanState, private CommandTarget {
   [[nodiscard]] bool awaits_engine() const;
   Milestone mark() override;
   /// Freeing waits for the device, which may be waiting for a start that is submitted after this call.
-  [[nodiscard]] bool may_free() const override { return !released_; }
+  bool ready_to_free() override { return !released_ && VulkanState::ready_to_free(); }
 
   VkCommandBuffer begin(std::span<const detail::Claim> claims) override;
   void end(VkCommandBuffer commands, std::span<const detail::Claim> claims) override;

@@ -63,17 +63,15 @@ TimelineState::TimelineState(detail::ContextState& context, const Api& api, VkSe
                              std::chrono::nanoseconds timeout)
     : owner(&context) {
   const DeviceScope scope(context.device());
-  keeper = context.adopt(std::make_unique<SharedSemaphore>(api, borrowed, promise, timeout));
+  semaphore = context.retire_queue().keep(std::make_shared<SharedSemaphore>(api, borrowed, promise, timeout));
 }
 
-TimelineState::~TimelineState() {
-  promise->stop_watching();
-  keeper->dropped = true;
-}
+TimelineState::~TimelineState() { promise->stop_watching(); }
 
 SharedSemaphore& TimelineState::get() const {
-  if (!keeper->storage) detail::fail(ErrorCode::no_context, "timeline", "the context that made it has been destroyed");
-  return static_cast<SharedSemaphore&>(*keeper->storage);
+  if (semaphore.get() == nullptr)
+    detail::fail(ErrorCode::no_context, "timeline", "the context that made it has been destroyed");
+  return *semaphore.get();
 }
 
 VkSemaphore Timeline::native() const { return state_->get().native; }

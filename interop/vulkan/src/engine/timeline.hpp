@@ -31,11 +31,13 @@ struct Promise {
   std::function<bool(std::chrono::nanoseconds)> reaches_awaited;
 };
 
-class SharedSemaphore final : public detail::Storage {
+class SharedSemaphore {
  public:
   SharedSemaphore(const Api& device, VkSemaphore borrowed, std::shared_ptr<Promise> promise,
                   std::chrono::nanoseconds timeout);
-  ~SharedSemaphore() override { promise_->stop_watching(); }
+  ~SharedSemaphore() { promise_->stop_watching(); }
+  SharedSemaphore(const SharedSemaphore&) = delete;
+  SharedSemaphore& operator=(const SharedSemaphore&) = delete;
 
   [[nodiscard]] std::uint64_t counter() const;
   [[nodiscard]] std::uint64_t promised() const { return promise_->value; }
@@ -64,7 +66,7 @@ struct TimelineState {
 
   const detail::ContextState* owner;
   std::shared_ptr<Promise> promise = std::make_shared<Promise>();
-  std::shared_ptr<detail::Allocation> keeper;
+  detail::Kept<SharedSemaphore> semaphore;
 };
 
 }  // namespace cugfx::vk

@@ -14,36 +14,62 @@
 namespace cugfx::vk {
 
 using detail::BoundPass;
+using detail::Result;
 using detail::Space;
 
 namespace {
 
 class InQueueExecutable final : public detail::Executable {
  public:
-  InQueueExecutable(const QueueTools& tools, const detail::Passes& passes, bool timed)
+  InQueueExecutable(const QueueTools& tools, const detail::Passes& passes)
       : api_(tools.api), target_(tools.target), bound_(passes, Space::vulkan) {
+    unchecked_.reserve(passes.size());
+  }
+
+  Result<void> build(const QueueTools& tools, bool timed) {
     std::vector<detail::Footprint> footprints;
-    for (const auto& pass : passes) {
-      require_portable(*pass, tools.architecture);
-      for (const detail::Use& use : pass->uses) require_reachable(*use.target.resource());
-      footprints.push_back(footprint_of(*pass, tools.architecture));
+    for (const BoundPass& pass : bound_.passes()) {
+      if (Result<void> portable = is_portable(pass.data(), tools.architecture); !portable) return portable;
+      for (const detail::Use& use : pass.data().uses) {
+        if (Result<void> reachable = is_reachable(*use.target.resource()); !reachable) return reachable;
+      }
+      footprints.push_back(footprint_of(pass.data(), tools.architecture));
     }
     const std::vector<detail::Predecessors> predecessors = order(footprints);
-    for (std::size_t index = 0; index < passes.size(); ++index) {
+    for (std::size_t index = 0; index < predecessors.size(); ++index) {
       const BoundPass& pass = bound_.passes()[index];
-      limits_.try_emplace(pass.data().kernel, pass.data(), tools.architecture).first->second.require(pass);
+      const LaunchLimits& limits = limits_.try_emplace(pass.data().kernel, pass.data()).first->second;
+      const auto function =
+          limits.allow(pass, tools.architecture).and_then([&] { return tools.kernels.function(pass.data()); });
+      if (!function) return std::unexpected(function.error());
       std::size_t wave = timed ? index : 0;
       for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
-      steps_.push_back({&pass, tools.kernels.function(pass.data()), wave});
+      steps_.push_back({&pass, *function, wave});
     }
     std::ranges::sort(steps_, {}, &Step::wave);
-    // Only binding shows a use of a resource that Vulkan does not allow.
-    bound_.refresh();
-    if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.context, passes.size());
+    // Only binding the arguments shows a use of a resource that Vulkan does not allow.
+    return detail::unless_refused({ErrorCode::unsupported_pass, ErrorCode::vulkan}, [&] {
+      bound_.refresh();
+      if (timed) timestamps_ = std::make_unique<Timestamps>(api_, tools.retire_queue, steps_.size());
+    });
+  }
+
+  Result<void> still_fits(std::span<const detail::Claim> claims) override {
+    for (const detail::Claim& claim : claims) {
+      if (Result<void> reachable = is_reachable(*claim.resource); !reachable) return reachable;
+    }
+    Result<void> fits = detail::unless_refused({ErrorCode::unsupported_pass}, [this] {
+      bound_.refresh([this](std::size_t index) { unchecked_.push_back(&bound_.passes()[index]); });
+    });
+    while (fits && !unchecked_.empty()) {
+      const BoundPass& pass = *unchecked_.back();
+      fits = limits_.at(pass.data().kernel).allow(pass.launch(), pass.data().name);
+      if (fits) unchecked_.pop_back();
+    }
+    return fits;
   }
 
   void run(cudaStream_t /*stream*/, std::span<const detail::Claim> claims) override {
-    refresh(claims);
     VkCommandBuffer commands = target_.begin(claims);
     if (timestamps_) timestamps_->start(commands);
     std::optional<std::size_t> wave;
@@ -67,20 +93,6 @@ class InQueueExecutable final : public detail::Executable {
     VkCuFunctionNVX function;
     std::size_t wave;
   };
-
-  /// Parameters may have taken the graph beyond what the queue can run.
-  void refresh(std::span<const detail::Claim> claims) {
-    try {
-      for (const detail::Claim& claim : claims) require_reachable(*claim.resource);
-      bound_.refresh([this](std::size_t index) {
-        const BoundPass& pass = bound_.passes()[index];
-        limits_.at(pass.data().kernel).require(pass.launch(), pass.data().name);
-      });
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::unsupported_pass) throw detail::Outgrown(error.what());
-      throw;
-    }
-  }
 
   void separate_waves(VkCommandBuffer commands) const {
     const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
@@ -115,14 +127,17 @@ class InQueueExecutable final : public detail::Executable {
   detail::BoundGraph bound_;
   std::map<const void*, LaunchLimits> limits_;
   std::vector<Step> steps_;
+  /// These passes have been bound again, and their new launches have not been allowed yet.
+  std::vector<const BoundPass*> unchecked_;
   std::unique_ptr<Timestamps> timestamps_;
 };
 
 }  // namespace
 
-std::unique_ptr<detail::Executable> make_in_queue_executable(const QueueTools& tools, const detail::Passes& passes,
-                                                             bool timed) {
-  return std::make_unique<InQueueExecutable>(tools, passes, timed);
+detail::Result<std::unique_ptr<detail::Executable>> make_in_queue_executable(const QueueTools& tools,
+                                                                             const detail::Passes& passes, bool timed) {
+  auto executable = std::make_unique<InQueueExecutable>(tools, passes);
+  return executable->build(tools, timed).transform([&] { return std::move(executable); });
 }
 
 }  // namespace cugfx::vk

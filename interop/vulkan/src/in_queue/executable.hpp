@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/runner_state.hpp>
 
 #include "in_queue/kernel_cache.hpp"
 
@@ -22,13 +22,13 @@ struct QueueTools {
   const Api& api;
   CommandTarget& target;
   KernelCache& kernels;
-  detail::ContextState& context;
+  detail::RetireQueue& retire_queue;
   /// The GPU's, as `CodeReader` takes it.
   int architecture;
 };
 
-/// Throws, with the reason, if the graph does not qualify.
-std::unique_ptr<detail::Executable> make_in_queue_executable(const QueueTools& tools, const detail::Passes& passes,
-                                                             bool timed);
+/// It refuses, with the reason, if the graph does not qualify.
+detail::Result<std::unique_ptr<detail::Executable>> make_in_queue_executable(const QueueTools& tools,
+                                                                             const detail::Passes& passes, bool timed);
 
 }  // namespace cugfx::vk

@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include <cugfx/internal/device_code.hpp>
-#include <cugfx/internal/fail.hpp>
+
+#include "in_queue/rules.hpp"
 
 namespace cugfx::vk {
-
-using detail::fail;
 
 KernelCache::Module::~Module() {
   const auto lock = lock_driver();
@@ -15,9 +14,9 @@ KernelCache::Module::~Module() {
   handle = {};
 }
 
-VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
+detail::Result<VkCuFunctionNVX> KernelCache::function(const detail::PassData& pass) {
   const std::optional<detail::DeviceCode> code = detail::find_device_code(pass.kernel);
-  if (!code) fail(ErrorCode::unsupported_pass, pass.name, "its kernel has been unloaded");
+  if (!code) return disqualified(pass.name, "its kernel has been unloaded");
   // Machine code made for CUDA ignores the sampler in a Vulkan handle, and silently samples nearest with
   // wrapping. From PTX the driver makes code that heeds it.
   const bool samples =
@@ -25,14 +24,20 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
   std::unique_ptr<Module>& known = modules_[{code->binary_id, samples}];
   if (!known) known = std::make_unique<Module>();
   Module& module = *known;
+  if (samples && module.ptx.empty()) module.ptx = detail::keep_only_ptx(code->fat_binary);
+  const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;
+  if (image.empty()) {
+    return disqualified(
+        pass.name,
+        "it samples a texture, which needs PTX; build it with no '-real' architecture and no separable compilation");
+  }
+  return detail::unless_refused({ErrorCode::vulkan}, [&] { return load(module, image, code->entry, pass); });
+}
+
+VkCuFunctionNVX KernelCache::load(Module& module, std::span<const std::byte> image, const char* entry,
+                                  const detail::PassData& pass) {
   const auto lock = lock_driver();
   if (module.handle == VK_NULL_HANDLE) {
-    if (samples) module.ptx = detail::keep_only_ptx(code->fat_binary);
-    const std::span<const std::byte> image = samples ? module.ptx : code->fat_binary;
-    if (image.empty()) {
-      fail(ErrorCode::unsupported_pass, pass.name,
-           "it samples a texture, which needs PTX; build it with no '-real' architecture and no separable compilation");
-    }
     const VkCuModuleCreateInfoNVX info{
         .sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX, .dataSize = image.size(), .pData = image.data()};
     module.handle = {api_.device, api_.CreateCuModuleNVX,      api_.DestroyCuModuleNVX,
@@ -41,20 +46,18 @@ VkCuFunctionNVX KernelCache::function(const detail::PassData& pass) {
   Owned<VkCuFunctionNVX>& loaded = module.functions[pass.kernel];
   if (loaded == VK_NULL_HANDLE) {
     const VkCuFunctionCreateInfoNVX info{
-        .sType = VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX, .module = module.handle, .pName = code->entry};
+        .sType = VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX, .module = module.handle, .pName = entry};
     loaded = {api_.device, api_.CreateCuFunctionNVX,      api_.DestroyCuFunctionNVX,
               info,        "load its kernel into Vulkan", pass.name};
   }
   return loaded;
 }
 
-std::vector<std::unique_ptr<detail::Storage>> KernelCache::take_unloaded() {
-  std::vector<std::unique_ptr<detail::Storage>> unloaded;
+void KernelCache::retire_unloaded(detail::RetireQueue& queue) {
   for (auto& [key, module] : modules_) {
-    if (!detail::is_loaded(key.first)) unloaded.push_back(std::move(module));
+    if (!detail::is_loaded(key.first)) queue.retire(std::move(module));
   }
   std::erase_if(modules_, [](const auto& entry) { return !entry.second; });
-  return unloaded;
 }
 
 }  // namespace cugfx::vk

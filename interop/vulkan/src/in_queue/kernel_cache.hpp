@@ -3,7 +3,8 @@
 #include <map>
 
 #include <cugfx/detail/pass_data.hpp>
-#include <cugfx/internal/storage.hpp>
+#include <cugfx/internal/result.hpp>
+#include <cugfx/internal/retire_queue.hpp>
 #include <cugfx/internal/vulkan_api.hpp>
 
 namespace cugfx::vk {
@@ -13,19 +14,22 @@ class KernelCache {
  public:
   explicit KernelCache(const Api& api) : api_(api) {}
 
-  /// Throws if the kernel's code is unknown, or Vulkan cannot load it.
-  VkCuFunctionNVX function(const detail::PassData& pass);
-  /// The modules whose binaries have been unloaded. The GPU may not be done with them.
-  std::vector<std::unique_ptr<detail::Storage>> take_unloaded();
+  /// Refuses a kernel whose code is unknown, or that Vulkan cannot load.
+  detail::Result<VkCuFunctionNVX> function(const detail::PassData& pass);
+  /// Gives up the modules whose binaries have been unloaded. The GPU may not be done with them yet.
+  void retire_unloaded(detail::RetireQueue& queue);
 
  private:
-  struct Module final : detail::Storage {
-    ~Module() override;
+  struct Module {
+    ~Module();
 
     std::vector<std::byte> ptx;
     Owned<VkCuModuleNVX> handle;
     std::map<const void*, Owned<VkCuFunctionNVX>> functions;
   };
+
+  VkCuFunctionNVX load(Module& module, std::span<const std::byte> image, const char* entry,
+                       const detail::PassData& pass);
 
   const Api& api_;
   /// By binary, and whether it was loaded from its PTX.

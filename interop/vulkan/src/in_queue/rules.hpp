@@ -1,30 +1,38 @@
 #pragma once
 
-// What qualifies for in_queue. Each check throws `unsupported_pass` with the reason.
+// The rules that a graph must meet to run in the Vulkan queue.
 
 #include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/graph_data.hpp>
+#include <cugfx/internal/result.hpp>
 
 namespace cugfx::vk {
 
-/// Requires a kernel whose code and arguments mean the same in the queue as they do in CUDA. It makes no driver call.
-void require_portable(const detail::PassData& pass, int architecture);
-void require_reachable(const detail::Resource& resource);
+/// Accepts a kernel whose code and arguments mean the same in the queue as they do in CUDA. It makes no driver call.
+detail::Result<void> is_portable(const detail::PassData& pass, int architecture);
 
-/// Vulkan checks nothing of a launch: a wrong one gives wrong pixels or loses the device.
+/// Accepts a resource whose memory Vulkan can address.
+detail::Result<void> is_reachable(const detail::Resource& resource);
+
+/// What the queue allows one kernel. Vulkan checks nothing of a launch: a wrong one gives wrong pixels or loses the
+/// device. CUDA is slow to answer questions about a kernel, so the passes that have one kernel share one of these.
 class LaunchLimits {
  public:
-  /// CUDA is slow to tell of a kernel, so its passes share one of these.
-  LaunchLimits(const detail::PassData& pass, int architecture);
+  explicit LaunchLimits(const detail::PassData& pass);
 
-  /// Checks the pass's argument layout and present launch.
-  void require(const detail::BoundPass& bound) const;
-  void require(const Launch& launch, std::string_view pass_name) const;
+  /// Checks the kernel itself, the layout of the pass's arguments, and its present launch.
+  [[nodiscard]] detail::Result<void> allow(const detail::BoundPass& bound, int architecture) const;
+  [[nodiscard]] detail::Result<void> allow(const Launch& launch, std::string_view pass_name) const;
 
  private:
   std::vector<detail::KernelParameter> parameters_;
-  std::size_t threads_ = 0;
-  std::size_t shared_bytes_ = 0;
+  cudaFuncAttributes attributes_;
 };
+
+/// The refusal that sends a graph to `cuda_graph`.
+template <class... Parts>
+std::unexpected<Error> disqualified(std::string_view object, const Parts&... reason) {
+  return std::unexpected(Error(ErrorCode::unsupported_pass, object, detail::text(reason...)));
+}
 
 }  // namespace cugfx::vk

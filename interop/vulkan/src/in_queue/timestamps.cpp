@@ -2,22 +2,13 @@
 
 namespace cugfx::vk {
 
-namespace {
-
-struct KeptPool final : detail::Storage {
-  Owned<VkQueryPool> pool;
-};
-
-}  // namespace
-
-Timestamps::Timestamps(const Api& api, detail::ContextState& context, std::size_t passes)
+Timestamps::Timestamps(const Api& api, detail::RetireQueue& retire_queue, std::size_t passes)
     : api_(api), count_(static_cast<std::uint32_t>(passes + 1)) {
   const VkQueryPoolCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count_};
-  auto kept = std::make_unique<KeptPool>();
-  kept->pool = {api.device, api.CreateQueryPool, api.DestroyQueryPool, info, "create a pool of timestamps"};
-  pool_ = kept->pool;
-  keeper_ = context.adopt(std::move(kept));
+  Owned<VkQueryPool> pool(api.device, api.CreateQueryPool, api.DestroyQueryPool, info, "create a pool of timestamps");
+  pool_ = pool;
+  kept_pool_ = retire_queue.keep(std::make_shared<Owned<VkQueryPool>>(std::move(pool)));
 }
 
 void Timestamps::start(VkCommandBuffer commands) const {

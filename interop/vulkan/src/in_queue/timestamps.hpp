@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/retire_queue.hpp>
+#include <cugfx/internal/runner_state.hpp>
 #include <cugfx/internal/vulkan_api.hpp>
 
 namespace cugfx::vk {
@@ -8,10 +9,7 @@ namespace cugfx::vk {
 /// Times passes that run one after another in a command buffer. It may outlive its session, unused.
 class Timestamps {
  public:
-  Timestamps(const Api& api, detail::ContextState& context, std::size_t passes);
-  ~Timestamps() { keeper_->dropped = true; }
-  Timestamps(const Timestamps&) = delete;
-  Timestamps& operator=(const Timestamps&) = delete;
+  Timestamps(const Api& api, detail::RetireQueue& retire_queue, std::size_t passes);
 
   void start(VkCommandBuffer commands) const;
   void mark_end(VkCommandBuffer commands, std::size_t pass) const;
@@ -22,8 +20,7 @@ class Timestamps {
   const Api& api_;
   std::uint32_t count_;
   VkQueryPool pool_;
-  /// The session destroys the pool once the queue is done with it.
-  std::shared_ptr<detail::Allocation> keeper_;
+  detail::Kept<Owned<VkQueryPool>> kept_pool_;
 };
 
 }  // namespace cugfx::vk

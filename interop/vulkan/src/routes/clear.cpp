@@ -10,13 +10,6 @@ using detail::Toward;
 
 namespace {
 
-struct Zeros final : detail::Storage {
-  Zeros(const Api& api, const detail::Description& image)
-      : buffer(api, detail::describe_bytes(image.name, detail::packed_bytes(image.shape()).count()), {}) {}
-
-  Object buffer;
-};
-
 /// Within `record`, an image is in the general layout.
 void submit_first_use(const Api& api, Queue& queue, VkCommandBuffer commands, const Object& object,
                       const std::function<void()>& record) {
@@ -31,13 +24,18 @@ void submit_first_use(const Api& api, Queue& queue, VkCommandBuffer commands, co
 
 }  // namespace
 
-std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Object& object,
-                                       const detail::Description& description) {
+void clear(const Api& api, Queue& queue, detail::RetireQueue& retire_queue, const Object& object,
+           const detail::Description& description) {
   const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
   // Vulkan has no clear for compressed images.
-  auto zeros = info.compressed() ? std::make_unique<Zeros>(api, description) : nullptr;
+  std::shared_ptr<Object> zeros;
+  if (info.compressed()) {
+    const std::size_t bytes = detail::packed_bytes(description.shape()).count();
+    zeros = std::make_shared<Object>(api, detail::describe_bytes(description.name, bytes), Recipe{});
+    retire_queue.retire(zeros);
+  }
   VkCommandBuffer commands = queue.begin();
-  if (VkBuffer filled = zeros ? zeros->buffer.buffer() : object.buffer())
+  if (VkBuffer filled = zeros ? zeros->buffer() : object.buffer())
     api.CmdFillBuffer(commands, filled, 0, VK_WHOLE_SIZE, 0);
   submit_first_use(api, queue, commands, object, [&] {
     const NativeImage& image = object.image();
@@ -46,7 +44,7 @@ std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Objec
     if (zeros) {
       for (Piece level : cut_into_pieces(description)) {
         level.offset = 0;
-        record_copy(api, commands, object, false, level, zeros->buffer.buffer(), Toward::image);
+        record_copy(api, commands, object, false, level, zeros->buffer(), Toward::image);
       }
     } else if (info.has_depth()) {
       api.CmdClearDepthStencilImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
@@ -54,7 +52,6 @@ std::unique_ptr<detail::Storage> clear(const Api& api, Queue& queue, const Objec
       api.CmdClearColorImage(commands, image.image, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
     }
   });
-  return zeros;
 }
 
 void give_layout(const Api& api, Queue& queue, const Object& object) {

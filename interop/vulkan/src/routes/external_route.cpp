@@ -1,5 +1,6 @@
 #include "routes/external_route.hpp"
 
+#include <cugfx/internal/result.hpp>
 #include <cugfx/internal/vulkan_platform.hpp>
 
 namespace cugfx::vk {
@@ -28,12 +29,7 @@ void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
     record(objects, &Barrier::acquire);
     queue_.submit(Queue::Wait{*cuda_timeline_, after});
   };
-  try {
-    submit();
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::out_of_memory) throw;
-    submit();
-  }
+  if (!detail::unless_refused({ErrorCode::out_of_memory}, submit)) submit();
 }
 
 /// With frames overlapping, the wait is faster in a submit of its own. It still holds back all later ones.

@@ -3,6 +3,7 @@
 #include <set>
 
 #include <cugfx/internal/context_state.hpp>
+#include <cugfx/internal/retire_queue.hpp>
 #include <cugfx/internal/route.hpp>
 #include <cugfx/internal/runner_state.hpp>
 
@@ -42,7 +43,7 @@ class ContextState : public RunnerState {
   ContextState(const RunnerOptions& options, GraphicsDevice graphics);
   ~ContextState() override;
 
-  void with_resources(std::span<const Need> needs, cudaStream_t stream, const std::function<void()>& work) final;
+  void with_resources(std::span<const Claim> claims, cudaStream_t stream, const std::function<void()>& work) final;
 
   [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
 
@@ -58,15 +59,15 @@ class ContextState : public RunnerState {
   void release_later(std::span<const Loan> loans, cudaStream_t stream);
   [[nodiscard]] virtual bool is_current() const { return true; }
 
-  /// Between one zero-copy route and staging. `obstacle` is what keeps this one resource from the former, if anything.
-  RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy,
-                         std::string_view obstacle = {});
+  /// Chooses between one zero-copy route and staging. `possible` says whether this one resource could take the former.
+  /// It throws if the application demanded what it cannot have.
+  RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy, const Verdict& possible = {});
   /// For a staged resource whose copies cannot stay on the GPU after all.
-  void stage_through_host_instead(RouteInfo& route, const Error& cause);
-  /// Why no resource can be shared without a copy, or empty.
-  [[nodiscard]] const std::string& zero_copy_obstacle() const { return zero_copy_obstacle_; }
+  void stage_through_host_instead(RouteInfo& route, std::string_view cause);
+  /// Whether any resource at all can be shared without a copy.
+  [[nodiscard]] const Verdict& has_zero_copy() const { return has_zero_copy_; }
   /// Keeps shared storage until its resource drops it or the session ends.
-  std::shared_ptr<Allocation> adopt(std::unique_ptr<Storage> storage);
+  RetireQueue& retire_queue() { return retire_queue_; }
   SharedResources& resources() { return resources_; }
   std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
 
@@ -74,23 +75,23 @@ class ContextState : public RunnerState {
   void execute(Plan& plan) final;
 
   void release_overdue();
-  /// Destroys storage once the GPU is done with it. Called with nothing new as well, to finish earlier ones.
-  virtual void retire(std::vector<std::unique_ptr<Storage>>& dropped) = 0;
-  /// For a derived destructor: takes the storage away from every resource.
-  std::vector<std::unique_ptr<Storage>> take_all_storage();
+  /// Marks the end of the GPU work that has been queued so far.
+  virtual RetireQueue::Milestone mark() = 0;
+  /// It is called before retired objects are destroyed, and may put that off by giving false.
+  virtual bool ready_to_free() = 0;
 
   /// False for a shared resource that CUDA has already. Throws for one that cugfx cannot take from graphics.
   [[nodiscard]] virtual bool needs_loan(const Resource& /*resource*/) const { return true; }
-  void rule_out_zero_copy(std::string obstacle) { zero_copy_obstacle_ = std::move(obstacle); }
+  void rule_out_zero_copy(std::string_view reason) { has_zero_copy_ = obstacle(reason); }
 
  private:
   template <class Work>
   void with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work);
 
   GraphicsDevice graphics_;
-  std::string zero_copy_obstacle_;
+  Verdict has_zero_copy_;
   std::set<std::string> logged_obstacles_;
-  std::vector<std::shared_ptr<Allocation>> allocations_;
+  RetireQueue retire_queue_;
   SharedResources resources_;
   std::vector<Loan> overdue_loans_;
   std::vector<std::shared_ptr<Resource>> overdue_resources_;
@@ -106,11 +107,6 @@ const Resource& shared_with(std::string_view api, const Handle& handle);
 std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name);
 
 // The zeroing of shared memory that cugfx has just allocated.
-
-/// Keeps the link in the session and calls `clear(storage)`. If that throws, the link ends when the GPU is done with
-/// it.
-std::shared_ptr<Allocation> adopt_cleared(ContextState& context, std::unique_ptr<SharedStorage> storage,
-                                          const std::function<void(SharedStorage&)>& clear);
 
 /// Whether CUDA can zero it, and saves more than a hand-over costs.
 bool suits_cuda_clear(const ContextState& context, const Description& description, Route route);

@@ -3,6 +3,7 @@
 #include <cugfx/device.hpp>
 #include <cugfx/internal/description.hpp>
 #include <cugfx/internal/external_storage.hpp>
+#include <cugfx/internal/result.hpp>
 #include <cugfx/internal/timelines.hpp>
 
 namespace cugfx::detail {
@@ -22,8 +23,7 @@ class Exporter {
   Exporter& operator=(const Exporter&) = delete;
   virtual ~Exporter() = default;
 
-  /// Why it cannot export such a resource, or empty.
-  virtual std::string obstacle(const Description& description) = 0;
+  virtual Verdict can_export(const Description& description) = 0;
   virtual ExportedMemory allocate(const Description& description) = 0;
   virtual ExportedTimeline make_timeline() = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cugfx/detail/cuda_owner.hpp>
+#include <cugfx/internal/result.hpp>
 #include <cugfx/internal/route.hpp>
 #include <cugfx/internal/storage.hpp>
 #include <cugfx/sharing.hpp>
@@ -63,8 +64,8 @@ struct ImportedPlace {
   bool color_attachment = false;
 };
 
-/// Why CUDA would misread such a resource in exported memory, or empty.
-std::string_view import_obstacle(const Description& description, const ExternalMemory& place = {.dedicated = true});
+/// Whether CUDA would read such a resource rightly in exported memory.
+Verdict can_import(const Description& description, const ExternalMemory& place = {.dedicated = true});
 
 /// Refuses a resource that does not fit the memory, as far as that can be told without its layout.
 void require_inside(const ExternalMemory& memory, const Description& description);
@@ -81,18 +82,13 @@ class ExternalStorage : public SharedStorage {
   ExternalStorage(Router& router, std::shared_ptr<GraphicsObject> object, const Description& description,
                   const ImportedPlace& place);
 
-  std::byte* address(Space /*space*/) override { return address_; }
-  cudaSurfaceObject_t surface(Space space, int level) override { return image_->surface(space, level); }
-  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
-    return image_->texture(space, sampler, level);
-  }
-  cudaArray_t array(int level) final { return image_->array(level); }
-
   std::optional<Parking>& parking() { return parking_; }
 
  private:
+  Storage& backing() final { return image_ ? static_cast<Storage&>(*image_) : bytes_; }
+
   std::shared_ptr<ImportedMemory> memory_;
-  std::byte* address_ = nullptr;
+  MappedBytes bytes_;
   std::unique_ptr<ArrayStorage> image_;
   std::optional<Parking> parking_;
 };

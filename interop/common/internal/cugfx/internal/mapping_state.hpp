@@ -31,9 +31,9 @@ class MappingState {
   [[nodiscard]] bool writes_rows_back(const Resource& image, int level) const;
 
  private:
-  struct Held {
-    std::shared_ptr<Resource> resource;
-    Access access;
+  /// A mapping keeps its resources alive, and remembers which levels it has shown as rows.
+  struct MappedClaim : Claim {
+    std::shared_ptr<Resource> owner;
     std::bitset<all_levels> linear_levels{};
 
     [[nodiscard]] std::byte* rows(int level) const;
@@ -46,7 +46,7 @@ class MappingState {
 
   std::shared_ptr<ContextState> context_;
   cudaStream_t stream_ = nullptr;
-  std::vector<Held> held_;
+  std::vector<MappedClaim> claims_;
   std::vector<Loan> loans_;
   std::optional<Signal> signal_;
 };

@@ -9,7 +9,6 @@
 namespace cugfx::detail {
 
 class SharedStorage;
-class ContextState;
 
 /// One resource, on loan from graphics to CUDA.
 struct Loan {
@@ -70,10 +69,24 @@ class GraphicsObject {
   ContentsId contents_;
 };
 
+/// A buffer as CUDA has mapped it. Something else owns the memory.
+struct MappedBytes final : Storage {
+  std::byte* address(Space /*space*/) override { return first; }
+
+  std::byte* first = nullptr;
+};
+
 /// The storage of a shared resource: its graphics object, and what its route needs to show that to CUDA.
 class SharedStorage : public Storage {
  public:
   SharedStorage(Router& router, std::shared_ptr<GraphicsObject> object) : router_(router), object_(std::move(object)) {}
+
+  std::byte* address(Space space) override { return backing().address(space); }
+  cudaSurfaceObject_t surface(Space space, int level) override { return backing().surface(space, level); }
+  cudaTextureObject_t texture(Space space, const Sampler& sampler, std::optional<int> level) override {
+    return backing().texture(space, sampler, level);
+  }
+  cudaArray_t array(int level) final { return backing().array(level); }
 
   [[nodiscard]] Router& router() const { return router_; }
   [[nodiscard]] GraphicsObject& object() const { return *object_; }
@@ -89,6 +102,9 @@ class SharedStorage : public Storage {
   virtual void finish_writing(const Description& /*description*/) {}
 
  private:
+  /// The memory that kernels work on: CUDA's view of the object, or the staged route's copy of it.
+  virtual Storage& backing() = 0;
+
   Router& router_;
   std::shared_ptr<GraphicsObject> object_;
 };
@@ -116,16 +132,14 @@ class SharedSource : public MemorySource {
 /// The origin of a resource whose memory the application chose, and that therefore keeps its size.
 class FixedSource : public SharedSource {
  public:
-  FixedSource(ContextState& context, RouteInfo route, std::unique_ptr<SharedStorage> storage);
-  ~FixedSource() override;
+  FixedSource(std::optional<Device> device, std::weak_ptr<RunnerState> maker, RouteInfo route)
+      : SharedSource(device, std::move(maker)) {
+    set_route(std::move(route));
+  }
 
-  std::shared_ptr<Allocation> allocate(const Description& description, OptionalStream stream) final;
+  Kept<Storage> allocate(const Description& description, OptionalStream stream) final;
   void resize_image(Resource& image, Extent extent) final;
   [[nodiscard]] bool foreign() const final { return true; }
-
- private:
-  /// Until the resource takes it.
-  std::shared_ptr<Allocation> allocation_;
 };
 
 /// Of a shared resource that is not empty.

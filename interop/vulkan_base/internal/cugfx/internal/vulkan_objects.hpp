@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cugfx/internal/description.hpp>
+#include <cugfx/internal/result.hpp>
 #include <cugfx/internal/route.hpp>
 #include <cugfx/internal/vulkan_api.hpp>
 
@@ -39,8 +40,8 @@ const Structure* find_in_chain(const void* next, VkStructureType type) {
 /// Those of the `wanted` usages that the device has for such an image.
 VkImageUsageFlags supported_usage(const Api& api, const detail::Description& description, VkImageUsageFlags wanted);
 void require_within_limits(const Api& api, const detail::Description& description, const Recipe& recipe);
-/// Throws if Vulkan cannot make such an object at all. Otherwise says why it cannot be exported, if so.
-std::string export_obstacle(const Api& api, const detail::Description& description, Recipe recipe);
+/// Throws if Vulkan cannot make such an object at all. Otherwise it says whether its memory can be exported.
+detail::Verdict can_export(const Api& api, const detail::Description& description, Recipe recipe);
 
 /// An image or a buffer: cugfx's own, in a dedicated allocation, or the application's.
 class Object final : public detail::GraphicsObject {

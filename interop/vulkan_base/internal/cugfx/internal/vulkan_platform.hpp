@@ -14,8 +14,8 @@ inline constexpr auto semaphore_handle_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_
 
 PFN_vkGetInstanceProcAddr system_loader();
 
-/// Why the device cannot export memory and timeline semaphores, or empty.
-std::string export_obstacle(const Api& api);
+/// Whether the device can export memory and timeline semaphores.
+detail::Verdict can_export(const Api& api);
 
 detail::OsHandle export_memory(const Api& api, VkDeviceMemory memory, std::string_view name);
 detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore);

@@ -1,11 +1,7 @@
-#include "routes/staged_route.hpp"
+#include "routes/stage.hpp"
 
 #include <cugfx/internal/fail.hpp>
-#include <cugfx/internal/staged_route.hpp>
 #include <cugfx/internal/storage.hpp>
-
-#include "objects/buffer.hpp"
-#include "routing.hpp"
 
 namespace cugfx::gl {
 
@@ -75,25 +71,14 @@ class GlStage final : public detail::HostStage {
 
 }  // namespace
 
-std::unique_ptr<detail::SharedStorage> stage(GlState& context, const std::shared_ptr<GlObject>& object,
-                                             const Description& description, RouteInfo& route) {
-  const Api& gl = context.gl();
-  const std::optional<Device> device = context.device();
-  if (device && !route.through_host) {
-    // The carrier is imported memory, because the driver may move a buffer of its own away from CUDA's mapping of it.
-    const Description bytes = detail::describe_bytes(description.name, description.size_bytes());
-    const auto buffer = std::make_shared<GlBuffer>(gl, description.name);
-    try {
-      if (const std::string& obstacle = context.external_obstacle(); !obstacle.empty())
-        throw Error(ErrorCode::vulkan, {}, obstacle);
-      return stage_on_gpu(description, *device, object, std::make_unique<GlStage>(gl, *object, description, buffer),
-                          share_new_memory(context, buffer, bytes));
-    } catch (const Error& error) {
-      if (!is_refusal_of_route(error)) throw;
-      context.stage_through_host_instead(route, error);
-    }
-  }
-  return stage_through_host(description, device, object, std::make_unique<GlStage>(gl, *object, description));
+std::unique_ptr<detail::Stage> make_gpu_stage(const Api& gl, const GlObject& object, const Description& description,
+                                              std::shared_ptr<GlBuffer> buffer) {
+  return std::make_unique<GlStage>(gl, object, description, std::move(buffer));
+}
+
+std::unique_ptr<detail::HostStage> make_host_stage(const Api& gl, const GlObject& object,
+                                                   const Description& description) {
+  return std::make_unique<GlStage>(gl, object, description);
 }
 
 }  // namespace cugfx::gl

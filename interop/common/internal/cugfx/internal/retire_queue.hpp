@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include <cugfx/internal/teardown.hpp>
+
+namespace cugfx::detail {
+
+/// Holds whatever a context has made that the GPU may still be using: storage, semaphores, modules and query pools.
+/// It destroys each on the context's thread, after its owner has dropped it and the GPU has got past that point.
+class RetireQueue {
+ public:
+  /// Tells whether the GPU has finished the work that had been queued when it was made.
+  using Milestone = std::function<bool()>;
+
+  /// The object stays in use until the result is dropped.
+  template <class T>
+  [[nodiscard]] Kept<T> keep(std::shared_ptr<T> object) {
+    Kept<T> kept(std::move(object));
+    in_use_.push_back(kept.slot());
+    return kept;
+  }
+  /// Takes an object that only work which is already queued needs.
+  void retire(std::shared_ptr<void> object) { retired_.push_back({{}, std::move(object)}); }
+
+  /// Retires what has been dropped. If anything has been retired since the last call, it calls `mark` once.
+  void collect(const std::function<Milestone()>& mark);
+  /// These two concern the objects whose milestones the GPU has passed, and must follow `collect`.
+  [[nodiscard]] bool any_due() const { return !retired_.empty() && retired_.front().done(); }
+  void destroy_due();
+
+  /// Takes every object away from its owner, oldest first, as the context ends.
+  [[nodiscard]] std::vector<std::shared_ptr<void>> take_all();
+
+ private:
+  struct Retired {
+    Milestone done;
+    std::shared_ptr<void> object;
+  };
+
+  std::vector<std::shared_ptr<KeptSlot>> in_use_;
+  std::deque<Retired> retired_;
+};
+
+}  // namespace cugfx::detail
