@@ -10,38 +10,54 @@
 namespace cugfx {
 
 struct BufferOptions {
+  /// The name that error messages use for the buffer.
   std::string name = "buffer";
   Memory memory = Memory::device;
-  /// For the first allocation and its values.
+  /// The stream on which the constructor allocates and initialises the buffer. With none, the constructor waits.
   OptionalStream stream{};
 };
 
-/// Owns linear memory of rank 0 to 3. Rows start on 128-byte boundaries. The constructors make plain CUDA
-/// allocations; `Runner::working_buffer` suits every executor. Graphs follow every change by themselves.
+/// Owns linear memory with 0 to 3 dimensions, in which each row starts on a 128-byte boundary. A buffer can be moved
+/// but not copied. Graphs that use it follow every change of its size or memory, and need not be recorded again.
 ///
-/// The destructor waits for the device, as `cudaFree` does. `free(stream)` does not.
+///     cugfx::Buffer<float> samples(1024, {.name = "samples"});  // 1,024 zeros
+///     samples.upload(host_samples);
+///     samples.resize(2048, 1.0f);  // keeps the first 1,024
+///     const std::vector<float> result = samples.download();
+///
+/// The constructors make plain CUDA allocations on the current device, which only the `cuda_graph` executor can reach.
+/// `Runner::working_buffer` makes a buffer that suits whichever executor the runner has.
+///
+/// Slices and graphs keep the memory alive. When the last owner of a plain CUDA allocation is destroyed, it waits for
+/// the device, as `cudaFree` does. To release device memory without that wait, call `free(stream)`.
+///
+/// One thread at a time may use a buffer and the runners that use it. A call that throws leaves the buffer as it was.
 template <class T, int Rank = 1>
 class Buffer : public Slice<T, Rank> {
  public:
-  /// A null handle, to be assigned to.
+  /// Makes a null handle, which is of no use until a buffer is assigned to it.
   Buffer() = default;
+  /// Allocates a buffer whose elements are value-initialised, which for numbers means zero.
   explicit Buffer(Extent extent, const BufferOptions& options = {}) : Buffer(empty_resource(options)) {
     resize(extent, options.stream);
   }
+  /// Allocates a buffer whose elements are copies of `value`.
   Buffer(Extent extent, const T& value, const BufferOptions& options) : Buffer(empty_resource(options)) {
     resize(extent, value, options.stream);
   }
-  /// For cugfx's own layers. It is a template so that `Buffer(0)` means an extent.
+  /// This is for cugfx's internal use. It is a template so that the 0 in `Buffer(0)` means an extent, not a null
+  /// pointer.
   explicit Buffer(std::same_as<std::shared_ptr<detail::Resource>> auto resource)
       : Slice<T, Rank>(detail::RawSlice(resource)), owned_(std::move(resource)) {}
 
   Buffer(Buffer&&) noexcept = default;
   Buffer& operator=(Buffer&&) noexcept = default;
 
-  /// Elements keep their coordinates. New ones are value-initialised, or copies of `value`.
-  /// Capacity grows geometrically, and never shrinks unless the memory has to move.
+  /// Changes the size. Existing elements keep their coordinates, and new ones are value-initialised or are copies of
+  /// `value`. The capacity grows geometrically, and a resize never shrinks it unless the buffer has to move to new
+  /// memory. Throws `already_mapped` if the buffer is mapped.
   void resize(Extent extent, OptionalStream stream = {}) {
-    // Through an array, because value-initialisation zeroes the padding too.
+    // The value is made in an array, because value-initialisation then zeroes its padding too.
     const T values[1] = {};
     resize(extent, values[0], stream);
   }
@@ -53,7 +69,8 @@ class Buffer : public Slice<T, Rank> {
   }
 
 #ifdef __CUDACC__
-  /// New elements are `generate(index)`, `generate(x, y)` or `generate(x, y, z)`, made where the memory is.
+  /// Resizes like `resize`, and sets each new element to `generate(index)`, `generate(x, y)` or `generate(x, y, z)`.
+  /// `generate` is a `__host__ __device__` functor. It runs on the GPU, or on the CPU for the `host` executor's memory.
   template <class F>
   void resize_with(Extent extent, const F& generate, OptionalStream stream = {}) {
     const auto initializer = [&](const detail::RawSlice& part) {
@@ -63,14 +80,17 @@ class Buffer : public Slice<T, Rank> {
   }
 #endif
 
+  /// Returns the extent up to which the buffer can grow without moving to new memory.
   [[nodiscard]] Extent capacity() const { return detail::capacity_of(*owned_.resource()); }
+  /// Raises the capacity to at least `least_capacity`, and keeps the size and the elements.
   void reserve(Extent least_capacity, OptionalStream stream = {}) {
     detail::reserve_buffer(owned(), least_capacity, stream);
   }
   void shrink_to_fit(OptionalStream stream = {}) { detail::shrink_buffer(owned(), stream); }
-  /// Leaves no elements, and keeps the memory.
+  /// Removes all elements, but keeps the memory for later use.
   void clear() { detail::clear_buffer(*owned()); }
-  /// Leaves no elements and no memory.
+  /// Removes all elements and releases the memory. With a stream, device memory is freed in that stream's order or, if
+  /// you have taken a `view()` of the buffer, at the next call that waits for the device.
   void free(OptionalStream stream = {}) { detail::free_buffer(owned(), stream); }
 
  private:
@@ -78,7 +98,8 @@ class Buffer : public Slice<T, Rank> {
     return detail::make_empty_buffer(detail::cuda_source(options.memory), {Rank, sizeof(T)}, options.name);
   }
 
-  /// An assignment through a `Slice&` points the base at other memory, which is not this buffer's to change.
+  /// Returns the resource that this buffer owns, and points the `Slice` base back at it. An assignment through a
+  /// `Slice&` may have pointed the base at other memory, which this buffer must not resize or free.
   const std::shared_ptr<detail::Resource>& owned() {
     static_cast<detail::RawSlice&>(*this) = owned_;
     return owned_.resource();
@@ -87,7 +108,7 @@ class Buffer : public Slice<T, Rank> {
   detail::RawSlice owned_;
 };
 
-/// One element. `make_value` is the short way to make one.
+/// A buffer that holds one element. `make_value` is the shortest way to make one.
 template <class T>
 using Value = Buffer<T, 0>;
 template <class T>

@@ -9,13 +9,14 @@
 
 namespace cugfx {
 
-/// A box of pitched memory that cugfx does not own, on the host or a device. Its x and width count bytes.
+/// A box in pitched memory on the host or on a device, for use as one side of a `copy`. The box's x and width count
+/// bytes. cugfx does not own the memory, which must outlive the copy.
 struct Pitched {
   cudaPitchedPtr memory{};
   Box box{};
 };
 
-/// A `__device__` or `__constant__` variable, from a byte offset on.
+/// A `__device__` or `__constant__` variable, starting at a byte offset, for use as one side of a `copy`.
 struct Symbol {
   template <class T>
   explicit Symbol(const T& variable, std::size_t byte_offset = 0) : address(&variable), offset(byte_offset) {}
@@ -26,24 +27,24 @@ struct Symbol {
 
 namespace detail {
 
-/// One side of a copy, as it is at one run.
+/// The place and size that one side of a copy has in one run.
 struct CopySite {
   enum class Shape : std::uint8_t {
-    box,     ///< `size` is its bytes in a row, rows and slices
-    packed,  ///< `size.width` bytes, which take the other side's shape
-    ample,   ///< the same, but the copy may use fewer
+    box,     ///< `size` gives the bytes in a row, the number of rows and the number of slices.
+    packed,  ///< There are `size.width` bytes, which take the other side's shape.
+    ample,   ///< This is like `packed`, but the copy may use fewer bytes than there are.
   };
 
   Shape shape = Shape::packed;
   Extent size{};
   cudaPitchedPtr memory{};
   cudaArray_t array = nullptr;
-  /// Of an array, in texels.
+  /// The position in `array`, in texels.
   Offset position{};
-  /// Of a texel, or of a block that has `block_side` texels a side.
+  /// The size in bytes of a texel, or of a block that has `block_side` texels on each side.
   std::size_t texel_size = 1;
   std::size_t block_side = 1;
-  /// Of a resource's memory.
+  /// The serial number of the memory, if this side is a resource.
   std::uint64_t serial = 0;
 };
 
@@ -87,16 +88,19 @@ struct CopyEnd {
   std::shared_ptr<const ParamState> param{};
   std::optional<RawSlice> resource{};
   std::optional<ArraySlice> array{};
-  /// For messages, where there is no resource.
+  /// The name that messages use when this side is not a resource.
   std::string name{};
-  /// It has no meaning on the host executor.
+  /// Set if this side exists only in CUDA, so that the host executor cannot copy it.
   bool needs_cuda = false;
 };
 
 }  // namespace detail
 
-/// What `copy` reads: a buffer, slice, image, array or part of one, pitched memory, a symbol, or a range of host
-/// or device memory that outlives the copy.
+/// The side of a `copy` that is read. It converts from a buffer, a slice, an image, an array, a part of an image or
+/// array, `Pitched` memory, a `Symbol`, a contiguous range of host or device memory, or a `Param` that holds a span.
+///
+/// A graph keeps buffers, images and arrays alive. You must keep ranges and pitched memory alive until the last copy
+/// that uses them has finished.
 class CopySource {
  public:
   template <class Source>
@@ -112,7 +116,7 @@ class CopySource {
   detail::CopyEnd end_;
 };
 
-/// What `copy` writes: the same, unless it is const.
+/// The side of a `copy` that is written. It converts from the same things as `CopySource`, unless they are const.
 class CopyDestination {
  public:
   template <class T, int Rank>

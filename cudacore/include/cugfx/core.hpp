@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything in cugfx::core but `mdspan.hpp`, which is slow to compile.
+// Includes all of cugfx::core except `mdspan.hpp`, which is slow to compile.
 
 #include <cugfx/error.hpp>
 #include <cugfx/event.hpp>

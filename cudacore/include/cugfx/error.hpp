@@ -9,7 +9,7 @@
 
 namespace cugfx {
 
-/// The numbers are stable: new codes are only ever added.
+/// Says what kind of failure an `Error` reports. The numbers are stable: codes may be added, but none ever changes.
 enum class ErrorCode : std::uint8_t {
   invalid_argument = 1,
   out_of_range = 2,
@@ -34,13 +34,14 @@ enum class ErrorCode : std::uint8_t {
 
 std::string_view to_string(ErrorCode code);
 
-/// The only exception that cugfx throws. `what()` is one line: the object, the fault and the remedy.
+/// The only type of exception that cugfx throws. `what()` is one line that names the object, the fault and the remedy.
+/// Where a comment says that a call "throws `out_of_range`", it means an `Error` with that `ErrorCode`.
 class Error : public std::runtime_error {
  public:
   Error(ErrorCode code, std::string_view object, std::string_view problem);
 
   [[nodiscard]] ErrorCode code() const noexcept { return code_; }
-  /// The name of the resource or pass concerned, or empty.
+  /// Returns the name of the resource or pass concerned, or an empty string. The view lasts as long as this error.
   [[nodiscard]] std::string_view object() const noexcept;
 
  private:
@@ -48,7 +49,8 @@ class Error : public std::runtime_error {
   std::size_t object_length_;
 };
 
-/// Throws unless `status` is success, and takes the error off CUDA's pending state.
+/// Throws an `Error` unless `status` is `cudaSuccess`, and clears CUDA's last error when it does. The message reads
+/// "'object': cannot action", followed by CUDA's reason, so `action` is a phrase such as "launch the kernel".
 void check(cudaError_t status, std::string_view action, std::string_view object = {});
 
 }  // namespace cugfx

@@ -24,7 +24,8 @@ __host__ __device__ constexpr std::size_t to_size(T value) {
 
 }  // namespace detail
 
-/// A size in elements or texels. It is made from any integers, and refuses negative ones.
+/// A size in elements or texels. It can be made from integers of any type, and sides that are left out are 1. On the
+/// host, a negative side throws `invalid_argument`.
 struct Extent {
   std::size_t width = 0;
   std::size_t height = 1;
@@ -40,7 +41,7 @@ struct Extent {
   friend constexpr bool operator==(const Extent&, const Extent&) = default;
 };
 
-/// A position in elements or texels.
+/// A position in elements or texels. Coordinates that are left out are 0.
 struct Offset {
   std::size_t x = 0;
   std::size_t y = 0;
@@ -54,12 +55,13 @@ struct Offset {
   friend constexpr bool operator==(const Offset&, const Offset&) = default;
 };
 
+/// A region of a buffer, image or array, given by its first corner and its size.
 struct Box {
   Offset offset{};
   Extent extent{};
 
   [[nodiscard]] bool overlaps(const Box& other) const;
-  /// The comparisons subtract, so they hold for lengths up to the largest size.
+  /// Returns whether `other` lies wholly inside this box. It subtracts instead of adding, so no size can overflow.
   [[nodiscard]] __host__ __device__ constexpr bool contains(const Box& other) const {
     const auto fits = [](std::size_t start, std::size_t length, std::size_t inner_start, std::size_t inner_length) {
       return start <= inner_start && inner_length <= length && inner_start - start <= length - inner_length;

@@ -10,8 +10,8 @@
 
 namespace cugfx {
 
-/// How channels are stored, in order of size. `srgb8` keeps alpha linear. From `unorm10` on, all of a texel's
-/// channels share one 32-bit word.
+/// How a format stores each channel. The values are in order of size. `srgb8` encodes the colours and keeps alpha
+/// linear. In `unorm10` and the encodings after it, all of a texel's channels share one 32-bit word.
 enum class Encoding : std::uint8_t {
   // clang-format off
   unorm8, srgb8, snorm8, uint8, sint8,
@@ -21,9 +21,11 @@ enum class Encoding : std::uint8_t {
   // clang-format on
 };
 
-/// What the channels are, and how texels are grouped. CUDA sees only the depth of `depth_stencil`.
+/// What a format's channels mean, and how its texels are grouped into compressed blocks. In a `depth_stencil` format,
+/// CUDA sees only the depth.
 enum class Packing : std::uint8_t { plain, blue_first, depth, depth_stencil, bc1, bc2, bc3, bc4, bc5, bc6u, bc6s, bc7 };
 
+/// The properties of a `Format`, as `format_info` returns them.
 struct FormatInfo {
   int channels = 0;
   Encoding encoding{};
@@ -31,9 +33,11 @@ struct FormatInfo {
 
   [[nodiscard]] __host__ __device__ constexpr bool blue_first() const { return packing == Packing::blue_first; }
   [[nodiscard]] __host__ __device__ constexpr bool compressed() const { return packing >= Packing::bc1; }
+  /// Returns whether all of a texel's channels share one 32-bit word.
   [[nodiscard]] __host__ __device__ constexpr bool packed() const { return encoding >= Encoding::unorm10; }
   [[nodiscard]] constexpr bool has_depth() const { return packing == Packing::depth || has_stencil(); }
   [[nodiscard]] constexpr bool has_stencil() const { return packing == Packing::depth_stencil; }
+  /// Returns whether the channels hold whole numbers that are not normalised.
   [[nodiscard]] __host__ __device__ constexpr bool integer() const {
     using enum Encoding;
     return encoding == uint8 || encoding == uint16 || encoding == uint32 || encoding == uint10 || signed_integer();
@@ -42,8 +46,9 @@ struct FormatInfo {
     return encoding == Encoding::sint8 || encoding == Encoding::sint16 || encoding == Encoding::sint32;
   }
 
-  /// 4 for a compressed format, and otherwise 1.
+  /// Returns the side of a block in texels, which is 4 for a compressed format and 1 for any other.
   [[nodiscard]] constexpr int block_side() const { return compressed() ? 4 : 1; }
+  /// Returns the bytes in one channel or, for a packed format, in the word that the channels share.
   [[nodiscard]] constexpr int channel_size() const {
     if (encoding >= Encoding::uint32) return 4;
     return encoding >= Encoding::unorm16 ? 2 : 1;
@@ -62,6 +67,8 @@ constexpr std::uint16_t format_number(FormatInfo info) {
 
 }  // namespace detail
 
+/// The format of an image's texels, such as `rgba8_unorm`, `rgba16_float` or `bc7_srgb`. `detail/format_table.hpp`
+/// lists every format with its Vulkan and OpenGL equivalents.
 enum class Format : std::uint16_t {
 #define CUGFX_ROW(name, channels, encoding, packing, ...) \
   name = detail::format_number({channels, Encoding::encoding, Packing::packing}),
@@ -80,11 +87,12 @@ __host__ __device__ constexpr FormatInfo format_info(Format format) {
   return {((number >> 5) & 3) + 1, static_cast<Encoding>(number & 31), static_cast<Packing>((number >> 7) & 15)};
 }
 
-/// The bytes of one texel, or of one block of a compressed format.
+/// Returns the size in bytes of one texel, or of one block if the format is compressed.
 __host__ __device__ constexpr std::size_t texel_size(Format format) { return static_cast<std::size_t>(format) >> 11U; }
 
+/// Returns the channel description of a CUDA array that holds this format.
 cudaChannelFormatDesc cuda_channels(Format format);
-/// "unknown" for a number that is not in the table.
+/// Returns the format's name, or "unknown" for a number that is not a format.
 std::string_view to_string(Format format);
 
 }  // namespace cugfx

@@ -1,7 +1,8 @@
 #pragma once
 
-// One call from host values to each kind of CUDA memory. Rows are tightly packed. A call that takes a range waits for
-// its copy, so it needs no stream.
+// These functions each make one kind of CUDA memory on the current device, and fill it with values from the host. A
+// range holds tightly packed rows. A function that takes a range waits for its copy to finish, so it needs no stream
+// and the range may be destroyed as soon as it returns.
 
 #include <cugfx/commands.hpp>
 #include <cugfx/surface.hpp>
@@ -14,7 +15,7 @@ namespace detail {
 template <class Range>
 using ElementOf = std::ranges::range_value_t<Range>;
 
-/// The range itself if it is contiguous, and otherwise a copy that is.
+/// Returns a span of the range if it is contiguous, and otherwise a contiguous copy of it.
 template <std::ranges::forward_range Range>
 auto contiguous(const Range& range) {
   if constexpr (std::ranges::contiguous_range<const Range>) {
@@ -38,6 +39,7 @@ template <class T>
   return Value<T>(1, value, options);
 }
 
+/// Makes a buffer with `Rank` dimensions. Throws `invalid_argument` unless the range has one value for each element.
 template <int Rank, std::ranges::forward_range Range>
 [[nodiscard]] auto make_buffer(const Range& range, Extent extent, const BufferOptions& options = {}) {
   using T = detail::ElementOf<Range>;
@@ -52,6 +54,7 @@ template <int Rank, std::ranges::forward_range Range>
   return buffer;
 }
 
+/// Makes a 1D buffer that is as long as the range.
 template <std::ranges::forward_range Range>
 [[nodiscard]] auto make_buffer(const Range& range, const BufferOptions& options = {}) {
   return make_buffer<1>(range, std::ranges::distance(range), options);
@@ -62,7 +65,7 @@ template <std::ranges::forward_range Range>
   return make_buffer(range, {.name = name, .memory = Memory::unified});
 }
 
-/// 2D with an extent, and 1D without. The texel type follows from the range's element type.
+/// Makes a 2D array if an extent is given, and a 1D array if not. The texel type follows from the range's element type.
 template <std::ranges::forward_range Range>
 [[nodiscard]] Array make_array(const Range& range, std::optional<Extent> extent = {}) {
   const auto values = detail::contiguous(range);
@@ -75,6 +78,7 @@ template <std::ranges::forward_range Range>
   return array;
 }
 
+/// These two make an array as `make_array` does, and return a texture or a surface that owns it.
 template <std::ranges::forward_range Range>
 [[nodiscard]] Texture make_texture(const Range& range, std::optional<Extent> extent = {}, const Sampler& sampler = {}) {
   return Texture(make_array(range, extent), sampler);

@@ -9,7 +9,7 @@ namespace detail {
 
 struct GraphData;
 
-/// A pass whose function runs on the host, and takes `Leading` arguments of cugfx's before the user's.
+/// Makes a pass whose function runs on the host, and takes `Leading` arguments from cugfx before the user's.
 template <class F, std::size_t Leading, class... Sources, std::size_t... Index>
 auto make_host_side_pass(std::index_sequence<Index...> /*indices*/, Sources&... sources) {
   auto pass = std::make_shared<PassData>();
@@ -19,44 +19,61 @@ auto make_host_side_pass(std::index_sequence<Index...> /*indices*/, Sources&... 
 
 }  // namespace detail
 
+/// The most passes that one graph can hold. Recording more throws `too_large`.
 inline constexpr std::size_t max_passes = 16384;
 
+/// Counts the work that executors have done on a graph. Use it to check that a frame does not rebuild its graph.
 struct GraphStats {
-  /// How often an executor built the graph.
+  /// The number of times that an executor has built the graph.
   std::uint64_t instantiations = 0;
-  /// How often a node of an instantiated CUDA graph was changed in place.
+  /// The number of times that a node of an instantiated CUDA graph was changed in place.
   std::uint64_t node_updates = 0;
-  /// Why it was last built.
+  /// The reason for the most recent build.
   std::string build_reason;
 };
 
-/// A frame's work, recorded once and run many times by a `Runner` or a graphics context.
+/// A frame's work, which is recorded once and then run many times by a `Runner` or a graphics context. Each call that
+/// it inherits from `Commands` records one pass. Recording makes no driver call.
 ///
-/// Passes behave as if run in the order recorded; two run at once only where cugfx can show that
-/// neither writes what the other touches.
-/// Recording makes no driver call. One thread at a time may use a graph, its parameters and its resources.
+///     cugfx::Graph frame;
+///     auto time = frame.param(0.0f);
+///     frame.for_each_pixel(image, Shade{}, time);  // recorded once
+///     time.set(seconds);                           // then, in each frame
+///     runner.run(frame);
+///
+/// Passes behave as if they ran in the order recorded. Two run at once only where cugfx can show that neither writes
+/// what the other touches.
+///
+/// A graph keeps alive the buffers, images and parameters that its passes use, and follows them when they are resized
+/// or set. Recording more passes makes the next run build the graph again. One thread at a time may use a graph, its
+/// parameters and its resources.
 class Graph final : public Commands {
  public:
-  /// The name labels its NVTX range and its drawing.
+  /// The name labels the graph in messages, in its NVTX range and in the drawing from `to_dot`.
   explicit Graph(std::string name = "graph");
   ~Graph();
   Graph(Graph&&) noexcept;
   Graph& operator=(Graph&&) noexcept;
 
+  /// Makes a value that passes take as an argument, and that you can `set` between runs without rebuilding the graph.
   template <class T>
     requires(!std::is_base_of_v<Handle, T>)
   [[nodiscard]] Param<T> param(const T& initial) const {
     return Param<T>(initial);
   }
+  /// These two make a parameter that stands for a buffer or an image, and that you can point at another between runs.
   template <class T, int Rank>
   [[nodiscard]] Param<Slice<T, Rank>> param(const Slice<T, Rank>& initial) const {
     return Param<Slice<T, Rank>>(initial);
   }
   [[nodiscard]] Param<Image> param(const Image& initial) const { return Param<Image>(initial); }
 
-  /// Calls `function(arguments...)` on the host at this point of each run. Buffers must be pinned or unified.
-  /// It may make no CUDA call. What it throws comes out of the runner's `wait` or the graph's next run, whichever is
-  /// first; on `host`, out of the same run.
+  /// Calls `function(arguments...)` on the host at this point of each run. The function runs on one of CUDA's threads,
+  /// and must make no CUDA call. Buffers among the arguments must be pinned or unified; device memory throws
+  /// `unreachable_memory`.
+  ///
+  /// An exception from the function is thrown again by the runner's `wait` or by the graph's next run, whichever comes
+  /// first. On the `host` executor the function runs on the calling thread, and the same run throws the exception.
   template <class F, class... Sources>
   auto host_call(F function, Sources&&... sources) {
     auto pass = detail::make_host_side_pass<F, 0>(std::index_sequence_for<Sources...>{}, sources...);
@@ -67,9 +84,11 @@ class Graph final : public Commands {
     return add(pass);
   }
 
-  /// Captures the work that `enqueue(stream, arguments...)` queues, such as CUB or cuFFT calls. The arguments
-  /// declare what it reads and writes. It is called again when one of them changes. It must queue something, all of it
-  /// on that stream, and may neither allocate nor wait.
+  /// Records as one pass the work that `enqueue(stream, arguments...)` queues, such as CUB or cuFFT calls. The
+  /// arguments declare what that work reads and writes. `enqueue` is called again whenever one of them changes.
+  ///
+  /// `enqueue` must queue some work, must queue all of it on the stream that it is given, and may neither allocate nor
+  /// wait. Where cugfx can see that one of these rules was broken, the run throws `capture`.
   template <class F, class... Sources>
   auto capture(F enqueue, Sources&&... sources) {
     auto pass = detail::make_host_side_pass<F, 1>(std::index_sequence_for<Sources...>{}, sources...);
@@ -80,15 +99,17 @@ class Graph final : public Commands {
     return add(pass);
   }
 
-  /// Measures each pass, for `Runner::pass_times`. This keeps passes from overlapping, and rebuilds the graph.
+  /// Switches the timing of each pass on or off; `Runner::pass_times` returns the times. Timed passes cannot overlap,
+  /// and a switch makes the next run build the graph again.
   void time_passes(bool measure);
-  /// The passes and their order, for Graphviz.
+  /// Returns a drawing of the passes and their order, in Graphviz's DOT language.
   [[nodiscard]] std::string to_dot() const;
 
+  /// Returns the number of passes recorded.
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] const GraphStats& stats() const;
 
-  /// For cugfx's own layers. Throws after a move.
+  /// This is for cugfx's internal use. Throws `invalid_argument` if the graph has been moved from.
   [[nodiscard]] detail::GraphData& data() const;
 
  private:

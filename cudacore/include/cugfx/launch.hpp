@@ -9,15 +9,15 @@
 
 namespace cugfx {
 
-/// The launch configuration of a plain kernel. A grid with no blocks skips the pass.
+/// The launch configuration of a `__global__` function. If the grid has no blocks, the pass is skipped.
 struct Launch {
   dim3 grid{1, 1, 1};
   dim3 block{1, 1, 1};
   std::size_t shared_bytes = 0;
 };
 
-/// How much work a pass has: a count or extent, which may be a parameter, or the extent of a buffer, slice or
-/// image at the time of each run.
+/// The amount of work in a pass. It converts from a count or an extent, from a `Param` that holds either, or from a
+/// buffer, slice or image. A resource is kept alive, and gives the extent that it has at the time of each run.
 class Domain {
  public:
   Domain(Extent extent) : extent_([extent] { return extent; }) {}
@@ -29,7 +29,7 @@ class Domain {
 
   [[nodiscard]] Extent extent() const { return extent_(); }
 
-  /// For cugfx's own layers: what the extent depends on. Either may be null.
+  /// These two are for cugfx's internal use. They return what the extent depends on, and either may be null.
   [[nodiscard]] const Handle& followed() const { return followed_; }
   [[nodiscard]] const std::shared_ptr<const detail::ParamState>& param() const { return param_; }
 
@@ -39,12 +39,13 @@ class Domain {
   std::function<Extent()> extent_;
 };
 
-/// A `for_each` domain of three dimensions.
+/// Marks a domain as three-dimensional, so that `for_each` calls its functor with x, y and z.
 struct Volume {
   Domain domain;
 };
 
-/// A launch with enough blocks for one thread an element, however the domain is resized.
+/// A launch size for `Commands::kernel` that has enough blocks to give each element of the domain one thread, however
+/// the domain is resized. The last blocks may reach past its edge, so the kernel must check its index.
 struct Cover {
   Domain domain;
   dim3 block{256, 1, 1};

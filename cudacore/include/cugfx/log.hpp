@@ -5,8 +5,8 @@
 
 namespace cugfx {
 
-/// Receives one line for each thing worth knowing that is not an error, such as a slower route.
-/// It must not throw.
+/// A function that receives one line for each event that is worth knowing of but is not an error, such as a fall back
+/// to a slower route. The message is valid only during the call. The function must not throw.
 using LogCallback = std::function<void(std::string_view message)>;
 
 void log_to_stderr(std::string_view message);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Views as libcu++'s types, which work in device code too.
+// Converts views to libcu++'s `span` and `mdspan`, which work in device code too. Like a view, they own nothing.
 
 #include <cuda/std/array>
 #include <cuda/std/mdspan>
@@ -15,7 +15,7 @@ __host__ __device__ cuda::std::span<T> to_span(const View<T>& view) {
   return {view.data(), view.size()};
 }
 
-/// Indexed as the view is: x first.
+/// Returns an `mdspan` of the view's elements. It is indexed as the view is, with x first.
 template <class T, int Rank>
   requires(Rank > 0)
 __host__ __device__ auto to_mdspan(const View<T, Rank>& view) {

@@ -7,14 +7,16 @@
 
 namespace cugfx {
 
+/// The kind of CUDA memory that a buffer is allocated in.
 enum class Memory : std::uint8_t {
   device,
-  unified,  ///< managed memory, which the host may touch while no kernel does
-  pinned,   ///< host memory that kernels reach over the bus
+  unified,  ///< This is managed memory, which the host may touch while no kernel does.
+  pinned,   ///< This is host memory that kernels reach over the bus.
 };
 
-/// With a stream, a call is queued on it and returns. With none, it runs after all work on CUDA's blocking streams
-/// and waits. Either way it keeps its place among the runs of graphs that use the resource.
+/// The stream for a call that works on a buffer or image. Given a stream, the call queues its work there and returns.
+/// Given none, the work runs after all work on CUDA's blocking streams, and the call waits for it. Either way, the work
+/// keeps its place among other calls on the resource and among the runs of graphs that use it.
 using OptionalStream = std::optional<cudaStream_t>;
 
 }  // namespace cugfx

@@ -1,6 +1,7 @@
 #pragma once
 
-// `name_of` gives the name that CUDA's headers have for a value, or the enum's name and the number if they have none.
+// `name_of(value)` returns the name that CUDA's headers give to a value of one of these enums, such as
+// "cudaMemoryTypeManaged". For a value that has no name, it returns the enum's name and the number.
 
 #include <cuda_runtime_api.h>
 #include <library_types.h>
@@ -20,7 +21,7 @@ namespace cugfx {
 
 #define CUGFX_DECLARE(Enum) std::string name_of(Enum value);
 CUGFX_NAMED_ENUMS(CUGFX_DECLARE)
-/// Flags that are combined come out joined by " | ".
+/// For a combination of flags, the names are joined by " | ".
 CUGFX_DECLARE(cudaGraphicsRegisterFlags)
 
 #ifdef CUGFX_HAS_EMULATION_ENUMS

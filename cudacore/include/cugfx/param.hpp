@@ -20,8 +20,11 @@ struct ParamState : Versioned {
 
 }  // namespace detail
 
-/// A value that passes read and that may change between runs. Each run keeps the value it started with.
-/// Copies share the value.
+/// A value that passes read and that you can change between runs, without rebuilding the graph. Give it to a pass as an
+/// argument, and the functor or kernel receives a `T`. Do not capture it in a functor.
+///
+/// Copies of a `Param` share one value, and graphs keep it alive. One thread at a time may use a parameter and the
+/// graphs that read it.
 template <class T>
 class Param {
   static_assert(std::is_trivially_destructible_v<T>, "a parameter is copied as bytes, so it can own nothing");
@@ -29,13 +32,15 @@ class Param {
  public:
   explicit Param(const T& initial = {}) : state_(std::make_shared<State>(initial)) {}
 
+  /// Sets the value for later runs. A run that is already queued keeps the value that it started with.
   void set(const T& value) const {
     state_->value = value;
     state_->mark_changed();
   }
+  /// Returns the value that was last set. Only host code may call it.
   [[nodiscard]] __host__ __device__ const T& get() const { CUGFX_HOST_ONLY(state_->value); }
 
-  /// For cugfx's own layers.
+  /// This is for cugfx's internal use.
   [[nodiscard]] std::shared_ptr<const detail::ParamState> state() const { return state_; }
 
  private:

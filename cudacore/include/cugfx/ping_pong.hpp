@@ -7,12 +7,12 @@ namespace cugfx {
 
 namespace detail {
 
-// Declared only: the parameter that stands for each kind of resource.
+// These are never defined. Their return types give the parameter type that stands for each kind of resource.
 template <class T, int Rank>
 Param<Slice<T, Rank>> param_for(const Slice<T, Rank>&);
 Param<Image> param_for(const Image&);
 
-/// Resizes resources of one size. If it throws, all keep that size.
+/// Resizes resources that all have the same size. If it throws, they all keep that size.
 template <class Resource>
 void resize_all(std::span<Resource> resources, Extent extent) {
   if constexpr (requires { resources.front().reserve(extent); }) {
@@ -29,8 +29,9 @@ void resize_all(std::span<Resource> resources, Extent extent) {
 
 }  // namespace detail
 
-/// Two buffers or images that change places between runs. Record passes that read `previous()` and write
-/// `next()`, and call `swap` after each run: the graph is not instantiated again.
+/// Owns two buffers or two images that change places between runs, as the old and new state of a simulation do. Record
+/// passes that read `previous()` and write `next()`, and call `swap` after each run. Both are parameters, so a swap
+/// does not make the graph be instantiated again.
 template <class Resource>
 class PingPong {
  public:
@@ -48,7 +49,7 @@ class PingPong {
     next_.set(both_[1]);
   }
 
-  /// If it throws, both keep their old size.
+  /// Resizes both resources. If it throws, both keep their old size.
   void resize(Extent extent) { detail::resize_all<Resource>(both_, extent); }
 
  private:

@@ -6,7 +6,7 @@
 #include <array>
 #include <type_traits>
 
-// Declared here so that their heavy headers need not be included.
+// These types are declared here so that their headers, which are slow to compile, need not be included.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 struct __nv_bfloat16;
 struct __nv_bfloat162;
@@ -37,7 +37,7 @@ inline constexpr bool is_small_float =
     is_one_of<T, __half, __half2, __nv_bfloat16, __nv_bfloat162, __nv_fp8_e4m3, __nv_fp8_e5m2, __nv_fp8_e8m0,
               __nv_fp6_e2m3, __nv_fp6_e3m2, __nv_fp4_e2m1>;
 
-/// The standard library's, libcu++'s or Thrust's.
+/// Matches the complex numbers of the standard library, libcu++ and Thrust.
 template <class T>
 concept Complex = requires(const T& value) {
   value.real();
@@ -54,8 +54,11 @@ concept MarkedPlain = requires { typename T::plain_data; };
 
 }  // namespace detail
 
-/// Whether a value holds no address or handle, and so means the same in every address space.
-/// Mark a type of your own with the member `using plain_data = void;`, or specialise this.
+/// True for a type whose values hold no address or CUDA handle, and so mean the same in every address space. If a pass
+/// has a functor or a value argument that is not plain data, cugfx cannot tell what memory it reaches. The pass then
+/// overlaps with no other, and its graph cannot run on the `in_queue` executor.
+///
+/// Mark a type of your own with the member `using plain_data = void;`, or specialise this variable.
 template <class T>
 inline constexpr bool is_plain_data =
     (std::is_arithmetic_v<T> && !detail::may_be_cuda_handle<T>) || std::is_enum_v<T> || std::is_empty_v<T> ||

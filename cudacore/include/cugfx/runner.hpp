@@ -12,17 +12,20 @@ namespace detail {
 class RunnerState;
 }
 
+/// The ways in which a runner can run a graph's passes.
 enum class Executor : std::uint8_t {
-  cuda_graph,  ///< one instantiated CUDA graph, updated in place
-  in_queue,    ///< the same kernels in a Vulkan command buffer, with no context switch
-  host,        ///< CPU threads, with no CUDA call
+  cuda_graph,  ///< Launches one instantiated CUDA graph, which is updated in place.
+  in_queue,    ///< Launches the same kernels from a Vulkan command buffer, so the GPU does not switch context.
+  host,        ///< Runs the passes on cugfx's own pool of CPU threads, and makes no CUDA call.
 };
 
 std::string_view to_string(Executor executor);
 
+/// Says which executor a run used.
 struct RunInfo {
   Executor executor{};
-  /// Why that is not the executor that was asked for, or empty. Valid until the graph next runs or is destroyed.
+  /// Says why `executor` is not the one that was asked for, or is empty. The text is valid until the graph next runs or
+  /// is destroyed.
   std::string_view reason{};
 };
 
@@ -32,29 +35,52 @@ struct PassTime {
 };
 
 struct RunnerOptions {
+  /// The executor to use. A graph that cannot run on `in_queue` runs on `cuda_graph`, and `RunInfo` says why.
   Executor executor = Executor::cuda_graph;
-  /// By default the GPU that runs the graphics, if any, else the current device.
+  /// The CUDA device to use. The default is the GPU that runs the graphics, if there is one, and otherwise the current
+  /// device.
   std::optional<Device> device{};
-  /// Borrowed. By default a new stream that is ordered with CUDA's default stream, legacy or per-thread.
+  /// The stream to launch graphs on. The runner only borrows it, so it must outlive the runner. By default the runner
+  /// makes a stream of its own, which is ordered with CUDA's default stream, whether legacy or per-thread.
   std::optional<cudaStream_t> stream{};
   LogCallback log = log_to_stderr;
 };
 
-/// Runs graphs, and makes memory that its executor can reach. Graphics contexts are runners too.
-/// One thread at a time may use it.
+/// Runs graphs, and makes memory that its executor can reach. Use it directly where there is no graphics; `gl::Context`
+/// and `vk::Context` are runners too.
+///
+///     cugfx::Runner runner;
+///     auto heat = runner.working_buffer<float, 2>({512, 512});
+///     cugfx::Graph frame;
+///     frame.fill(heat, 1.0f);
+///     runner.run(frame);  // queues the work
+///     runner.wait();
+///
+/// A runner owns its stream unless you gave it one, and its destructor waits for a stream that it owns. It owns no
+/// graph, and several runners may run the same one. One thread at a time may use a runner.
 class Runner {
  public:
+  /// Throws `no_cuda_device` if there is no usable NVIDIA GPU, unless the executor is `host`.
   explicit Runner(const RunnerOptions& options = {});
   Runner(Runner&&) noexcept = default;
   Runner& operator=(Runner&&) noexcept = default;
 
-  /// Queues one run with the parameters' values of this moment. Only `host` waits for it.
+  /// Queues one run of the graph, with the values that its parameters have now. The first run builds the graph. Only
+  /// the `host` executor waits for the passes to finish.
+  ///
+  /// Throws `unreachable_memory` if a resource is in the memory of another device or executor, `wrong_context` if
+  /// another context shares it, and `already_mapped` if it is mapped.
   RunInfo run(const Graph& graph);
-  /// Waits for everything that this runner has queued. It throws what a host call threw, unless a run already has.
+  /// Waits for everything that this runner has queued. If a host call threw an exception that no run has reported yet,
+  /// this throws it.
   void wait();
-  /// The time of each pass in the graph's last run here, which it waits for. Needs `Graph::time_passes`.
+  /// Waits for the graph's last run on this runner, and returns the time that each pass took. Throws `invalid_argument`
+  /// unless `Graph::time_passes` was switched on for that run.
   [[nodiscard]] std::vector<PassTime> pass_times(const Graph& graph);
 
+  /// These make a buffer or an image for passes to work in. The memory lies wherever this runner's executor can reach
+  /// it, so the same code works on every executor. The caller owns the result. A buffer's elements are
+  /// value-initialised, and an image is filled with zeros.
   template <class T, int Rank = 1>
   [[nodiscard]] Buffer<T, Rank> working_buffer(Extent extent, std::string name = "working buffer") {
     Buffer<T, Rank> buffer(detail::make_empty_buffer(working_source(), {Rank, sizeof(T)}, std::move(name)));
@@ -63,11 +89,12 @@ class Runner {
   }
   [[nodiscard]] Image working_image(const ImageDesc& desc);
 
-  /// The executor for graphs that qualify.
+  /// Returns the executor that runs the graphs that qualify for it. `run` says which one a particular graph got.
   [[nodiscard]] Executor executor() const;
-  /// None on the `host` executor.
+  /// Returns the runner's CUDA device, or nothing on the `host` executor, which uses none.
   [[nodiscard]] std::optional<Device> device() const;
-  /// Where CUDA graphs are launched. Null on the `host` executor.
+  /// Returns the stream on which CUDA graphs are launched, or null on the `host` executor. Work that you queue on it is
+  /// ordered with those launches.
   [[nodiscard]] cudaStream_t stream() const;
 
  protected:

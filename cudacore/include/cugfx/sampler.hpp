@@ -4,12 +4,13 @@
 
 namespace cugfx {
 
-/// How a texture is read. The border colour is transparent black.
+/// Says how a texture is filtered and addressed. The border colour is always transparent black.
 struct Sampler {
   cudaTextureFilterMode filter = cudaFilterModeLinear;
-  /// Wrap and mirror need normalised coordinates.
+  /// What a coordinate outside the image reads. The wrap and mirror modes need normalised coordinates.
   cudaTextureAddressMode address = cudaAddressModeClamp;
-  /// Coordinates run from 0 to 1 if set, else from 0 to the size. Texel centres are at halves.
+  /// If set, coordinates run from 0 to 1. Otherwise they run from 0 to the size in texels, and the texture has only one
+  /// mip level. Either way, a texel's centre is half a texel from its edge.
   bool normalized = true;
 
   friend bool operator==(const Sampler&, const Sampler&) = default;

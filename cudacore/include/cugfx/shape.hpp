@@ -8,12 +8,13 @@
 
 namespace cugfx {
 
-/// 1D, 2D, 3D, or a cube, whose extent is that of one square face.
+/// The shape of an image or array: 1D, 2D, 3D or a cube. A cube's extent is that of one square face.
 enum class ArrayKind : std::uint8_t { line, plane, volume, cube };
 
 inline constexpr int faces_of_a_cube = 6;
 
-/// What the views of an image have in common. Layers and faces count as slices in z, six faces to a layer.
+/// The size and format of an image, which its surface and texture views have in common. Layers and cube faces count as
+/// slices in `depth`, with six faces to a layer.
 struct ImageShape {
   int width = 0;
   int height = 0;
@@ -22,7 +23,7 @@ struct ImageShape {
   ArrayKind kind = ArrayKind::plane;
   bool layered = false;
 
-  /// 2D with no layers.
+  /// Returns whether the image is 2D and has no layers.
   [[nodiscard]] __host__ __device__ constexpr bool flat() const { return kind == ArrayKind::plane && !layered; }
 };
 
@@ -36,19 +37,20 @@ __host__ __device__ constexpr ImageShape at_level(ImageShape shape, int level) {
   return shape;
 }
 
-/// The levels of a mip chain that ends in one texel.
+/// Returns the number of levels in a mip chain that ends in one texel.
 constexpr int full_chain_length(Extent extent) {
   return static_cast<int>(std::bit_width(std::max({extent.width, extent.height, extent.depth})));
 }
 
-/// Bytes in a row, rows and slices, tightly packed. A compressed format has rows of blocks.
+/// Returns the bytes in a tightly packed row, the number of rows and the number of slices. A compressed format has rows
+/// of blocks.
 constexpr Extent packed_bytes(const ImageShape& shape) {
   const int side = format_info(shape.format).block_side();
   return {static_cast<std::size_t>((shape.width + side - 1) / side) * texel_size(shape.format),
           (shape.height + side - 1) / side, shape.depth};
 }
 
-/// Where a level starts when all lie one after another in linear memory.
+/// Returns the byte offset of a level when all levels lie one after another in linear memory.
 constexpr std::size_t level_offset(const ImageShape& base, int level) {
   std::size_t offset = 0;
   for (int before = 0; before < level; ++before)
@@ -56,8 +58,8 @@ constexpr std::size_t level_offset(const ImageShape& base, int level) {
   return offset;
 }
 
-/// Calls `action(view)`, compiled apart for flat images of each common format so that its loops hold no choice
-/// between formats. For any other image it calls nothing and returns false.
+/// Calls `action(view)` and returns true if the image is flat and has a common format. The action is compiled
+/// separately for each such format, so its loops need not test the format. For any other image it only returns false.
 template <class ImageView, class Action>
 __host__ __device__ __forceinline__ bool with_common_format(ImageView view, const Action& action) {
   if (!view.flat()) return false;

@@ -7,7 +7,11 @@
 
 namespace cugfx {
 
-/// A buffer or a part of one, as passes take it. It keeps the buffer alive and follows it to new memory.
+/// A buffer or a box within one, in the form that passes take as an argument. It keeps the buffer alive, and follows it
+/// when a resize moves it to new memory. Copies refer to the same elements. `Slice<const T>` can only be read.
+///
+/// `extent()`, `size()` and `empty()` give its size. If a resize leaves the box outside the buffer, using the slice
+/// throws `out_of_range`.
 template <class T, int Rank = 1>
 class Slice : public detail::RawSlice {
   static_assert(Rank >= 0 && Rank <= 3);
@@ -22,15 +26,18 @@ class Slice : public detail::RawSlice {
     requires(std::is_same_v<const Mutable, T> && !std::is_const_v<Mutable>)
   Slice(const Slice<Mutable, Rank>& other) : RawSlice(static_cast<const RawSlice&>(other)) {}
 
-  /// These throw `out_of_range` unless the part lies inside this slice.
+  /// These return a box or a single element, counted from this slice's first element. They throw `out_of_range` unless
+  /// that part lies inside this slice.
   [[nodiscard]] Slice slice(Offset offset, Extent size) const { return Slice(narrowed({offset, size})); }
   [[nodiscard]] Slice<T, 0> element(Offset at) const { return Slice<T, 0>(narrowed({at, 1})); }
   [[nodiscard]] Slice<const T, Rank> as_const() const { return *this; }
 
-  /// For your own launches; valid until a resize. Memory that graphics can reach needs `map` instead.
+  /// Returns a view for kernels that you launch yourself. It is valid until the buffer is resized or its memory moves.
+  /// Memory that graphics can reach throws `not_mapped`: map it with `Context::map`, and call `Mapping::view`.
   [[nodiscard]] __host__ __device__ View<T, Rank> view() const { CUGFX_HOST_ONLY(typed_view<T, Rank>(own_space())); }
 
-  /// Host values are tightly packed rows, and as many as the slice has.
+  /// These copy all of the slice's elements from and to the host. `values` holds tightly packed rows, and exactly as
+  /// many elements as the slice. With a stream, keep `values` alive until the stream has finished the copy.
   void upload(std::span<const value_type> values, OptionalStream stream = {}) const
     requires(!std::is_const_v<T>)
   {
@@ -39,6 +46,7 @@ class Slice : public detail::RawSlice {
   void download(std::span<value_type> values, OptionalStream stream = {}) const {
     download_bytes(std::as_writable_bytes(values), stream);
   }
+  /// Waits for the work queued on the buffer, and returns the slice's elements as tightly packed rows.
   [[nodiscard]] std::vector<value_type> download() const {
     // Unlike a vector of the elements, this needs no default constructor and is not special for bool.
     struct alignas(T) Bytes {
@@ -56,6 +64,7 @@ class Slice : public detail::RawSlice {
     }
   }
 
+  /// Waits for the work queued on the buffer, and returns the one element.
   [[nodiscard]] value_type get() const
     requires(Rank == 0)
   {
@@ -63,7 +72,8 @@ class Slice : public detail::RawSlice {
   }
 };
 
-/// A slice that may be pointed elsewhere between runs, at any buffer of its type. Copies share the choice.
+/// A buffer parameter, which `set` can point at any buffer or slice of the same type between runs. It keeps alive the
+/// buffer that it points at. Copies of it always point at the same place.
 template <class T, int Rank>
 class Param<Slice<T, Rank>> : public Slice<T, Rank> {
  public:

@@ -6,11 +6,12 @@ namespace cugfx {
 
 class Event;
 
-/// Owns a stream on the current device. It converts to `cudaStream_t`.
+/// Owns a CUDA stream on the current device. It converts to `cudaStream_t`, and can be moved but not copied.
 class Stream {
  public:
   explicit Stream(unsigned flags = cudaStreamDefault);
 
+  /// Makes later work on this stream wait for the event. The calling thread does not wait.
   void wait(const Event& event) const;
   void synchronize() const;
 

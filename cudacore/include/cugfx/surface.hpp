@@ -6,15 +6,16 @@
 
 namespace cugfx {
 
-/// A surface object on an array of any kind, which it keeps alive. Copies share it. It converts to
-/// `cudaSurfaceObject_t`.
+/// Owns a CUDA surface object on an array of any kind, and keeps that array alive. Copies share the object, which is
+/// destroyed with the last of them. It converts to `cudaSurfaceObject_t`, so a kernel can take it directly.
 class Surface {
  public:
+  /// The array must have the flag `cudaArraySurfaceLoadStore`.
   explicit Surface(Array array);
 
   [[nodiscard]] const Array& array() const { return array_; }
   [[nodiscard]] cudaResourceDesc resource_desc() const;
-  /// For an array with a format of the table.
+  /// Returns a view that converts texels to and from linear RGBA. The array's texel type must be a `Format`.
   [[nodiscard]] SurfaceView view() const;
 
   [[nodiscard]] cudaSurfaceObject_t native() const { return surface_->get(); }

@@ -10,12 +10,12 @@
 
 namespace cugfx {
 
-/// What a kernel gets to read one level of an image texel by texel. It converts to `cudaSurfaceObject_t`.
-/// Reads outside the image give zero bytes.
+/// What a kernel receives to read one level of an image, texel by texel. It owns nothing, and converts to
+/// `cudaSurfaceObject_t`. A read outside the image gives a texel whose bytes are all zero.
 struct ConstSurfaceView : ImageShape {
-  /// On the host executor, the address of the level's tightly packed rows.
+  /// The CUDA surface object or, on the `host` executor, the address of the level's tightly packed rows.
   cudaSurfaceObject_t handle = 0;
-  /// Which of the handle's slices is z = 0.
+  /// The slice of `handle` that this view calls z = 0.
   int first_slice = 0;
 
   __host__ __device__ operator cudaSurfaceObject_t() const { return handle; }
@@ -24,19 +24,21 @@ struct ConstSurfaceView : ImageShape {
     return x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
   }
 
+  /// Returns a texel's bytes as they are stored.
   [[nodiscard]] __host__ __device__ __forceinline__ Texel load_texel(int x, int y, int z = 0) const;
-  /// Linear RGBA, whatever the format.
+  /// Returns a texel as linear RGBA, whatever the format. A missing colour reads as 0, and a missing alpha as 1.
   [[nodiscard]] __host__ __device__ __forceinline__ float4 load(int x, int y, int z = 0) const {
     return decode(format, load_texel(x, y, z));
   }
 };
 
-/// What a kernel gets to read and write an image. Writes outside the image are dropped.
+/// What a kernel receives to read and write one level of an image. A write outside the image is dropped.
 struct SurfaceView : ConstSurfaceView {
+  /// Stores a texel's bytes as they are.
   __host__ __device__ __forceinline__ void store_texel(int x, int y, int z, Texel texel) const;
   __host__ __device__ void store_texel(int x, int y, Texel texel) const { store_texel(x, y, 0, texel); }
 
-  /// Takes linear RGBA, whatever the format.
+  /// Encodes a linear RGBA colour to the image's format, whatever that is, and stores it.
   __host__ __device__ void store(int x, int y, int z, float4 color) const {
     store_texel(x, y, z, encode(format, color));
   }
@@ -52,7 +54,7 @@ inline std::byte* host_texel(const ConstSurfaceView& view, int x, int y, int z) 
 }
 
 #ifdef __CUDACC__
-/// Moves one word of any size from or to a surface of any kind. `offset` counts bytes.
+/// These read and write one word of any size in a surface of any kind. `offset` counts bytes along the row.
 template <class Word>
 __device__ __forceinline__ Word read_word(const ConstSurfaceView& view, int offset, int y, int z) {
   constexpr auto zero = cudaBoundaryModeZero;
@@ -85,7 +87,7 @@ __device__ __forceinline__ void write_word(const ConstSurfaceView& view, int off
   }
 }
 
-/// Out of line, for texels of any size.
+/// Reads a texel of any size. It is kept out of line so that kernels stay small.
 __device__ __noinline__ inline Texel read_any(ConstSurfaceView view, int x, int y, int z) {
   if (!view.contains(x, y, z)) return {};
   const auto size = static_cast<int>(texel_size(view.format));
@@ -99,7 +101,7 @@ __device__ __noinline__ inline Texel read_any(ConstSurfaceView view, int x, int 
   return {read_word<unsigned char>(view, x, y, z), 0, 0, 0};
 }
 
-/// Writes `bytes` of the words, which are one texel or several, from `x` on.
+/// Writes the first `bytes` bytes of `words`, which hold one texel or several, starting at `x`.
 __device__ __noinline__ inline void write_any(ConstSurfaceView view, int x, int y, int z, Texel words, int bytes) {
   if (!view.contains(x, y, z)) return;
   const int offset = x * static_cast<int>(texel_size(view.format));

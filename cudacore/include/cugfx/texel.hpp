@@ -6,7 +6,7 @@
 
 namespace cugfx {
 
-/// The stored bytes of one texel, from the lowest byte of `x` upwards. Those past the texel's size mean nothing.
+/// The stored bytes of one texel, starting at the lowest byte of `x`. Bytes beyond the texel's size mean nothing.
 using Texel = uint4;
 
 namespace detail {
@@ -29,7 +29,7 @@ __host__ __device__ inline float srgb_to_linear(float encoded) {
   return encoded <= 0.04045f ? encoded * (1.0f / 12.92f) : detail::power((encoded + 0.055f) * (1.0f / 1.055f), 2.4f);
 }
 
-/// These two keep alpha.
+/// These two convert the colour channels, and leave alpha as it is.
 __host__ __device__ inline float4 linear_to_srgb(float4 c) {
   return {linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w};
 }
@@ -38,8 +38,9 @@ __host__ __device__ inline float4 srgb_to_linear(float4 c) {
   return {srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), c.w};
 }
 
-/// From linear RGBA to the stored bytes of a format that is not compressed. Values are rounded to nearest and, but for
-/// half and float, clamped to the format's range, with NaN as 0. An integer format takes the numbers themselves.
+/// Converts linear RGBA to the stored bytes of a format that is not compressed. Values are rounded to nearest. Except
+/// in half and float formats they are also clamped to the format's range, and NaN becomes 0. An integer format stores
+/// the numbers themselves, with no scaling.
 __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
   const FormatInfo info = format_info(format);
   const float4 c = info.blue_first() ? detail::reorder(info, color) : color;
@@ -57,7 +58,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
   }
 }
 
-/// From stored bytes to linear RGBA.
+/// Converts a texel's stored bytes to linear RGBA. A missing colour reads as 0, and a missing alpha as 1.
 __host__ __device__ __forceinline__ float4 decode(Format format, Texel texel) {
   const FormatInfo info = format_info(format);
   auto c = cuda::std::bit_cast<float4>(texel);

@@ -7,19 +7,21 @@
 
 namespace cugfx {
 
-/// The memory behind a texture, which it keeps alive: an array, a mip chain, or a 1D or pitched 2D slice.
-/// A slice's memory stays even if its buffer moves on.
+/// The memory that a `Texture` reads: an array, a mip chain, or a 1D or pitched 2D slice of a buffer. It keeps that
+/// memory alive. If a resize moves the buffer, the texture goes on reading the old memory.
 class TextureSource {
  public:
   TextureSource(const Array& array);
   TextureSource(const MipmappedArray& chain);
+  /// The slice must start at a multiple of the device's texture alignment, or this throws `invalid_argument`.
   template <class T, int Rank>
     requires(Rank == 1 || Rank == 2)
   TextureSource(const Slice<T, Rank>& slice, const TexelType& texel = TexelType::of<std::remove_const_t<T>>())
       : TextureSource(slice, Rank, texel) {}
 
-  /// The sampler as CUDA's full description. Normalised and float formats give floats, with sRGB decoded.
-  /// Integer and packed ones give their own type, unfiltered. A mip chain is filtered between levels too.
+  /// Returns CUDA's full description of the sampler for this source, as a starting point for `Texture::with`.
+  /// Normalised and float formats are read as floats, with sRGB decoded. Integer and packed formats are read as their
+  /// own type, unfiltered. A mip chain is filtered between its levels too.
   [[nodiscard]] cudaTextureDesc describe(const Sampler& sampler) const;
 
  private:
@@ -34,20 +36,24 @@ class TextureSource {
   std::optional<ImageShape> shape_;
 };
 
-/// A texture object. Copies share it. It converts to `cudaTextureObject_t`.
+/// Owns a CUDA texture object, and keeps its memory alive. Copies share the object, which is destroyed with the last of
+/// them. It converts to `cudaTextureObject_t`, so a kernel can take it directly.
 class Texture {
  public:
   explicit Texture(const TextureSource& source, const Sampler& sampler = {});
-  /// With full sampler state and, for an array or mip chain, a view of some of its levels and layers or of another
-  /// format.
+  /// Makes a texture from CUDA's full sampler state. For an array or a mip chain, `view` may select some of its levels
+  /// and layers, or read it in another format.
   static Texture with(const TextureSource& source, const cudaTextureDesc& state,
                       std::optional<cudaResourceViewDesc> view = {});
 
   [[nodiscard]] cudaResourceDesc resource_desc() const;
   [[nodiscard]] cudaTextureDesc texture_desc() const;
+  /// Returns the resource view that the texture was made with, or nothing if it has none.
   [[nodiscard]] std::optional<cudaResourceViewDesc> view_desc() const;
-  /// For an array, mip chain or 2D slice with a format of the table, made with a `Sampler`.
+  /// Returns a view that samples linear RGBA. The texture must have been made with a `Sampler`, from an array, a mip
+  /// chain or a 2D slice whose texel type is a `Format`.
   [[nodiscard]] TextureView view() const;
+  /// Returns the sampler that the texture was made with, or nothing if it came from `with`.
   [[nodiscard]] const std::optional<Sampler>& sampler() const { return sampler_; }
 
   [[nodiscard]] cudaTextureObject_t native() const { return texture_->get(); }

@@ -7,24 +7,25 @@
 
 namespace cugfx {
 
-/// What a kernel gets to sample an image. It converts to `cudaTextureObject_t`.
+/// What a kernel receives to sample an image. It owns nothing, and converts to `cudaTextureObject_t`.
 struct TextureView : ImageShape {
   cudaTextureObject_t handle = 0;
   int levels = 1;
   Sampler sampler{};
-  /// What the texture unit gives: filtered floats, or else unfiltered words that this decodes.
+  /// The format in which the texture unit returns texels. They are either floats that it has filtered, or unfiltered
+  /// words that this view decodes.
   Format fetched{};
 
   __host__ __device__ operator cudaTextureObject_t() const { return handle; }
 
-  /// Filtered linear RGBA from the first level, whatever the format. Integers are not filtered.
+  /// Returns filtered linear RGBA from the first level, whatever the format. Integer formats are not filtered.
   [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float u, float v) const;
-  /// The same for any kind of image. `at` has as many coordinates as the kind needs, or is a cube's direction.
-  /// The layer and the level are clamped to those that the image has.
+  /// Samples an image of any kind, at any layer and mip level. `at` holds as many coordinates as the kind needs or, for
+  /// a cube, a direction. The layer and the level are clamped to those that the image has.
   [[nodiscard]] __host__ __device__ __forceinline__ float4 sample(float3 at, int layer = 0, float level = 0) const;
 
-  /// One channel (0 is red) of the four texels around a point, in the order of `tex2Dgather`:
-  /// (x0, y1), (x1, y1), (x1, y0), (x0, y0).
+  /// Returns one channel (0 is red) of the four texels around a point. They come in the order of `tex2Dgather`: (x0,
+  /// y1), (x1, y1), (x1, y0), (x0, y0).
   [[nodiscard]] __host__ __device__ __forceinline__ float4 gather(float u, float v, int channel = 0) const;
 };
 
@@ -35,7 +36,7 @@ __host__ __device__ inline bool filtered_by_hardware(const TextureView& texture)
 }
 
 float4 sample_on_host(const TextureView& texture, float3 at, int layer, float level);
-/// One texel, with the address mode applied. For a cube, z is the face, and x and y may reach onto the next.
+/// Returns one texel, with the address mode applied. For a cube, z is the face, and x and y may reach onto the next.
 float4 fetch_on_host(const TextureView& texture, int3 at, int layer, int level);
 
 #ifdef __CUDACC__

@@ -9,21 +9,24 @@ namespace cugfx {
 
 namespace detail {
 
-/// Linear memory at an address. Pitches count elements.
+/// Describes linear memory at an address. The pitches count elements.
 struct Region {
   std::byte* data = nullptr;
   Extent extent{};
   std::size_t element_size = 1;
   std::size_t pitch = 0;
   std::size_t slice_pitch = 0;
-  /// Only padding follows each row, up to the pitch.
+  /// Set if nothing but padding lies between the end of each row and the start of the next.
   bool ends_rows = false;
 };
 
 }  // namespace detail
 
-/// What a kernel gets of a buffer of rank 0 to 3. It owns nothing. `View<const T>` declares that the kernel only
-/// reads. A 1D view converts to `std::span`; `cugfx/mdspan.hpp` has libcu++'s types.
+/// What a kernel receives for a buffer or slice with 0 to 3 dimensions. It owns nothing. A parameter of type
+/// `View<const T>` tells cugfx that the kernel only reads the buffer.
+///
+/// Accesses are range-checked only in a build with `CUGFX_CHECKED`. A 1D view converts to `std::span`, and
+/// `cugfx/mdspan.hpp` converts views to libcu++'s types.
 template <class T, int Rank = 1>
 class View {
  public:
@@ -50,7 +53,7 @@ class View {
   [[nodiscard]] __host__ __device__ std::size_t depth() const { return Rank < 3 ? 1 : extent_.depth; }
   [[nodiscard]] __host__ __device__ Extent extent() const { return extent_; }
   [[nodiscard]] __host__ __device__ std::size_t size() const { return width() * height() * depth(); }
-  /// Elements, not bytes, from one row to the next and from one slice to the next.
+  /// These return the distance from one row to the next, and from one slice to the next, in elements and not bytes.
   [[nodiscard]] __host__ __device__ std::size_t pitch() const { return pitch_; }
   [[nodiscard]] __host__ __device__ std::size_t slice_pitch() const { return slice_pitch_; }
 
@@ -62,14 +65,15 @@ class View {
   [[nodiscard]] __host__ __device__ T* end() const requires(Rank == 1) { return data_ + width(); }
   // clang-format on
 
-  /// x comes first, and varies fastest in memory.
+  /// Returns the element at these coordinates. x comes first, and varies fastest in memory.
   template <std::integral... Coordinates>
     requires(sizeof...(Coordinates) == Rank)
   __host__ __device__ T& operator()(Coordinates... coordinates) const {
     return element(position(coordinates...));
   }
 
-  /// On the host a box that is out of range throws. In checked device code it is reported and gives an empty view.
+  /// Returns a view of a box within this one. On the host, a box that does not fit throws `out_of_range`. In checked
+  /// device code it is reported, and the result is an empty view.
   [[nodiscard]] __host__ __device__ View subview(Offset at, Extent size) const {
     View part = *this;
     part.data_ = address(at);
@@ -115,8 +119,8 @@ class View {
   detail::BoundsReport* report_ = nullptr;
 };
 
-/// Throws `out_of_range` for an access that checked code has reported since the last call. Runs, waits and
-/// blocking copies call it; after launches of your own, wait for them and call it yourself.
+/// Throws `out_of_range` if code built with `CUGFX_CHECKED` has made a bad access through a view since the last call.
+/// Runs, waits and blocking copies call it for you. After launching kernels yourself, wait for them and then call it.
 void check_bounds();
 
 template <class T>

@@ -29,7 +29,8 @@ constexpr std::string_view opaque_kind() {
 template <class T>
 inline constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) == sizeof(void*);
 
-/// The object's bytes, as a launch would copy them. It is stored once because a closure allocates when copied.
+/// Makes an argument of the object's bytes, as a launch would copy them. The object is stored once and shared, because
+/// copying a closure allocates.
 Argument stored_argument(std::shared_ptr<const void> object, std::size_t size, std::size_t alignment,
                          std::string_view opaque);
 

@@ -13,7 +13,7 @@ inline constexpr bool checked = true;
 inline constexpr bool checked = false;
 #endif
 
-/// In memory that both the host and the device reach.
+/// Records the first bad access to a buffer. It lies in memory that both the host and the device can reach.
 struct BoundsReport {
   unsigned claimed = 0;
   unsigned complete = 0;

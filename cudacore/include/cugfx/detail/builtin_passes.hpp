@@ -15,7 +15,7 @@ std::shared_ptr<PassData> make_kernel_pass(const Cover& cover);
 std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value);
 std::shared_ptr<PassData> make_fill_pass(const Image& destination, const Param<float4>& color);
 
-/// A kernel between two buffers or images, and otherwise a job for the copy engines.
+/// Makes a pass that copies with a kernel between two buffers or images, and with CUDA's copy engines otherwise.
 std::shared_ptr<PassData> make_copy_pass(const CopyEnd& destination, const CopyEnd& source);
 
 /// Refuses memory that the host cannot touch.

@@ -2,11 +2,11 @@
 
 namespace cugfx::detail {
 
-/// The first statement of every kernel of cugfx's making. From sm_90 it holds this one until its predecessors'
-/// writes are visible, and may let the next kernel of a graph be scheduled at once.
+/// Every kernel that cugfx makes calls this first. From sm_90 on, it holds the kernel until its predecessors' writes
+/// are visible, and may let the graph's next kernel be scheduled at once.
 __device__ __forceinline__ void await_predecessors() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  // This doubles what it costs to start a block, which only a small grid gains back.
+  // An early release doubles the cost of starting a block, and only a small grid gains that back.
   if (gridDim.x * gridDim.y * gridDim.z <= 256) cudaTriggerProgrammaticLaunchCompletion();
   cudaGridDependencySynchronize();
 #endif

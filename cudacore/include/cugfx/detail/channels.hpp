@@ -56,7 +56,7 @@ __host__ __device__ inline unsigned pack_unorm8(float4 color) {
 __host__ __device__ inline float4 unpack_unorm8(unsigned word) {
   const auto channel = [word](unsigned byte) {
 #ifdef __CUDA_ARCH__
-    // The reverse of that rounding, for the same reason.
+    // This reverses the trick in `pack_unorm8`, and likewise avoids the GPU's slow conversions.
     constexpr float step = 1.0f / 255.0f;
     return fmaf(cuda::std::bit_cast<float>(__byte_perm(word, cuda::std::bit_cast<unsigned>(0x1p23f), 0x7440 + byte)),
                 step, -0x1p23f * step);
@@ -91,7 +91,7 @@ __host__ __device__ inline float clamp_to(float value, float lowest, float highe
   return value < 0 ? fmaxf(value, lowest) : 0;
 }
 
-/// Channels of 8 or 16 bits that hold whole numbers: `scale` times the value.
+/// Describes channels of 8 or 16 bits, each of which stores `scale` times its value as a whole number.
 struct NarrowChannels {
   unsigned bits;
   float scale;
@@ -133,7 +133,7 @@ __host__ __device__ inline unsigned round_unsigned(float value, float highest) {
   return static_cast<unsigned>(rintf(clamp_to(value, 0, highest)));
 }
 
-/// An unsigned float with five bits of exponent and `bits` of fraction.
+/// Encodes a value as an unsigned float with five bits of exponent and `bits` bits of fraction.
 __host__ __device__ inline unsigned pack_small_float(float value, unsigned bits) {
   const auto steps = static_cast<float>(1U << bits);
   const float held = clamp_to(value, 0, 65536 - (32768 / steps));
@@ -141,7 +141,7 @@ __host__ __device__ inline unsigned pack_small_float(float value, unsigned bits)
   return (cuda::std::bit_cast<unsigned>(held) - (112U << 23U) + (1U << (22 - bits))) >> (23 - bits);
 }
 
-/// Three 9-bit fractions with the smallest exponent that the largest fits.
+/// Encodes RGB as three 9-bit fractions that share the smallest exponent with which the largest of them fits.
 __host__ __device__ inline unsigned pack_shared_exponent(float4 c) {
   const float largest = fmaxf(clamp_to(fmaxf(c.x, fmaxf(c.y, c.z)), 0, 65408), 0x1p-16f);
   const unsigned exponent = ((cuda::std::bit_cast<unsigned>(largest) + (1U << 14U)) >> 23U) - 111;
@@ -150,7 +150,7 @@ __host__ __device__ inline unsigned pack_shared_exponent(float4 c) {
   return fraction(c.x) | (fraction(c.y) << 9U) | (fraction(c.z) << 18U) | (exponent << 27U);
 }
 
-/// For the encodings that `encode` does not do in line.
+/// Packs a colour in one of the encodings that `encode` does not handle inline.
 CUGFX_OUT_OF_LINE uint4 pack_channels(Encoding encoding, float4 c) {
   const auto whole = [encoding](float value) {
     const bool is_signed = encoding == Encoding::sint32;

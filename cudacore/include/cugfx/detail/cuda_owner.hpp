@@ -9,7 +9,7 @@ struct CUctx_st;
 
 namespace cugfx::detail {
 
-/// For clean-up, which may run after the CUDA runtime has shut down: drops an error and leaves none pending.
+/// Drops an error and leaves none pending. It is for clean-up, which may run after the CUDA runtime has shut down.
 inline void ignore(cudaError_t status) noexcept {
   if (status != cudaSuccess) cudaGetLastError();
 }
@@ -32,12 +32,13 @@ class ContextScope {
   int capture_mode_;
 };
 
-/// Whether CUDA is still waiting for a graphics queue that was found stuck. It first does what it can of the clean-up
-/// that was postponed.
+/// Returns whether CUDA is still waiting for a graphics queue that was found stuck. It first carries out as much of the
+/// postponed clean-up as it can.
 bool stalled() noexcept;
 void postpone(std::function<void()> clean_up) noexcept;
 
-/// CUDA's frees wait for the whole device, so during a stall they would never return.
+/// Destroys a handle now, or postpones that during a stall. CUDA's frees wait for the whole device, so during a stall
+/// they would never return.
 template <auto Destroy, class Native>
 void destroy(Native native, CUctx_st* context) noexcept {
   const auto now = [native, context] {

@@ -1,6 +1,6 @@
 #pragma once
 
-// `Graph::for_each`, on the device and on the host.
+// Implements `Graph::for_each`, on the device and on the host.
 
 #include <cugfx/detail/chain.cuh>
 #include <cugfx/detail/functor_traits.hpp>
@@ -9,7 +9,7 @@ namespace cugfx::detail {
 
 inline constexpr unsigned threads_per_block = 256;
 
-/// A pass with the domain's extent as its first argument.
+/// Makes a pass whose first argument is the domain's extent.
 std::shared_ptr<PassData> make_each_pass(const Domain& domain, int rank);
 
 template <int Rank, class F, class... Targets>

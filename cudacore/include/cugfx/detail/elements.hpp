@@ -13,13 +13,13 @@ namespace cugfx::detail {
 template <class T>
 inline constexpr bool too_narrow_for_address = alignof(T) < alignof(void*);
 
-// These two are only declared. Given a list of them, an aggregate passes over its braces, so that they reach the
-// members of its members.
+// The conversions of these two types are never defined. When an aggregate is initialised from a list of them, brace
+// elision carries them on to the members of its members.
 struct AnyNumber {
   template <class T>
     requires(is_plain_data<T> || (!std::is_aggregate_v<T> && too_narrow_for_address<T>))
   operator T() const;
-  /// Only the first member of a union would be seen.
+  /// A union is refused, because initialisation would test only its first member.
   template <class T>
     requires(std::is_union_v<T> && !is_plain_data<T>)
   operator T() const = delete;

@@ -37,7 +37,7 @@ auto complete_functor_pass(std::shared_ptr<PassData> pass, F functor, std::index
   return Pass<FunctorTarget<F, Shape::coordinates + Index, Sources>...>(std::move(pass), first_user_argument);
 }
 
-// Declared only: the number of coordinates that each kind of domain gives a functor.
+// These are never defined. Their return types give the number of coordinates that each kind of domain gives a functor.
 std::integral_constant<int, 1> rank_of(std::integral auto);
 std::integral_constant<int, 2> rank_of(const Extent&);
 std::integral_constant<int, 2> rank_of(const Image&);

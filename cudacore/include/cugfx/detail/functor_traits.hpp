@@ -37,7 +37,7 @@ std::tuple<std::remove_cvref_t<Parameters>...> parameters_of(Result (*)(Paramete
 template <class F>
 auto parameters_of(const F&) -> decltype(parameters_of(&F::operator()));
 
-// Declared only: what each kind of source becomes when the functor does not say.
+// These are never defined. Their return types say what each kind of source becomes when the functor does not say.
 template <class T>
   requires(!std::is_base_of_v<Handle, T>)
 T natural_target(const T&);
@@ -78,7 +78,7 @@ template <class F, std::size_t Index, class Source>
 using FunctorTarget =
     typename TargetOf<std::remove_cv_t<Source>, typename DeclaredTarget<F, Index, Source>::type, Live>::type;
 
-/// The same for a function that runs on the host, which takes a parameter as a plain value.
+/// This is `FunctorTarget` for a function that runs on the host, which receives a `Param` as a plain value.
 template <class F, std::size_t Index, class Source>
 using HostSideTarget = typename TargetOf<std::remove_cv_t<Source>, typename DeclaredTarget<F, Index, Source>::type,
                                          std::type_identity_t>::type;

@@ -1,6 +1,6 @@
 #pragma once
 
-// `Buffer::resize_with`.
+// Implements `Buffer::resize_with`.
 
 #include <new>
 

@@ -12,9 +12,9 @@ namespace cugfx::detail {
 
 enum class Effect : std::uint8_t {
   read,
-  sample,     ///< reads through a texture
-  write,      ///< may read as well
-  overwrite,  ///< writes every element and reads none
+  sample,     ///< The pass reads through a texture.
+  write,      ///< The pass writes, and may read as well.
+  overwrite,  ///< The pass writes every element and reads none.
 };
 
 struct Use {
@@ -26,8 +26,8 @@ struct Use {
 
 /// What the type of a buffer's elements says about addresses in them.
 enum class Elements : std::uint8_t {
-  plain,    ///< the type is marked as holding none, or the argument is no buffer
-  numbers,  ///< it has only numbers, so it holds an address only by a cast
+  plain,    ///< The type is marked as holding no address, or the argument is not a buffer.
+  numbers,  ///< The type has only numbers, so it can hold an address only through a cast.
   unknown,
 };
 
@@ -40,9 +40,9 @@ struct Argument {
   std::shared_ptr<const ParamState> param{};
   /// The argument is a `Live`, which an executor may point at a published copy of `param`.
   bool live = false;
-  /// It is a view that reports bad accesses, to memory that only CUDA and the host reach.
+  /// The argument is a view that reports bad accesses, and its report lies in memory that only CUDA and the host reach.
   bool checked = false;
-  /// Set when the bytes may refer to memory that cugfx cannot see, to what they are.
+  /// If the bytes may refer to memory that cugfx cannot see, this says what they are, such as "a raw pointer".
   std::string_view opaque{};
   Elements elements = Elements::plain;
   /// It is an integer that is large enough to be an address.
@@ -74,13 +74,13 @@ struct PassData : Versioned {
   const void* kernel = nullptr;
   std::vector<Argument> arguments;
   std::vector<Use> uses;
-  /// Beyond those among the arguments.
+  /// The parameters that the pass depends on, apart from those among its arguments.
   std::vector<std::shared_ptr<const ParamState>> params;
   std::optional<Domain> domain;
   std::function<Launch(const PassData&)> launch = [](const PassData&) { return Launch{}; };
   std::function<void(void* const* arguments)> host;
   std::function<void(cudaStream_t, void* const* arguments)> enqueue;
-  /// Words for the first thing in it that may refer to memory that cugfx cannot see, or empty.
+  /// Describes the first argument that may refer to memory that cugfx cannot see. It is empty if there is none.
   std::string_view opaque;
 
   bool enabled = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-// `Graph::for_each_pixel` and `for_each_texel`, on the device and on the host.
+// Implements `Graph::for_each_pixel` and `for_each_texel`, on the device and on the host.
 //
 // Image memory is tiled in blocks of 64 bytes by 8 rows, and reaches full speed when a warp writes one whole
 // block with each store. So four threads stand side by side and each stores 16 bytes at a time. A thread
@@ -16,7 +16,7 @@ inline constexpr int pixel_tile_width = pixel_lanes * pixels_per_thread;
 inline constexpr int pixel_tile_height = threads_per_block / pixel_lanes;
 inline constexpr int wide_store_bytes = 16;
 
-/// A pass with the image's surface as its first argument. With a rank of 2 the image must have one slice.
+/// Makes a pass whose first argument is the image's surface. With a rank of 2, the image must have one slice.
 std::shared_ptr<PassData> make_pixel_pass(const Image& image, int rank);
 
 /// Four pixels side by side, from a functor whose neighbouring pixels share their loads. Such a functor is 2D, is
@@ -82,7 +82,7 @@ struct WideStores {
     }
   }
 
-  /// For a common format, whose stores all have 16 bytes.
+  /// Stores the pixels in one of the common formats, for which every store is 16 bytes wide.
   __device__ __forceinline__ void operator()(const SurfaceView& surface) const {
     store(surface.format, [&](int x, uint4 words, int /*bytes*/) {
       surf2Dwrite(words, surface.handle, x * static_cast<int>(texel_size(surface.format)), y, cudaBoundaryModeZero);

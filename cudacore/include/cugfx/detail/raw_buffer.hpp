@@ -21,14 +21,14 @@ using Initializer = std::function<std::shared_ptr<PassData>(const RawSlice& part
 
 struct InitialValues {
   Initializer initializer;
-  /// New memory that is known to be zeroed then needs no pass.
+  /// Set if every byte of the values is zero, so that new memory that is known to be zeroed needs no pass.
   bool all_zero = false;
 };
 
-/// It refers to `value`.
+/// Gives each new element the bytes of `value`. The result refers to those bytes, so they must outlive it.
 InitialValues initial_value(std::span<const std::byte> value);
 
-/// Plain CUDA memory on the current device.
+/// Returns a source of plain CUDA memory on the current device.
 std::shared_ptr<MemorySource> cuda_source(Memory memory = Memory::device);
 
 std::shared_ptr<Resource> make_empty_buffer(std::shared_ptr<MemorySource> source, ElementType type, std::string name,

@@ -18,14 +18,14 @@ class RawSlice : public Handle {
   [[nodiscard]] __host__ __device__ Extent extent() const { CUGFX_HOST_ONLY(present_extent()); }
   [[nodiscard]] __host__ __device__ std::size_t size() const { return extent().count(); }
   [[nodiscard]] bool empty() const { return extent().empty(); }
-  /// In the resource's coordinates, or none for all of it.
+  /// Returns the slice's box in the resource's coordinates, or nothing if the slice is the whole resource.
   [[nodiscard]] std::optional<Box> box() const;
 
-  // The rest is for cugfx's own layers.
+  // The remaining members are for cugfx's internal use.
   /// Throws if a resize has left the box outside its buffer.
   [[nodiscard]] Box checked_box() const;
   [[nodiscard]] Region resolve(Space space) const;
-  /// Where its own launches find it. Throws for memory that graphics shares.
+  /// Returns the address space in which the user's own launches find the memory. Throws if graphics shares it.
   [[nodiscard]] Space own_space() const;
   [[nodiscard]] RawSlice narrowed(const Box& box) const;
 
@@ -42,7 +42,7 @@ class RawSlice : public Handle {
   [[nodiscard]] Extent present_extent() const;
   [[nodiscard]] BoundsReport* bounds_report() const;
 
-  /// Within the selection, if this is part of a parameter.
+  /// If this is a part of a parameter, the box is counted within what the parameter selects.
   std::optional<Box> box_;
 };
 
