@@ -1,13 +1,15 @@
 #pragma once
 
-// Includes no OpenGL header, so it stands beside any loader.
+// Shares OpenGL textures, renderbuffers and buffers with CUDA. This header includes no OpenGL header, so it can be used
+// beside any loader.
 
 #include <cugfx/context.hpp>
 #include <cugfx/detail/with_native.hpp>
 
 namespace cugfx::gl {
 
-/// Finds OpenGL functions: `glfwGetProcAddress`, `eglGetProcAddress`, `SDL_GL_GetProcAddress` and the like.
+/// The function with which cugfx looks up OpenGL's functions. It converts from `glfwGetProcAddress`,
+/// `eglGetProcAddress`, `SDL_GL_GetProcAddress` and the like.
 class Loader {
  public:
   using Function = void (*)();
@@ -23,7 +25,8 @@ class Loader {
   std::function<Function(const char*)> get_;
 };
 
-/// All 0 for a format that OpenGL lacks. A compressed one has no layout or type.
+/// A format as the `internalformat`, `format` and `type` arguments of `glTexImage2D`. All three are 0 for a format that
+/// OpenGL lacks. For a compressed format, `layout` and `type` are 0.
 struct NativeFormat {
   unsigned internal_format;
   unsigned layout;
@@ -32,47 +35,68 @@ struct NativeFormat {
 
 NativeFormat native_format(Format format);
 
-/// The name of a shared object. The application's own keeps it. One that cugfx made gets another when a resize gives
-/// it new memory, and has 0 while it has none.
+/// Returns the OpenGL name of a shared object. An object that the application registered always keeps its name. One
+/// that cugfx made gets a new name when a resize gives it new memory, and has the name 0 while it has no memory. Throws
+/// `wrong_context` if the resource is not shared with OpenGL.
 unsigned native_name(const Handle& shared);
-/// `GL_TEXTURE_2D`, `GL_RENDERBUFFER` and so on.
+/// Returns the target to bind a shared image to, such as `GL_TEXTURE_2D` or `GL_RENDERBUFFER`.
 unsigned native_target(const cugfx::Image& shared);
 
 class Context;
 
-/// A texture or a renderbuffer. It is a `cugfx::Image` whose `native()` gives its `native_name`.
+/// A shared texture or renderbuffer. It is a `cugfx::Image` with one more call, `native()`, which returns its
+/// `native_name`.
 using Image = detail::WithNative<cugfx::Image, Context, native_name>;
-/// A buffer object, for any target. It is a `cugfx::Buffer` whose `native()` gives its `native_name`.
+/// A shared buffer object, which may be bound to any target. It is a `cugfx::Buffer` with one more call, `native()`,
+/// which returns its `native_name`.
 template <class T>
 using Buffer = detail::WithNative<cugfx::Buffer<T>, Context, native_name>;
 
+/// Describes a buffer of `count` elements. The name appears in error messages.
 struct BufferDesc {
   std::size_t count = 0;
   std::string name = "buffer";
 };
 
-/// Borrows the OpenGL context (3.3 or later, through GLX or EGL) that is current, which must be current again
-/// for each call. GL bindings and pixel-store state are left as they were found.
+/// Shares OpenGL objects with CUDA, and runs graphs on them.
+///
+///     cugfx::gl::Context gfx{glfwGetProcAddress};
+///     auto image = gfx.register_texture(texture);
+///     cugfx::Graph frame;
+///     frame.for_each_pixel(image, Shade{});
+///     gfx.run(frame);  // OpenGL commands from here on see the result
+///
+/// It borrows the OpenGL context that is current when it is made, which must be version 3.3 or later, through GLX or
+/// EGL. That OpenGL context must be current on the calling thread for each later call, or the call throws `no_context`.
+/// Either context may be destroyed first. OpenGL's bindings and pixel-store state are left as they were found.
+///
+/// You own the objects that you register, and cugfx owns those that it creates or imports. `cugfx::Context` gives the
+/// rules for order and threads.
 class Context : public cugfx::Context {
  public:
   explicit Context(const Loader& loader, const RunnerOptions& options = {});
 
-  /// Shares a texture that the application keeps, with its mip levels. Resize it with `Image::resize`: while CUDA has
-  /// it registered, the driver may refuse `glTexImage2D`. Where new storage or new levels are allowed, they are
-  /// noticed at the next use. With `expected` set, a texture of any other format is refused.
+  /// Shares a texture of the application's, with its mip levels. The texture must already have storage. If `expected`
+  /// is set, a texture of any other format throws `unsupported_format`.
+  ///
+  /// Resize the texture with `Image::resize`, because the driver may refuse `glTexImage2D` while CUDA has it
+  /// registered. Where the driver does allow new storage or new levels, cugfx notices them at the next use.
   [[nodiscard]] Image register_texture(unsigned texture, const Sharing& sharing = {},
                                        std::optional<Format> expected = {});
+  /// Shares a renderbuffer of the application's, as `register_texture` shares a texture. It must not be multisampled.
   [[nodiscard]] Image register_renderbuffer(unsigned renderbuffer, const Sharing& sharing = {},
                                             std::optional<Format> expected = {});
-  /// It has as many elements as fit. Resize it with `glBufferData`, which is noticed at the next use.
+  /// Shares a buffer object of the application's, as a buffer of as many elements of `T` as fit in it. Resize it with
+  /// `glBufferData`; cugfx notices the new size at the next use.
   template <class T>
   [[nodiscard]] Buffer<T> register_buffer(unsigned buffer, const Sharing& sharing = {}) {
     return Buffer<T>(register_elements(buffer, sizeof(T), sharing));
   }
 
-  /// Makes a texture with clamped edges and, unless it holds integers, linear filtering. It is deleted after its last
-  /// use.
+  /// Makes a shared texture, filled with zeros. It has clamped edges and, unless it holds integers, linear filtering.
+  /// cugfx deletes it after its last use.
   [[nodiscard]] Image create_image(const ImageDesc& desc, const Sharing& sharing = {});
+  /// Makes a shared buffer object whose elements are value-initialised. cugfx deletes it after its last use.
   template <class T>
   [[nodiscard]] Buffer<T> create_buffer(const BufferDesc& desc, const Sharing& sharing = {}) {
     Buffer<T> buffer(make_empty_buffer(desc, sizeof(T), sharing));
@@ -80,8 +104,9 @@ class Context : public cugfx::Context {
     return buffer;
   }
 
-  /// These make an object in memory that Vulkan exported and has released. An image is as described, with optimal
-  /// tiling, in the general layout; `attachment` says whether its usage includes colour attachment.
+  /// These make an OpenGL object in memory that Vulkan exported and has released. An image must match `desc`, have
+  /// optimal tiling and be in the general layout. `attachment` says whether its Vulkan usage includes colour
+  /// attachment.
   [[nodiscard]] Image import_image(const ExternalMemory& memory, const ImageDesc& desc, const Sharing& sharing = {},
                                    bool attachment = true);
   template <class T>

@@ -1,6 +1,7 @@
 #pragma once
 
-// For applications that allocate with the Vulkan Memory Allocator, 3.1 or later. Include its header first.
+// Helps applications that allocate with the Vulkan Memory Allocator (VMA), 3.1 or later, to share their images and
+// buffers without a copy. Include VMA's header before this one.
 
 #include <cugfx/vulkan.hpp>
 
@@ -10,10 +11,12 @@
 
 namespace cugfx::vk {
 
-/// A VMA pool of exportable device memory. It must outlive its allocations.
+/// Owns a VMA pool of device memory that can be exported to CUDA. The pool must outlive its allocations, and the
+/// allocator must outlive the pool.
 class ExportablePool {
  public:
-  /// For resources like this one, whose chain has `exportable_image()` or `exportable_buffer()`.
+  /// These make a pool whose memory type suits resources such as `like`. Its `pNext` chain must include
+  /// `exportable_image()` or `exportable_buffer()`.
   ExportablePool(VmaAllocator allocator, const VkImageCreateInfo& like)
       : ExportablePool(allocator, vmaFindMemoryTypeIndexForImageInfo, like) {}
   ExportablePool(VmaAllocator allocator, const VkBufferCreateInfo& like)
@@ -22,10 +25,11 @@ class ExportablePool {
   ExportablePool(const ExportablePool&) = delete;
   ExportablePool& operator=(const ExportablePool&) = delete;
 
-  /// For `VmaAllocationCreateInfo::pool`.
+  /// Returns the pool, to be given as `VmaAllocationCreateInfo::pool`.
   [[nodiscard]] VmaPool native() const { return pool_; }
 
-  /// Of an allocation from this pool, which defragmentation must not move.
+  /// Returns where an allocation from this pool lies, for `ImageImport::memory` or `BufferImport::memory`.
+  /// Defragmentation must not move the allocation while it is shared.
   [[nodiscard]] MemoryPlace place(VmaAllocation allocation) const {
     VmaAllocationInfo2 info{};
     vmaGetAllocationInfo2(allocator_, allocation, &info);

@@ -10,74 +10,85 @@
 
 namespace cugfx::vk {
 
-/// What to enable when creating the device: the part of cugfx's wishes that it supports.
+/// The extensions and features to enable when you create the `VkDevice`. They are those that cugfx can use and that the
+/// physical device supports.
 struct Requirements {
   std::vector<const char*> extensions;
+  /// Set if the device has what the `in_queue` executor needs, which includes the `bufferDeviceAddress` feature.
   bool buffer_device_address = false;
 
-  /// Sets `timelineSemaphore` and, for `in_queue`, `bufferDeviceAddress`.
+  /// Sets `timelineSemaphore` and, if the device can run the `in_queue` executor, `bufferDeviceAddress`.
   void enable(VkPhysicalDeviceVulkan12Features& features) const;
 };
 
-/// Throws if the device lacks Vulkan 1.2. With no `get_instance_proc_addr`, the system's loader is used.
+/// Returns what to enable on a device that is made from `physical_device`. Throws if that lacks Vulkan 1.2. If
+/// `get_instance_proc_addr` is null, cugfx uses the system's Vulkan loader.
 Requirements requirements(VkInstance instance, VkPhysicalDevice physical_device,
                           PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr);
 
+/// The application's Vulkan objects, which a context borrows, and the context's options.
 struct ContextDesc {
-  /// Made with an `apiVersion` of 1.2 or later.
+  /// The instance must have been made with an `apiVersion` of 1.2 or later.
   VkInstance instance{};
   VkPhysicalDevice physical_device{};
-  /// Made with `requirements`. It must outlive the context.
+  /// The device must have been made with what `requirements` lists, and must outlive the context.
   VkDevice device{};
-  /// A graphics or compute queue. cugfx submits small command buffers of its own to it. `EngineContext` takes none.
+  /// A graphics or compute queue, to which cugfx submits small command buffers of its own. Leave it null for an
+  /// `EngineContext`.
   VkQueue queue{};
   std::uint32_t queue_family = 0;
   Executor executor = Executor::cuda_graph;
+  /// If this is null, cugfx uses the system's Vulkan loader.
   PFN_vkGetInstanceProcAddr get_instance_proc_addr{};
-  /// Called around each submit, for a queue that other threads use. Give both or neither.
+  /// cugfx calls these before and after each submit, so that other threads can use the queue too. Give both or neither.
   std::function<void()> lock_queue{};
   std::function<void()> unlock_queue{};
-  /// The longest that cugfx waits for the queue, or for an engine to start a hand-over, before it reports a hang.
+  /// The longest that cugfx waits for the queue, or for your engine to start a hand-over, before it throws `timeout`.
   std::chrono::milliseconds timeout = std::chrono::minutes(1);
-  /// These three are as in `RunnerOptions`.
+  /// These three mean the same as `device`, `stream` and `log` in `RunnerOptions`.
   std::optional<Device> cuda_device{};
   std::optional<cudaStream_t> stream{};
   LogCallback log = log_to_stderr;
 };
 
+/// Says how Vulkan will use an image that cugfx creates.
 struct ImageUse {
-  /// By default that of an attachment, if the format has it. Sampling and transfers are always added.
+  /// The image's usage flags. The default is use as a colour or depth attachment, if the format supports that. cugfx
+  /// always adds the flags for sampling and transfers.
   std::optional<VkImageUsageFlags> usage{};
-  /// The layout that the image is made in, and must be in at each `run` and `map`, which leave it so.
+  /// The layout that the image rests in. It is created in this layout, and must be in it at each `run` and `map`, which
+  /// leave it in the same layout.
   VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 };
 
-/// Where the application bound an image or buffer, in memory that it allocated as exportable.
+/// Says where the application bound an image or buffer, in memory that it allocated with `exportable_memory()`.
 struct MemoryPlace {
   VkDeviceMemory memory{};
-  /// Of the whole allocation.
+  /// The size in bytes of the whole allocation, not of the resource.
   VkDeviceSize size = 0;
   VkDeviceSize offset = 0;
-  /// It was allocated with `VkMemoryDedicatedAllocateInfo`.
+  /// Set this if the memory was allocated with `VkMemoryDedicatedAllocateInfo`.
   bool dedicated = false;
 };
 
-/// An image of the application's, which must outlive the shared one and the work queued on it.
+/// Describes an image of the application's for `Context::import_image`. The application keeps ownership of the image
+/// and its memory, which must outlive the shared image and all work queued on it.
 struct ImageImport {
-  /// Null if `external` is given.
+  /// The image to share. Leave it null if you give `external`.
   VkImage image{};
-  /// As it was created, with its chain.
+  /// The structure that the image was created with, including its `pNext` chain.
   VkImageCreateInfo info{};
-  /// As in `ImageUse`. The image is in it already.
+  /// The layout that the image rests in, as in `ImageUse`. The image must be in this layout already.
   VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-  /// With neither of these, it is staged.
+  /// The image's exportable memory. If neither this nor `external` is given, the image is staged.
   MemoryPlace memory{};
-  /// From another device or process, which has released it in `layout`. cugfx makes the `VkImage`.
+  /// Memory that another device or process exported, and has released in `layout`. cugfx makes the `VkImage` in it.
   std::optional<ExternalMemory> external{};
   std::string name = "imported image";
 };
 
-/// The same for a buffer.
+/// Describes a buffer of the application's for `Context::import_buffer`. The members mean the same as in `ImageImport`,
+/// and the buffer and its memory must likewise outlive the shared buffer and all work queued on it.
 struct BufferImport {
   VkBuffer buffer{};
   VkBufferCreateInfo info{};
@@ -86,34 +97,50 @@ struct BufferImport {
   std::string name = "imported buffer";
 };
 
-/// The handles of a shared resource change with `generation()`, and are null while it is empty. Work that is already
-/// submitted may go on using old ones.
+/// These return the Vulkan handles of a shared resource, and do not pass on ownership. The handles change when
+/// `generation()` does, and are null while the resource is empty. Work that is already submitted may go on using the
+/// old ones. They throw `wrong_context` if the resource is not shared with Vulkan.
 NativeImage native_image(const cugfx::Image& shared);
 VkBuffer native_buffer(const Handle& shared);
 
 class Context;
 
-/// A `cugfx::Image` whose `native()` gives its `native_image`.
+/// A shared image. It is a `cugfx::Image` with one more call, `native()`, which returns its `native_image`.
 using Image = detail::WithNative<cugfx::Image, Context, native_image>;
-/// A `cugfx::Buffer` whose `native()` gives its `native_buffer`.
+/// A shared buffer. It is a `cugfx::Buffer` with one more call, `native()`, which returns its `native_buffer`.
 template <class T>
 using Buffer = detail::WithNative<cugfx::Buffer<T>, Context, native_buffer>;
 
+/// Describes a buffer of `count` elements. The name appears in error messages.
 struct BufferDesc {
   std::size_t count = 0;
-  /// Transfers are always added.
+  /// The buffer's usage flags. cugfx always adds the flags for transfers.
   VkBufferUsageFlags usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                              VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   std::string name = "buffer";
 };
 
-/// Borrows the application's device and queue. The application touches no semaphore and adds no barrier.
+/// Shares Vulkan images and buffers with CUDA, and runs graphs on them. It submits the barriers and semaphore
+/// operations that sharing needs to your queue, so you add no barrier and touch no semaphore. An engine that wants to
+/// do those itself uses `EngineContext` instead.
+///
+///     cugfx::vk::Context gfx{{.instance = instance, .physical_device = gpu, .device = device,
+///                             .queue = queue, .queue_family = family}};
+///     auto image = gfx.create_image({.extent = {1280, 720}});
+///     cugfx::Graph frame;
+///     frame.for_each_pixel(image, Shade{});
+///     gfx.run(frame);  // later submits to the queue see the result in image.native().image
+///
+/// It borrows the application's device and queue, so destroy it before the `VkDevice`. You own the objects that you
+/// import, and cugfx owns those that it creates. `cugfx::Context` gives the rules for order and threads.
 class Context : public cugfx::Context {
  public:
   explicit Context(const ContextDesc& desc);
 
+  /// Makes a shared image, which is filled with zeros and rests in `use.layout`. cugfx destroys it after its last use.
   [[nodiscard]] Image create_image(const ImageDesc& desc, const Sharing& sharing = {}, const ImageUse& use = {});
 
+  /// Makes a shared buffer whose elements are value-initialised. cugfx destroys it after its last use.
   template <class T>
   [[nodiscard]] Buffer<T> create_buffer(const BufferDesc& desc, const Sharing& sharing = {}) {
     Buffer<T> buffer(make_empty_buffer(desc, sizeof(T), sharing));
@@ -121,9 +148,13 @@ class Context : public cugfx::Context {
     return buffer;
   }
 
+  /// Shares an image of the application's, which cannot be resized. It is shared without a copy only if its memory is
+  /// exportable. Otherwise it is staged, which throws `unsupported_route` if it lacks the transfer usage that the
+  /// copies need.
   [[nodiscard]] Image import_image(const ImageImport& theirs, const Sharing& sharing = {});
 
-  /// It has as many elements as fit.
+  /// Shares a buffer of the application's, as `import_image` shares an image. The result has as many elements of `T` as
+  /// fit in the buffer.
   template <class T>
   [[nodiscard]] Buffer<T> import_buffer(const BufferImport& theirs, const Sharing& sharing = {}) {
     return Buffer<T>(import_elements(theirs, sizeof(T), sharing));

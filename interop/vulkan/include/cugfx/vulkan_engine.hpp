@@ -1,6 +1,7 @@
 #pragma once
 
-// The level for engines that keep their own layouts, queues, frames in flight and semaphores.
+// A lower-level interface for Vulkan engines that track their own layouts, queues, frames in flight and semaphores.
+// cugfx says which barriers are needed and does CUDA's part, and the engine makes every submit.
 
 #include <cugfx/vulkan.hpp>
 
@@ -8,11 +9,14 @@ namespace cugfx::vk {
 
 struct TimelineState;
 
-/// A timeline semaphore that both Vulkan and CUDA can wait for and signal. Copies share it.
+/// A timeline semaphore that both Vulkan and CUDA can wait for and signal. An `EngineContext` creates or imports it,
+/// and copies share the one semaphore. Once that context is destroyed, its calls throw `no_context`.
 class Timeline {
  public:
+  /// Returns the semaphore, for the engine's submits to wait for and signal.
   [[nodiscard]] VkSemaphore native() const;
-  /// Raises it to the value from the host, unless it is there already: for CUDA work whose submit has failed.
+  /// Signals `value` from the host, unless the timeline has reached it already. Use it to free CUDA work that is
+  /// waiting for a submit that failed.
   void reach(std::uint64_t value) const;
 
  private:
@@ -23,27 +27,30 @@ class Timeline {
   std::shared_ptr<TimelineState> state_;
 };
 
+/// A value on a timeline, which one side signals and the other waits for.
 struct TimelinePoint {
   Timeline timeline;
   std::uint64_t value = 0;
 };
 
-/// How the engine uses a resource on one side of a hand-over.
+/// Says how the engine uses a resource on one side of a hand-over.
 struct ResourceState {
-  /// A buffer has none. Before, `UNDEFINED` gives up the contents.
+  /// An image's layout; it is ignored for a buffer. `VK_IMAGE_LAYOUT_UNDEFINED` gives up the contents, and is allowed
+  /// only before the hand-over.
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
   VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   VkAccessFlags access = any_access;
   std::uint32_t queue_family = 0;
 };
 
+/// One resource of a hand-over, with the state in which the engine gives it up and the state in which it wants it back.
 struct Crossing {
   Handle resource;
   ResourceState before{};
   ResourceState after{};
 };
 
-/// The arguments of one `vkCmdPipelineBarrier`.
+/// The arguments for one call of `vkCmdPipelineBarrier`, which the engine records in its own command buffer.
 struct Barriers {
   VkPipelineStageFlags source_stages = 0;
   VkPipelineStageFlags destination_stages = 0;
@@ -51,21 +58,37 @@ struct Barriers {
   std::vector<VkImageMemoryBarrier> images{};
 };
 
-/// One place in a frame where resources go to CUDA and come back. Keep it from frame to frame.
+/// One place in a frame where resources go to CUDA and come back. `EngineContext::hand_over` makes it, and you keep it
+/// from frame to frame. It keeps its resources alive. One thread at a time may use it and its context.
 ///
-/// Each time, the engine submits `release` and signals `start`; calls one of `run`, `map` and `cancel`; and submits
-/// `acquire`, waiting for `end`. Once `end` is accepted it is signalled whatever happens, even after an exception.
+/// In each frame the engine submits the `release` barriers and signals `start`. It then calls one of `run`, `map` and
+/// `cancel`. Last, it submits the `acquire` barriers in a batch that waits for `end`.
+///
+///     record(first, handover.release());
+///     submit(first, /* signal */ rendered.native(), n);
+///     handover.run(graph, {rendered, n}, {computed, n});
+///     record(second, handover.acquire());
+///     submit(second, /* wait for */ computed.native(), n);
+///
+/// The value of `end` must be higher than any that its timeline has reached or is due to reach, or the call throws
+/// `invalid_argument`. Once a call has accepted `end`, it is signalled whatever happens, even if the call then throws.
 class Handover {
  public:
-  /// These follow a resize, and are valid until they are next called.
+  /// These return the barriers that give the resources to CUDA, and that take them back. They follow a resize. Each
+  /// result belongs to the hand-over, and is valid until the same function is called again.
   const Barriers& release();
   const Barriers& acquire();
 
+  /// Queues one run of the graph, which waits for `start` and then signals `end`. It may be called before `start` is
+  /// submitted, but submit the starts of earlier hand-overs first. It runs as a CUDA graph even if the context has
+  /// `Executor::in_queue`. Throws `not_mapped` if the graph uses a shared resource that this hand-over does not list.
   RunInfo run(const Graph& graph, const TimelinePoint& start, const TimelinePoint& end);
-  /// Maps every resource of the hand-over. `end` is signalled when the mapping ends.
+  /// Maps every resource of the hand-over, for work that you queue on `stream`. The stream waits for `start`, and
+  /// signals `end` when the mapping ends.
   [[nodiscard]] Mapping map(const TimelinePoint& start, const TimelinePoint& end,
                             cudaStream_t stream = cudaStreamLegacy);
-  /// For a frame that was released but is to have no CUDA work.
+  /// Waits for `start` and signals `end` on the GPU, with no work in between. Call it for a frame whose resources were
+  /// released but that turns out to need no CUDA work.
   void cancel(const TimelinePoint& start, const TimelinePoint& end);
 
  private:
@@ -80,24 +103,32 @@ class Handover {
   Barriers acquire_;
 };
 
-/// A context that submits nothing, and so has no staged route. Shared resources reach CUDA through a `Handover`.
+/// A Vulkan context that submits nothing to any queue, and so cannot stage: a resource that would be staged throws
+/// `unsupported_route`. Shared resources reach CUDA through a `Handover`, not through the context's own `run` or `map`.
 ///
-/// As with any Vulkan object, keep a resource, graph or timeline until the commands that use it are done, and do not
-/// resize before that. A new image is in the undefined layout, and a new shared resource has undefined contents.
+/// As with any Vulkan object, keep a resource, graph or timeline alive until the commands that use it are done, and do
+/// not resize a resource before then. A new image is in the undefined layout, and a new shared resource has undefined
+/// contents.
 class EngineContext : public Context {
  public:
-  /// The queue must be null.
+  /// `desc.queue` must be null. Throws `unsupported_route` if the device cannot share memory with CUDA without a copy.
   explicit EngineContext(const ContextDesc& desc);
 
+  /// Makes a timeline semaphore that starts at 0. cugfx owns it.
   [[nodiscard]] Timeline create_timeline();
-  /// The engine's own, created as exportable. It must outlive the result.
+  /// Shares a timeline semaphore of the engine's, which must have been created as exportable. The engine keeps
+  /// ownership of the semaphore, which must outlive the result.
   [[nodiscard]] Timeline import_timeline(VkSemaphore semaphore);
 
+  /// Makes a hand-over for these resources. Throws `wrong_context` unless this context shares every one of them.
   [[nodiscard]] Handover hand_over(std::vector<Crossing> crossings);
 
-  /// Records the graph's kernels, outside a render pass, between barriers against all commands. The shared resources
-  /// must be in the general layout and belong to the command buffer's queue family, which by default is the
-  /// description's. It needs `Executor::in_queue`, and throws with the reason if the graph does not qualify.
+  /// Records the graph's kernels into the engine's command buffer, with barriers against all commands before and after
+  /// them. Call it outside a render pass. Shared images must be in the general layout, and the shared resources must
+  /// belong to the command buffer's queue family. That is `queue_family` or, by default, `ContextDesc::queue_family`.
+  ///
+  /// The context must have `Executor::in_queue`. If it has not, or if the graph is timed or does not qualify for that
+  /// executor, this throws `unsupported_pass` with the reason.
   void record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> queue_family = {});
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Small pieces that cugfx uses for its own Vulkan calls, and that programs built on it may use for theirs.
+// Small helpers that cugfx uses for its own Vulkan calls. Programs that are built on cugfx may use them too.
 
 #include <vulkan/vulkan_core.h>
 
@@ -14,29 +14,31 @@ namespace cugfx::vk {
 
 VkFormat native_format(Format format);
 VkExtent3D native_extent(Extent extent);
-/// Colour, or depth and perhaps stencil.
+/// Returns a format's aspects, which are colour, depth, or depth and stencil.
 VkImageAspectFlags native_aspects(Format format);
 
+/// The Vulkan handles of an image, with its format and the layout that it rests in. It owns nothing.
 struct NativeImage {
   VkImage image{};
-  /// Of all levels and layers of an image that cugfx made, for sampling and, with one level, as an attachment.
-  /// It shows layered cubes as a 2D array, and no stencil.
+  /// For an image that cugfx made, this is a view of all its levels and layers. It can be sampled and, if the image has
+  /// one level, used as an attachment. It shows layered cubes as a 2D array, and leaves out stencil.
   VkImageView view{};
   VkFormat format{};
   VkImageLayout layout{};
   VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT;
 };
 
-/// What an application chains to its `VkImageCreateInfo`, `VkBufferCreateInfo` and `VkMemoryAllocateInfo` to make
-/// them exportable.
+/// Chain these to the `pNext` of your `VkImageCreateInfo`, `VkBufferCreateInfo` and `VkMemoryAllocateInfo`, so that the
+/// object's memory can be exported to CUDA. The structures belong to cugfx, and last until the process ends.
 const VkExternalMemoryImageCreateInfo* exportable_image();
 const VkExternalMemoryBufferCreateInfo* exportable_buffer();
 const VkExportMemoryAllocateInfo* exportable_memory();
 
-/// Throws `cugfx::Error` on a negative result.
+/// Throws an `Error` if `result` is negative. Its code is `out_of_memory` if memory ran out, and otherwise `vulkan`.
 void check(VkResult result, std::string_view action, std::string_view object = {});
 
-/// Owns one child of a device.
+/// Owns one object that was made from a `VkDevice`, and destroys it without waiting for the GPU. The device must
+/// outlive it. It converts to the Vulkan handle, and can be moved but not copied.
 template <class Native>
 class Owned {
  public:
@@ -45,7 +47,8 @@ class Owned {
   Owned() = default;
   Owned(VkDevice device, Native native, Destroy destroy) : device_(device), native_(native), destroy_(destroy) {}
 
-  /// Calls a `vkCreate` or `vkAllocateMemory` function.
+  /// Makes the object by calling `create`, which is a `vkCreate...` function or `vkAllocateMemory`. Throws if that
+  /// fails.
   template <class Info>
   Owned(VkDevice device, VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Native*),
         Destroy destroy, const Info& info, std::string_view action, std::string_view object = {})
@@ -73,7 +76,7 @@ class Owned {
   Destroy destroy_{};
 };
 
-/// Calls a function that lists things, first for the count and then for the items.
+/// Calls a Vulkan function that lists things, first for the count and then for the items, and returns the items.
 template <class Item, class Function, class... Arguments>
 std::vector<Item> enumerate(Function function, Arguments... arguments) {
   std::uint32_t count = 0;
@@ -84,8 +87,8 @@ std::vector<Item> enumerate(Function function, Arguments... arguments) {
   return items;
 }
 
-/// The first memory type among `allowed` that has the `required` and `preferred` properties, or else the
-/// first with those required.
+/// Returns the first memory type in the mask `allowed` that has both the `required` and the `preferred` properties, or
+/// else the first that has the required ones. Throws `vulkan` if there is none.
 std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
                           VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred = 0);
 
@@ -96,7 +99,8 @@ constexpr VkImageSubresourceRange whole_range(VkImageAspectFlags aspects = VK_IM
 inline constexpr VkImageSubresourceLayers color_layer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 inline constexpr VkAccessFlags any_access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-/// A change of layout that orders every earlier write with every later access.
+/// Returns a barrier that changes the layout of a whole image, and orders every earlier write before every later
+/// access.
 constexpr VkImageMemoryBarrier transition(VkImage image, VkImageLayout from, VkImageLayout to,
                                           VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT) {
   return {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
