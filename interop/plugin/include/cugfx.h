@@ -1,12 +1,17 @@
-/* The C interface of cugfx, in libcugfx.so.
+/* The C interface of cugfx, which libcugfx.so exports.
  *
- * - A function that returns a status changes nothing if it fails, and cugfx_last_error says why.
- * - Handles are checked: one that is null, destroyed or of another type is CUGFX_INVALID_ARGUMENT.
- * - Handles may be destroyed in any order. Graphs and mappings keep alive what they use.
- * - In a struct, set struct_size to its sizeof. Zero is every other member's default. A struct that a function
- *   marks as optional may be null. A struct from an earlier, shorter header gets the defaults for the rest.
- * - One thread at a time uses a context, its graphs and its resources.
- */
+ * Make a context for OpenGL or Vulkan, and create or register images and buffers with it. Then record a graph once
+ * and run it in each frame, or map the resources and launch kernels of your own. A run or a mapping takes effect
+ * after the graphics work already submitted, and before whatever is submitted next.
+ *
+ * - A function that returns a status changes nothing if it fails, and cugfx_last_error says why it failed.
+ * - A function that makes a handle stores it through its last argument. You own the handle, and end it with
+ *   cugfx_destroy. Handles may be destroyed in any order, because graphs and mappings keep alive what they use.
+ * - Handles are checked. One that is null, destroyed or of another type gives CUGFX_INVALID_ARGUMENT.
+ * - In every struct, set struct_size to the struct's sizeof. Zero is the default for every other member. A program
+ *   that was built with an earlier header, whose struct is shorter, gets the defaults for the members that it lacks.
+ * - An argument that is described as optional may be null.
+ * - One thread at a time may use a context, its graphs and its resources. */
 #ifndef CUGFX_H
 #define CUGFX_H
 
@@ -21,7 +26,8 @@ extern "C" {
 
 /* ---- Status ---- */
 
-/* The numbers are those of cugfx::ErrorCode. */
+/* The result of a call: CUGFX_OK, or an error code with the same number as in cugfx::ErrorCode. CUGFX_INTERNAL is
+ * for any other failure. */
 typedef int32_t cugfx_status;
 enum {
   CUGFX_OK = 0,
@@ -47,24 +53,27 @@ enum {
   CUGFX_INTERNAL = 255
 };
 
-/* One line about this thread's last failure. It lasts until the next one. */
+/* Returns one line that describes the calling thread's last failure. The text belongs to cugfx, and is valid until
+ * that thread's next failure. */
 const char* cugfx_last_error(void);
-/* major * 1000000 + minor * 1000 + patch. */
+/* Returns the library's version as major * 1000000 + minor * 1000 + patch. */
 uint32_t cugfx_version(void);
 
 typedef struct cugfx_context cugfx_context;
-/* An image or a buffer. */
+/* A resource is an image or a buffer. */
 typedef struct cugfx_resource cugfx_resource;
 typedef struct cugfx_mapping cugfx_mapping;
 typedef struct cugfx_graph cugfx_graph;
 typedef struct cugfx_param cugfx_param;
 typedef struct cugfx_kernel cugfx_kernel;
 
-/* Ends a handle of any type; null is allowed. A mapping is handed back to graphics. */
+/* Destroys a handle of any type, and does nothing for null. Destroying a mapping hands its resources back to
+ * graphics. */
 cugfx_status cugfx_destroy(void* handle);
 
 /* ---- Contexts ---- */
 
+/* The ways to run a graph: as a CUDA graph, inside the Vulkan queue, or on CPU threads with no CUDA call. */
 enum { CUGFX_EXECUTOR_CUDA_GRAPH, CUGFX_EXECUTOR_IN_QUEUE, CUGFX_EXECUTOR_HOST };
 
 typedef void (*cugfx_function)(void);
@@ -72,94 +81,108 @@ typedef void (*cugfx_function)(void);
 typedef struct cugfx_context_desc {
   uint32_t struct_size;
   uint32_t executor;
-  /* A cudaStream_t to launch graphs on. By default a new one, ordered with CUDA's legacy default stream. */
+  /* The cudaStream_t to launch graphs on, which the context only borrows. By default the context makes a stream of
+   * its own, which is ordered with CUDA's legacy default stream. */
   void* stream;
-  /* Hears of what is not an error, such as a slower route. By default that goes to standard error. */
+  /* Receives messages that are not errors, such as a fall back to a slower route, with `user` as its first argument.
+   * By default they go to standard error. */
   void (*log)(void* user, const char* message);
   void* user;
 } cugfx_context_desc;
 
+/* The application's VkInstance, VkPhysicalDevice, VkDevice and VkQueue, which a context borrows. */
 typedef struct cugfx_vulkan_desc {
   uint32_t struct_size;
   uint32_t queue_family;
   void* instance;
   void* physical_device;
-  /* With timelineSemaphore, bufferDeviceAddress and the extensions of cugfx_vulkan_requirements. */
+  /* The device must have been made with timelineSemaphore, and with the extensions and the bufferDeviceAddress
+   * feature that cugfx_vulkan_requirements reports. */
   void* device;
   void* queue;
-  /* vkGetInstanceProcAddr. By default the system's loader is used. */
+  /* The application's vkGetInstanceProcAddr. By default cugfx uses the system's Vulkan loader. */
   cugfx_function get_instance_proc_addr;
-  /* Called around each submit, for a queue that other threads use. Give both or neither. */
+  /* cugfx calls these with `user` before and after each submit, so that other threads can use the queue too. Give
+   * both or neither. */
   void (*lock_queue)(void* user);
   void (*unlock_queue)(void* user);
   void* user;
 } cugfx_vulkan_desc;
 
-/* Borrows the OpenGL context that is current. `desc` is optional. */
+/* Makes a context that borrows the current OpenGL context, which must be current again for each later call. `desc`
+ * is optional. */
 cugfx_status cugfx_gl_context_create(cugfx_function (*get_proc_address)(const char* name),
                                      const cugfx_context_desc* desc, cugfx_context** context);
-/* `desc` is optional. Destroy the context before the VkDevice. */
+/* Makes a context that borrows a Vulkan device and queue. Destroy it before the VkDevice. `desc` is optional. */
 cugfx_status cugfx_vulkan_context_create(const cugfx_vulkan_desc* vulkan, const cugfx_context_desc* desc,
                                          cugfx_context** context);
 
 typedef struct cugfx_requirements {
   uint32_t struct_size;
-  /* Whether the device can have bufferDeviceAddress, which CUGFX_EXECUTOR_IN_QUEUE needs. */
+  /* Nonzero if the device can enable bufferDeviceAddress for CUGFX_EXECUTOR_IN_QUEUE, which needs it. */
   uint32_t buffer_device_address;
   uint32_t extension_count;
   const char* extensions[16];
 } cugfx_requirements;
 
-/* What to enable on the device, which need not exist yet. */
+/* Reports what to enable when you create the VkDevice. The device and queue in `vulkan` need not exist yet. */
 cugfx_status cugfx_vulkan_requirements(const cugfx_vulkan_desc* vulkan, cugfx_requirements* requirements);
 /* Waits for everything that the context has queued. */
 cugfx_status cugfx_wait(cugfx_context* context);
 
 /* ---- Resources ---- */
 
+/* These four enums give the values of a sharing's `access` and `route`, an image's `kind` and a buffer's `element`. */
 enum { CUGFX_READ_WRITE, CUGFX_READ_ONLY, CUGFX_WRITE_DISCARD };
 enum { CUGFX_ROUTE_AUTO, CUGFX_ROUTE_EXTERNAL, CUGFX_ROUTE_REGISTERED, CUGFX_ROUTE_STAGED };
 enum { CUGFX_IMAGE_2D, CUGFX_IMAGE_1D, CUGFX_IMAGE_3D, CUGFX_IMAGE_CUBE };
 enum { CUGFX_UINT8, CUGFX_UINT16, CUGFX_FLOAT16, CUGFX_FLOAT32, CUGFX_INT32 };
 
+/* Says how a resource is shared. By default CUDA may read and write it, and it takes the fastest route that works. */
 typedef struct cugfx_sharing {
   uint32_t struct_size;
   uint32_t access;
   uint32_t route;
-  /* Refuses a resource that would be staged. */
+  /* If nonzero, a resource that would be staged gives CUGFX_UNSUPPORTED_ROUTE instead. */
   uint32_t zero_copy;
 } cugfx_sharing;
 
 typedef struct cugfx_image_desc {
   uint32_t struct_size;
   uint32_t kind;
-  /* The sides that the kind does not have are ignored. */
+  /* The size in texels. Sides that this kind of image does not have are ignored. */
   uint32_t width, height, depth;
-  /* 0 for an image that is not layered. */
+  /* The number of layers, or 0 for an image that is not layered. */
   uint32_t layers;
-  /* Mip levels; by default 1. */
+  /* The number of mip levels. The default is 1. */
   uint32_t levels;
-  /* The VkImageLayout that it rests in; by default SHADER_READ_ONLY_OPTIMAL. */
+  /* On Vulkan, the VkImageLayout that the image is made in, and must be in at each run and mapping. The default is
+   * SHADER_READ_ONLY_OPTIMAL. */
   uint32_t vulkan_layout;
-  /* A name from the format table; by default "rgba8_unorm". */
+  /* The name of a cugfx::Format, such as "rgba16_float". The default is "rgba8_unorm". */
   const char* format;
   const char* name;
 } cugfx_image_desc;
 
-/* An image or buffer of the application's, which must outlive the resource and the work queued on it. */
+/* Describes a Vulkan image or buffer that the application owns. The object and its memory must outlive the resource
+ * and all work queued on it. */
 typedef struct cugfx_vulkan_object {
   uint32_t struct_size;
-  /* The VkImageLayout that an image rests in; by default SHADER_READ_ONLY_OPTIMAL. */
+  /* The VkImageLayout that an image is in at each run and mapping. The default is SHADER_READ_ONLY_OPTIMAL. */
   uint32_t layout;
   /* The VkImage or VkBuffer, and the VkImageCreateInfo or VkBufferCreateInfo that it was made with. */
   uint64_t handle;
   const void* create_info;
-  /* Its exportable VkDeviceMemory, and the size of all of that. With none, it is staged. */
+  /* The object's exportable VkDeviceMemory, the size of that whole allocation, and the object's offset in it. If no
+   * memory is given, the object is staged. */
   uint64_t memory, memory_size, memory_offset;
+  /* Nonzero if the memory was allocated with VkMemoryDedicatedAllocateInfo. */
   uint32_t dedicated;
 } cugfx_vulkan_object;
 
-/* `sharing` is optional in all of these. `element` is a buffer's type, such as CUGFX_FLOAT32. */
+/* These make a shared image or buffer. cugfx owns the objects that the two `create` functions make, and the
+ * application keeps ownership of those that it registers. `sharing` is always optional. `element` is the type of a
+ * buffer's elements, such as CUGFX_FLOAT32. */
 cugfx_status cugfx_image_create(cugfx_context* context, const cugfx_image_desc* desc, const cugfx_sharing* sharing,
                                 cugfx_resource** image);
 cugfx_status cugfx_buffer_create(cugfx_context* context, uint32_t element, size_t count, const cugfx_sharing* sharing,
@@ -175,21 +198,25 @@ cugfx_status cugfx_vulkan_register_image(cugfx_context* context, const cugfx_vul
 cugfx_status cugfx_vulkan_register_buffer(cugfx_context* context, const cugfx_vulkan_object* object, uint32_t element,
                                           const cugfx_sharing* sharing, cugfx_resource** buffer);
 
-/* Graphs follow by themselves. A buffer's count is its width. The sides that a resource does not have are 0 or 1. */
+/* Resizes a resource; graphs that use it follow by themselves. A buffer keeps its elements, and an image loses its
+ * contents. Give a buffer's count as `width`, and give 0 or 1 for sides that the resource does not have. A Vulkan
+ * object of the application's cannot be resized. */
 cugfx_status cugfx_resize(cugfx_resource* resource, size_t width, size_t height, size_t depth);
 
 typedef struct cugfx_resource_info {
   uint32_t struct_size;
   uint32_t route;
   size_t width, height, depth;
-  /* Changes whenever the size or the handles do. */
+  /* This number changes whenever the resource's size or its graphics handles do. */
   uint64_t generation;
-  /* The OpenGL name, VkImage or VkBuffer, and the VkImageView of an image that cugfx made. */
+  /* `native` is the OpenGL name, the VkImage or the VkBuffer. `native_view` is the VkImageView of an image that
+   * cugfx made. */
   uint64_t native, native_view;
-  /* Null for a buffer. */
+  /* The name of an image's format, or null for a buffer. The text belongs to cugfx. */
   const char* format;
 } cugfx_resource_info;
 
+/* Fills in `info`, whose struct_size you must set first. Gives CUGFX_NO_CONTEXT if the resource's context has ended. */
 cugfx_status cugfx_resource_describe(cugfx_resource* resource, cugfx_resource_info* info);
 
 /* ---- Mapping ---- */
@@ -200,34 +227,42 @@ typedef struct cugfx_sampler {
   uint32_t nearest, in_texels, wrap;
 } cugfx_sampler;
 
-/* Hands the resources to CUDA for work on a cudaStream_t. Null is CUDA's legacy default stream. */
+/* Hands the resources to CUDA, for work that you queue on the cudaStream_t `stream` until cugfx_unmap. A null stream
+ * means CUDA's legacy default stream. */
 cugfx_status cugfx_map(cugfx_context* context, cugfx_resource* const* resources, size_t count, void* stream,
                        cugfx_mapping** mapping);
-/* Hands them back, and ends the handle even if that fails. What the functions below gave ends with it. */
+/* Hands the resources back to graphics, and destroys the mapping's handle even if that fails. The surfaces, textures
+ * and pointers that the functions below returned are then no longer valid. */
 cugfx_status cugfx_unmap(cugfx_mapping* mapping);
 
-/* A cudaSurfaceObject_t and a cudaTextureObject_t. `sampler` is optional. */
+/* These return a mapped image's cudaSurfaceObject_t and cudaTextureObject_t, which belong to cugfx. `sampler` is
+ * optional. On the host executor they give CUGFX_NO_CUDA_DEVICE. */
 cugfx_status cugfx_mapped_surface(cugfx_mapping* mapping, cugfx_resource* image, uint64_t* surface);
 cugfx_status cugfx_mapped_texture(cugfx_mapping* mapping, cugfx_resource* image, const cugfx_sampler* sampler,
                                   uint64_t* texture);
-/* A buffer's elements, or a copy of an image as rows with no padding, which is written back unless read-only. */
+/* Returns the address and the size in bytes of a mapped buffer's elements. For an image it returns a copy, as rows
+ * with no padding, which is written back when the mapping ends unless the image is read-only. */
 cugfx_status cugfx_mapped_memory(cugfx_mapping* mapping, cugfx_resource* resource, void** data, size_t* size);
 
 /* ---- Graphs ---- */
 
-/* `name` is optional. */
+/* Makes an empty graph. Each cugfx_graph_add function appends to it, and the passes behave as if they ran in that
+ * order. `name` is optional. */
 cugfx_status cugfx_graph_create(const char* name, cugfx_graph** graph);
-/* Queues one run. `executor` is optional, and receives the one that was used. */
+/* Queues one run of the graph. `executor` is optional, and receives the CUGFX_EXECUTOR value that was used. */
 cugfx_status cugfx_run(cugfx_context* context, cugfx_graph* graph, uint32_t* executor);
 
-/* A value of up to 4096 bytes that may change between runs. Each run keeps the value that it started with. */
+/* These make and change a parameter, which is a copy of up to 4096 bytes that passes read. It may change between
+ * runs, and each run keeps the value that it started with. */
 cugfx_status cugfx_param_create(const void* value, size_t size, cugfx_param** param);
 cugfx_status cugfx_param_set(cugfx_param* param, const void* value, size_t size);
 
-/* Copies PTX text, a cubin or a fat binary, and finds the kernel with that (mangled) name in it. */
+/* Loads the kernel named `entry` from PTX text, a cubin or a fat binary. A C++ kernel goes by its mangled name. The
+ * code is copied, so you may free it when the call returns. */
 cugfx_status cugfx_kernel_load(cugfx_context* context, const void* code, size_t size, const char* entry,
                                cugfx_kernel** kernel);
 
+/* What a kernel receives for each kind of argument. */
 enum {
   CUGFX_ARG_PARAM,   /* the bytes of a cugfx_param */
   CUGFX_ARG_BUFFER,  /* a pointer to a buffer's elements */
@@ -239,26 +274,29 @@ enum {
 typedef struct cugfx_arg {
   uint32_t struct_size;
   uint32_t kind;
-  /* The cugfx_param or cugfx_resource. */
+  /* The cugfx_param or cugfx_resource that the argument comes from. */
   void* handle;
-  /* The kernel only reads this buffer or surface. */
+  /* Set this if the kernel only reads this buffer or surface. */
   uint32_t read_only;
-  /* This parameter holds no address or CUDA handle. One of 8 bytes or more needs that to run in the Vulkan queue. */
+  /* Set this if the parameter holds no address or CUDA handle. A graph with a parameter of 8 bytes or more can run
+   * in the Vulkan queue only if this is set. */
   uint32_t plain_data;
-  /* Optional, for a texture. */
+  /* The sampler for a texture. It is optional. */
   const cugfx_sampler* sampler;
 } cugfx_arg;
 
 typedef struct cugfx_launch {
   uint32_t struct_size;
   uint32_t shared_bytes;
-  /* A side of 0 is 1. */
+  /* The size of a block in threads, and of the grid in blocks. A side of 0 counts as 1. */
   uint32_t block[3], grid[3];
-  /* In place of `grid`: enough blocks for one thread a texel or element, however it is resized. */
+  /* If this is set, it replaces `grid`. The launch then has enough blocks to give each of the resource's texels or
+   * elements one thread, however the resource is resized. */
   cugfx_resource* cover;
 } cugfx_launch;
 
-/* The number of arguments, and the size of each, are checked against the kernel's. */
+/* Adds a pass that launches the kernel. The number of arguments, and the size of each, are checked against the
+ * kernel's parameters. */
 cugfx_status cugfx_graph_add_kernel(cugfx_graph* graph, cugfx_kernel* kernel, const cugfx_launch* launch,
                                     const cugfx_arg* args, size_t count);
 
@@ -272,30 +310,33 @@ enum { CUGFX_FILTER_NEAREST, CUGFX_FILTER_SMOOTH };
 
 typedef struct cugfx_tensor_layout {
   uint32_t struct_size;
-  /* 1, 3 or, by default, 4. */
+  /* The number of channels: 1, 3 or 4. The default is 4. */
   uint32_t channels;
-  /* CHW, and not HWC. */
+  /* If nonzero, each channel has a plane of its own (CHW). Otherwise each pixel's channels lie together (HWC). */
   uint32_t planar;
+  /* If `flip` is nonzero, the first row in memory is the image's last. `transfer` is a CUGFX_TRANSFER value. */
   uint32_t flip, transfer;
-  /* In elements; by default tightly packed. */
+  /* The distances between rows and between planes, in elements. By default they are tightly packed. */
   size_t row_pitch, plane_pitch;
 } cugfx_tensor_layout;
 
 typedef struct cugfx_yuv_layout {
   uint32_t struct_size;
   uint32_t matrix, full_range, flip, transfer;
-  /* In elements; by default tightly packed. */
+  /* The distance between rows, and the start of the chroma plane, in elements. By default the frame is tightly
+   * packed. */
   size_t row_pitch, chroma_offset;
-  /* Where chroma lies. By default that is top left for BT.2020, the centre for full-range BT.601, and otherwise left.
-   */
+  /* A CUGFX_SITING value that says where the chroma samples lie. The default is the top left for BT.2020, the centre
+   * for full-range BT.601, and otherwise the left. */
   uint32_t siting;
 
 } cugfx_yuv_layout;
 
-/* `color` is a parameter of four floats. */
+/* Fills an image with a linear RGBA colour. `color` is a parameter that holds four floats. */
 cugfx_status cugfx_graph_add_fill(cugfx_graph* graph, cugfx_resource* image, cugfx_param* color);
 cugfx_status cugfx_graph_add_copy(cugfx_graph* graph, cugfx_resource* destination, cugfx_resource* source);
-/* `layout` is optional in these three. */
+/* These three convert a tensor to an image, an image to a tensor, and an NV12 or P010 video frame to an image.
+ * `layout` is optional. */
 cugfx_status cugfx_graph_add_to_image(cugfx_graph* graph, cugfx_resource* image, cugfx_resource* buffer,
                                       const cugfx_tensor_layout* layout);
 cugfx_status cugfx_graph_add_from_image(cugfx_graph* graph, cugfx_resource* buffer, cugfx_resource* image,
@@ -305,7 +346,8 @@ cugfx_status cugfx_graph_add_yuv_to_image(cugfx_graph* graph, cugfx_resource* im
 cugfx_status cugfx_graph_add_scale(cugfx_graph* graph, cugfx_resource* destination, cugfx_resource* source,
                                    uint32_t filter);
 cugfx_status cugfx_graph_add_mips(cugfx_graph* graph, cugfx_resource* image);
-/* `exposure` is optional, and a parameter of one float. */
+/* Multiplies each colour by the exposure, and maps it into [0, 1] with a CUGFX_TONE curve. `exposure` is optional,
+ * and is a parameter that holds one float. */
 cugfx_status cugfx_graph_add_tone_map(cugfx_graph* graph, cugfx_resource* destination, cugfx_resource* source,
                                       uint32_t curve, cugfx_param* exposure);
 
@@ -315,19 +357,20 @@ struct DLManagedTensor;
 
 typedef struct cugfx_draw_desc {
   uint32_t struct_size;
-  /* Reads a shape that fits both ways as CHW. */
+  /* If nonzero, a shape that could be either HWC or CHW is read as CHW. */
   uint32_t planar;
   uint32_t flip, transfer;
-  /* The cudaStream_t that the tensor is used on; by default CUDA's legacy default stream. */
+  /* The cudaStream_t on which the tensor is used. The default is CUDA's legacy default stream. */
   void* stream;
 } cugfx_draw_desc;
 
-/* Draws a tensor of the image's size, in order with the work on its stream. It is HW, HWC or CHW, perhaps in a batch
- * of one, with 1, 3 or 4 channels of uint8, uint16, half or float, and any strides. It stays the caller's.
- * `desc` is optional. */
+/* Draws a tensor into an image of the same size, in order with the other work on the tensor's stream. Its shape is
+ * HW, HWC or CHW, perhaps in a batch of one. It may have 1, 3 or 4 channels of uint8, uint16, half or float, and any
+ * strides. The caller keeps ownership of the tensor. `desc` is optional. */
 cugfx_status cugfx_draw_tensor(cugfx_context* context, cugfx_resource* image, const struct DLManagedTensor* tensor,
                                const cugfx_draw_desc* desc);
-/* A mapped buffer as a 1D tensor, with no copy. Use its elements only while mapped; call its deleter at any time. */
+/* Returns a mapped buffer as a 1D tensor, with no copy. Use its elements only until the mapping ends. The caller
+ * owns the tensor and must call its deleter, which is allowed at any time. */
 cugfx_status cugfx_mapped_tensor(cugfx_mapping* mapping, cugfx_resource* buffer, struct DLManagedTensor** tensor);
 
 #pragma GCC visibility pop

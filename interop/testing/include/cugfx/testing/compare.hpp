@@ -4,35 +4,37 @@
 
 namespace cugfx::testing {
 
-/// Whether `CUGFX_UPDATE_REFERENCES` is 1.
+/// Returns whether the environment variable `CUGFX_UPDATE_REFERENCES` is 1.
 bool updating_references();
 
 struct CompareOptions {
-  /// The most that a channel may differ by, in the units of `Pixels::at`. By default, one 8-bit step.
+  /// The most that a channel may differ by, in the units of `Pixels::at`. The default is one 8-bit step.
   float tolerance = 1.0f / 255;
-  /// How many texels may differ by more.
+  /// The number of texels that may differ by more than the tolerance.
   std::size_t allowed = 0;
-  /// A failure writes NAME.actual.png, NAME.expected.png and NAME.difference.png here.
+  /// The folder in which a failed comparison writes NAME.actual.png, NAME.expected.png and NAME.difference.png.
   std::filesystem::path folder = "cugfx-failures";
-  /// By default the reference's, or "image".
+  /// The NAME of those files. The default is the reference's name, or "image" if there is no reference file.
   std::string name{};
-  /// Replaces a reference that is missing or differs, instead of failing.
+  /// If set, a reference file that is missing or differs is replaced, and the comparison does not fail.
   bool update = updating_references();
 };
 
+/// The result of `compare`, which converts to true if the comparison passed.
 struct Comparison {
   bool passed = false;
+  /// The number of texels that differ by more than the tolerance, and the position of the first.
   std::size_t differing = 0;
   std::optional<Offset> first{};
-  /// Why it failed, and where the pictures are.
+  /// Says why the comparison failed, and where its pictures were written.
   std::string message{};
 
   explicit operator bool() const { return passed; }
 };
 
-/// The formats may differ. NaN equals only NaN.
+/// Compares two pictures texel by texel. Their formats may differ, but their sizes must be equal. NaN equals only NaN.
 Comparison compare(const Pixels& actual, const Pixels& expected, const CompareOptions& options = {});
-/// A reference that is missing or unreadable fails the comparison.
+/// Compares a picture with a reference PNG file. A reference that is missing or unreadable fails the comparison.
 Comparison compare(const Pixels& actual, const std::filesystem::path& reference, const CompareOptions& options = {});
 
 }  // namespace cugfx::testing

@@ -7,17 +7,19 @@
 namespace cugfx::testing {
 
 struct GlDeviceOptions {
-  /// Collects OpenGL's errors and warnings.
+  /// If set, the device collects OpenGL's errors and warnings.
   bool debug = true;
-  /// A driver that lacks one of these is passed over.
+  /// The OpenGL extensions that the test needs. A driver that lacks one of them is passed over.
   std::vector<std::string> extensions{};
-  /// This one of EGL's devices, or an `out_of_range` error. By default the current CUDA device's GPU, or else any.
+  /// The index of the EGL device to use; if there is no such device, the constructor throws `out_of_range`. The default
+  /// is the GPU of the current CUDA device, or else any device.
   std::optional<std::size_t> index{};
-  /// Makes nothing, and uses the application's own context, which is current.
+  /// If set, the device makes no context, and uses the application's own, which must be current.
   bool use_current = false;
 };
 
-/// A core OpenGL context with no window, made current on this thread. EGL is opened at run time.
+/// Owns a core-profile OpenGL context with no window, and makes it current on the calling thread. It opens EGL at run
+/// time, so the program need not link it.
 class GlDevice : public MessageSource {
  public:
   explicit GlDevice(const GlDeviceOptions& options = {});
@@ -25,7 +27,7 @@ class GlDevice : public MessageSource {
   GlDevice(const GlDevice&) = delete;
   GlDevice& operator=(const GlDevice&) = delete;
 
-  /// It does nothing for the application's own context.
+  /// Makes the context current on the calling thread. It does nothing if the device uses the application's own context.
   void make_current() const;
   [[nodiscard]] static gl::Loader::Function get_proc_address(const char* name);
 
@@ -38,7 +40,7 @@ class GlDevice : public MessageSource {
   std::function<void()> stop_listening_;
 };
 
-/// These move a shared image, or one level of it, through the current context, which needs OpenGL 4.5.
+/// These read and write a shared image, or one level of it, through the current OpenGL context. They need OpenGL 4.5.
 Pixels read_back(const Image& image);
 void upload(const Image& image, std::span<const std::byte> texels);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kit for GoogleTest, which is the application's to link.
+// Fixtures and assertions for GoogleTest. The application must link GoogleTest itself.
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,8 @@
 
 namespace cugfx::testing {
 
-/// Call it from `SetUp`, where a skip or a failure keeps the test's body from running.
+/// Skips the test, or fails it if `gpu_required()`. Call it from `SetUp`, where either keeps the test's body from
+/// running.
 inline void skip_for_want_of_gpu(std::string_view what = "an NVIDIA GPU") {
   if (gpu_required()) FAIL() << "CUGFX_REQUIRE_GPU is set, and this test needs " << what;
   GTEST_SKIP() << "needs " << what;
@@ -20,7 +21,8 @@ inline std::string current_test_name() {
   return test != nullptr ? std::string(test->test_suite_name()) + '.' + test->name() : "test";
 }
 
-/// For `EXPECT_TRUE`. `expected` is `Pixels`, or the path of a PNG. A failure's pictures are named after the test.
+/// Compares pictures for `EXPECT_TRUE`. `expected` is either `Pixels` or the path of a PNG file. By default, the
+/// pictures that a failure writes are named after the test.
 template <class Expected>
 ::testing::AssertionResult matches(const Pixels& actual, const Expected& expected, CompareOptions options = {}) {
   if (options.name.empty()) options.name = current_test_name();
@@ -28,7 +30,8 @@ template <class Expected>
   return ::testing::AssertionResult(result.passed) << result.message;
 }
 
-/// Fails the test that it lives in if that hangs, or leaves an image or buffer behind.
+/// Guards the test in which it lives. It fails the test if that leaves an image or buffer behind. If the test runs for
+/// longer than the limit, it fails the test and ends the process.
 class TestGuard {
  public:
   explicit TestGuard(std::chrono::milliseconds limit = std::chrono::minutes(2))
@@ -45,7 +48,7 @@ class TestGuard {
 /// A fixture with a `TestGuard` and a headless context, `gfx`. Each validation or debug message fails the test.
 template <class Headless>
 class GraphicsTest : public ::testing::Test {
-  /// It ends after the device, and so hears of Vulkan objects that were never destroyed.
+  /// Reports the device's messages. It is destroyed after the device, so it also hears of Vulkan objects that leaked.
   struct Listener {
     ~Listener() {
       for (const std::string& message : *messages) ADD_FAILURE() << message;

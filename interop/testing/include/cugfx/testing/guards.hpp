@@ -1,6 +1,6 @@
 #pragma once
 
-// What keeps a test from passing, or waiting, when it should not.
+// Guards that keep a test from passing when it lacks a GPU or leaks, and from waiting for ever when it hangs.
 
 #include <chrono>
 #include <thread>
@@ -10,24 +10,26 @@
 namespace cugfx::testing {
 
 bool has_gpu();
-/// Whether `CUGFX_REQUIRE_GPU` is 1. A test that lacks a GPU should then fail, and otherwise be skipped.
+/// Returns whether the environment variable `CUGFX_REQUIRE_GPU` is 1. If it is, a test that lacks a GPU should fail
+/// instead of being skipped.
 bool gpu_required();
 
-/// cugfx's images and buffers that exist in the process, shared or not.
+/// Returns the number of cugfx images and buffers that exist in the process, whether shared or not.
 std::ptrdiff_t live_resources();
 
-/// Calls `round(index)` a few times to warm up, then `rounds` times. Says what has grown meanwhile, of resources, file
-/// descriptors and device memory, or nothing. Memory counts only if the driver tells this process's share.
+/// Calls `round(index)` a few times to warm up, and then `rounds` times more. Returns a message that says which of
+/// resources, file descriptors and device memory grew in those rounds, or an empty string if none did. Device memory is
+/// checked only if the driver reports how much this process uses.
 std::string find_leaks(const std::function<Context&()>& context, int rounds, const std::function<void(int)>& round);
 inline std::string find_leaks(Context& context, int rounds, const std::function<void(int)>& round) {
   return find_leaks([&]() -> Context& { return context; }, rounds, round);
 }
 
-/// Ends the process, with a message and a failing status, if it lives longer than its limit. A hung thread cannot be
-/// made to return.
+/// Ends the process, with a message and a failing status, unless it is destroyed within its time limit. It has to end
+/// the whole process because a hung thread cannot be made to return.
 class Watchdog {
  public:
-  /// `report` is called first, on another thread.
+  /// Starts the clock. If the limit passes, `report` is called on the watchdog's own thread before the process ends.
   explicit Watchdog(std::chrono::milliseconds limit, const std::string& what = "the test",
                     const LogCallback& report = log_to_stderr);
 

@@ -9,12 +9,13 @@ namespace cugfx::testing {
 
 using Messages = std::vector<std::string>;
 
-/// The errors and warnings of a device's validation layer or debug output.
+/// Collects the errors and warnings from a device's validation layer or debug output.
 class MessageSource {
  public:
-  /// For a test that expects some.
+  /// Returns the messages so far and forgets them. A test that expects messages calls it so that they do not fail it.
   [[nodiscard]] Messages take_messages() { return std::exchange(*messages_, {}); }
-  /// Outlives the device, for what is said as that is destroyed: leaks above all.
+  /// Returns the list that messages are added to. It outlives the device, so it also holds what is reported while the
+  /// device is destroyed, such as leaks.
   [[nodiscard]] std::shared_ptr<const Messages> messages() const { return messages_; }
 
  protected:

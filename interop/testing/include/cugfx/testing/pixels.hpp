@@ -8,22 +8,23 @@
 
 namespace cugfx::testing {
 
-/// The longest side of a PNG that is read or written.
+/// The longest side that a PNG may have, when it is read or written.
 inline constexpr std::size_t max_png_side = 16384;
 
-/// A picture in host memory: tightly packed rows, the first row first. Slices follow one another.
+/// Owns a picture in host memory. Its rows are tightly packed, starting with row 0, and its slices follow one another.
 struct Pixels {
   Extent extent{};
   Format format = Format::rgba8_unorm;
   std::vector<std::byte> bytes{};
 
-  /// The numbers as they are stored, so with sRGB still encoded. One channel reads as grey.
+  /// Returns a texel's numbers as they are stored, so sRGB stays encoded. A format with one channel reads as grey.
   [[nodiscard]] float4 at(Offset position) const;
 };
 
-/// Any PNG, as `rgba16_unorm`.
+/// Reads a PNG file of any kind, and returns it as `rgba16_unorm`.
 Pixels load_png(const std::filesystem::path& path);
-/// With 8 bits a channel, clamped, and slices one below the other. An earlier file is replaced only by a whole new one.
+/// Writes a PNG file with 8 bits for each channel. Values are clamped, and slices are placed one below the other. An
+/// existing file is replaced only once the new one is complete.
 void save_png(const Pixels& pixels, const std::filesystem::path& path);
 
 }  // namespace cugfx::testing

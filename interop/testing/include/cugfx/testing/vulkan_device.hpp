@@ -9,43 +9,44 @@
 namespace cugfx::testing {
 
 struct VulkanDeviceOptions {
-  /// Collects the errors and warnings of the Khronos validation layer, which must be installed.
+  /// If set, the device collects the errors and warnings of the Khronos validation layer, which must be installed.
   bool validation = true;
-  /// Whether to enable what `vk::requirements` lists.
+  /// If set, the device is made with what `vk::requirements` lists.
   bool interop_extensions = true;
-  /// One queue of another family too, which can compute, if the device has such a family.
+  /// If set, the device also gets one queue from a second family that can compute, if it has such a family.
   bool second_family = false;
   std::vector<const char*> instance_extensions{};
-  /// A device that lacks one of these is passed over.
+  /// The device extensions to enable. A physical device that lacks one of them is passed over.
   std::vector<const char*> device_extensions{};
-  /// Changes the features to enable. It may add to their chain.
+  /// A function that may change the features to enable, and may add structures to their chain.
   std::function<void(VkPhysicalDeviceFeatures2&, VkPhysicalDeviceVulkan12Features&)> enable_features{};
-  /// This one of the instance's devices, or an `out_of_range` error.
+  /// The index of the physical device to use. If there is no such device, the constructor throws `out_of_range`.
   std::optional<std::size_t> index{};
-  /// For a window: the device is then one that can present to the surface.
+  /// A function that makes a surface, for a program with a window. cugfx then picks a device that can present to that
+  /// surface, and owns the surface.
   std::function<VkSurfaceKHR(VkInstance)> make_surface{};
 };
 
-/// Binary semaphores for one submit, as presenting needs.
+/// The binary semaphores that one submit waits for and signals, as presenting needs. Either may be null.
 struct SubmitSemaphores {
   VkSemaphore wait{};
   VkSemaphore signal{};
 };
 
-/// A Vulkan device with one graphics queue: on the current CUDA device's GPU if it can, else on the best other.
-/// The loader is opened at run time.
+/// Owns a Vulkan instance and a device with one graphics queue. It uses the GPU of the current CUDA device if it can,
+/// and otherwise the best other device. It opens the Vulkan loader at run time, so the program need not link it.
 class VulkanDevice : public MessageSource {
  public:
   static constexpr std::size_t frames_in_flight = 3;
 
   explicit VulkanDevice(const VulkanDeviceOptions& options = {});
-  /// Borrows the application's own.
+  /// Borrows the application's own instance, device and queue, which must outlive this object.
   explicit VulkanDevice(const vk::ContextDesc& own);
   ~VulkanDevice();
   VulkanDevice(const VulkanDevice&) = delete;
   VulkanDevice& operator=(const VulkanDevice&) = delete;
 
-  /// All the native handles, ready for `vk::Context`.
+  /// Returns a description with all of this device's handles, from which a `vk::Context` can be made.
   [[nodiscard]] vk::ContextDesc context_desc(Executor executor = Executor::cuda_graph) const;
   [[nodiscard]] VkDevice native() const { return device_.get(); }
   [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
@@ -59,6 +60,7 @@ class VulkanDevice : public MessageSource {
   void submit(const std::function<void(VkCommandBuffer)>& record, const SubmitSemaphores& semaphores = {});
   void wait_idle() const;
 
+  /// Allocates memory that meets `needs` and has the `required` properties. `next` is the allocation's `pNext` chain.
   [[nodiscard]] vk::Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                                    const void* next = nullptr) const;
 
