@@ -133,6 +133,8 @@ foreach(function _Znwm _ZnwmSt11align_val_t ${spied})
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 
+add_test(NAME Layers.NoIncludeRunsBackUp COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+
 add_test(NAME FormatsPage.IsGeneratedFromTheTable
   COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/formats_page.cmake")
 

@@ -110,7 +110,7 @@ class Graph final : public Commands {
   [[nodiscard]] const GraphStats& stats() const;
 
   /// This is for cugfx's internal use. Throws `invalid_argument` if the graph has been moved from.
-  [[nodiscard]] detail::GraphData& data() const;
+  [[nodiscard]] const detail::GraphData& data() const;
 
  private:
   template <class F, class... Targets>

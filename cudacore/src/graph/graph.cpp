@@ -18,7 +18,7 @@ Graph::Graph(Graph&&) noexcept = default;
 
 Graph& Graph::operator=(Graph&&) noexcept = default;
 
-detail::GraphData& Graph::data() const {
+const detail::GraphData& Graph::data() const {
   if (!data_) detail::fail(ErrorCode::invalid_argument, {}, "the graph was moved from");
   return *data_;
 }
@@ -27,8 +27,8 @@ std::size_t Graph::size() const { return data().passes.size(); }
 
 const GraphStats& Graph::stats() const { return data().record.stats; }
 
-void Graph::time_passes(bool measure) {  // NOLINT(readability-make-member-function-const): it changes the graph
-  data().timed = measure;
+void Graph::time_passes(bool measure) {
+  if (data().timed != measure) data_->timed = measure;
 }
 
 void Graph::take(const std::shared_ptr<detail::PassData>& pass) {
