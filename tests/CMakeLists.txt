@@ -45,6 +45,7 @@ cugfx_add_tests(cugfx-tests
   core/memory_test.cu
   core/ordering_test.cpp
   core/queries_test.cu
+  core/runner_test.cu
   differential/differential_test.cpp
   differential/pass_pool.cu
   differential/plan_oracle.cpp

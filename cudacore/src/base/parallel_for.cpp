@@ -1,6 +1,7 @@
 // The host executor's threads. They are cugfx's own because the plugin must load without the compiler's libraries, and
 // GCC's OpenMP runtime cannot be linked into a shared library.
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,9 +43,11 @@ struct Job {
 class Workers {
  public:
   Workers() {
+    // `std::thread` would count cores that the process is not allowed to use.
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
     try {
-      for (unsigned count = 1; count < std::thread::hardware_concurrency(); ++count)
-        std::thread([this] { serve(); }).detach();
+      for (int count = 1; count < CPU_COUNT(&cores); ++count) std::thread([this] { serve(); }).detach();
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start are enough
     }
   }
