@@ -3,8 +3,11 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$root/build/CMakeCache.txt"; }
+PATH=$(dirname "$(cached CMAKE_COMMAND)"):$PATH
+CXX=$(cached CMAKE_CXX_COMPILER)
 CUDACXX=$(cached CMAKE_CUDA_COMPILER)
-export CUDACXX CUDAToolkit_ROOT=${CUDACXX%/bin/nvcc}
+CUDAHOSTCXX=$(cached CMAKE_CUDA_HOST_COMPILER)
+export CXX CUDACXX CUDAHOSTCXX CUDAToolkit_ROOT=${CUDACXX%/bin/nvcc}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -22,23 +25,25 @@ refuse() {
 }
 { grep -rlF -e "$root" -e "$CUDAToolkit_ROOT" "$prefix" --include='*.cmake' || true; } | refuse "not relocatable"
 nm -g --defined-only "$prefix"/lib*/*.a | awk '$3 ~ /^(vk|gl|egl|GLAD|stbi)/' | refuse "symbols that could clash"
+# GCC 16 changed the layout of these, and a user's .cu files may bring an older compiler's inline functions for them.
+nm -C "$prefix"/lib*/*.a | awk '/std::(jthread|stop_token|stop_source|counting_semaphore|.*__wait_impl|__format::)/' |
+  refuse "types that differ between compilers"
 if [[ $(cached CUGFX_PLUGIN) == ON ]]; then
   nm -D --defined-only "$prefix"/lib*/libcugfx.so | awk '{print $3}' | sort >exported
   grep -oE '\bcugfx_[a-z_]+\(' "$prefix/include/cugfx.h" | tr -d '(' | sort | diff - exported
+  readelf -d "$prefix"/lib*/libcugfx.so | awk '/NEEDED.*lib(stdc|gcc|gomp)/' | refuse "the plugin needs the compiler's"
   cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c "$prefix/include/cugfx.h"
 fi
 
-echo "Compiling each header alone"
+echo "Compiling each header alone, and all of them before and after two loaders"
+cmake --build "$root/build" --target all_verify_interface_header_sets >log || { cat log && exit 1; }
 flags=(-std=c++20 -fsyntax-only -Wall -Wextra -Wno-missing-field-initializers -Werror -I"$prefix/include"
   -isystem "$CUDAToolkit_ROOT/include" -isystem "$(cached CUGFX_CCCL_DIR)" -x c++)
 # vma.hpp is for projects that have the allocator; the suite compiles it.
-(cd "$prefix/include" && find cugfx -name '*.hpp' ! -path '*/detail/*' ! -name vma.hpp) >headers
-mkdir alone
-while read -r header; do echo "#include <$header>" >"alone/${header//\//-}"; done <headers
-find alone -type f -print0 | xargs -0 -n 1 -P "$(nproc)" g++ "${flags[@]}"
+(cd "$prefix/include" && find cugfx -name '*.hpp' ! -path '*/detail/*' ! -name vma.hpp -printf '#include <%p>\n') >headers
 loaders=$'#include <volk.h>\n#include <GL/gl.h>'
-{ echo "$loaders" && cat alone/*; } | clang++-22 "${flags[@]}" -
-{ cat alone/* && echo "$loaders"; } | g++ "${flags[@]}" -DVK_NO_PROTOTYPES -
+{ echo "$loaders" && cat headers; } | clang++-22 "${flags[@]}" -
+{ cat headers && echo "$loaders"; } | "$CXX" "${flags[@]}" -DVK_NO_PROTOTYPES -
 
 # consume <project> <program> <cmake argument>...
 consume() {
