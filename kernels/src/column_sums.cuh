@@ -13,7 +13,7 @@ struct FourTexels {
   Texel texels[four];
 };
 
-/// `x` is a multiple of four.
+/// Loads four neighbouring texels of a row. `x` must be a multiple of four.
 __host__ __device__ __forceinline__ FourTexels load_four(const ConstSurfaceView& view, int x, int y, int z) {
 #ifdef __CUDA_ARCH__
   const auto size = static_cast<int>(texel_size(view.format));

@@ -10,14 +10,15 @@ class Draft final : public Commands {
   void take(const std::shared_ptr<detail::PassData>& /*pass*/) override {}
 };
 
-/// For a pass whose results run from 0 to 1, which an image of integers would round to one or the other.
+/// Refuses an image of integers as the destination of a pass whose results run from 0 to 1, because it would round each
+/// to 0 or 1.
 inline void require_fractions(const Image& destination) {
   if (!format_info(destination.format()).integer()) return;
   detail::fail(ErrorCode::unsupported_format, destination.name(), destination.format(),
                " cannot hold colours from 0 to 1; use a unorm, srgb or float format");
 }
 
-/// `check` is called whenever the pass is bound.
+/// Names a draft and adds it to `commands`. `check` is called whenever the pass's launch size is worked out.
 template <class... Targets>
 Pass<> add_as(
     Commands& commands, std::string name, const Pass<Targets...>& draft, const std::function<void()>& check = [] {}) {

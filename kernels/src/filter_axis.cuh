@@ -1,10 +1,10 @@
 #pragma once
 
-// Which source texels count towards a pixel on one axis, and how much.
+// Works out, on one axis, which source texels count towards a pixel and how much.
 
 #include "resample.hpp"
 
-// For short loops, where unrolling would only cost registers.
+// Keeps a short loop from being unrolled, which would only cost registers.
 #ifdef __CUDA_ARCH__
 #define CUGFX_ROLLED _Pragma("unroll 1")
 #else
@@ -16,14 +16,14 @@ namespace cugfx::kernels {
 struct alignas(16) Footprint {
   int first;
   int last;
-  /// Of the first texel from the pixel's centre.
+  /// This is the distance of the first texel from the pixel's centre.
   float distance;
-  /// Makes the weights add up as wanted.
+  /// Each weight is multiplied by this, so that the weights add up to the total that was asked for.
   float scale;
 };
 
-/// Distances are whole numbers of a unit that divides half a texel and half a pixel. So a footprint is exact, and holds
-/// no texel with a weight of 0, which would turn an infinite one into NaN.
+/// Distances are whole numbers of a unit that divides both half a texel and half a pixel. A footprint is therefore
+/// exact, and holds no texel with a weight of 0. Such a weight would turn an infinite texel into NaN.
 class FilterAxis {
  public:
   FilterAxis(Profile profile, int texels, int pixels)
@@ -54,7 +54,7 @@ class FilterAxis {
     return fminf(reach_ - fabsf(distance), heaviest_) * footprint.scale;
   }
 
-  /// How many neighbouring pixels need no more than this many texels.
+  /// Gives the number of neighbouring pixels whose footprints fit within this many texels.
   [[nodiscard]] int pixels_within(int texels) const {
     const int spare = (texels * ratio_.to) - static_cast<int>(reach_);
     return (spare / std::max(ratio_.from, 1)) + 1;

@@ -9,7 +9,7 @@
 
 namespace cugfx::kernels {
 
-/// The source's size to the destination's on one axis, in lowest terms.
+/// The ratio of the source's size to the destination's on one axis, in lowest terms.
 struct Ratio {
   Ratio(std::size_t source, std::size_t destination) {
     const std::size_t common = std::max<std::size_t>(std::gcd(source, destination), 1);
@@ -28,7 +28,7 @@ struct SourceImage {
   Ratio down;
 };
 
-/// The axes on which the two images may differ. With none, a pass may work in place.
+/// Says on which axes the two images may differ in size. Only with `none` may a pass work in place.
 enum class Stretch : std::uint8_t { none, flat, any };
 
 struct ImagePair {
@@ -53,7 +53,7 @@ struct ImagePair {
   }
 };
 
-/// Found by argument-dependent lookup, beside the core's own kinds of argument.
+/// The core finds this overload by argument-dependent lookup, beside those for its own kinds of argument.
 template <class Target>
 detail::Argument make_argument(const ImagePair& pair) {
   detail::Argument argument =

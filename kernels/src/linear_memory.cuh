@@ -23,10 +23,10 @@ struct Elements {
   }
 };
 
-/// Throws unless the memory has this many elements.
+/// Throws unless the memory has at least this many elements.
 using RequireCount = std::function<void(double count)>;
 
-/// An argument that is worked out at each run from the memory and the image's size.
+/// An argument that is worked out from the memory and the image's size each time that its pass is bound.
 template <bool Writable, class Layout>
 struct LaidOut {
   LinearMemory<Writable> memory;
@@ -34,7 +34,7 @@ struct LaidOut {
   std::function<Layout(Elements, Extent, const RequireCount&)> make;
 };
 
-/// Found by argument-dependent lookup, beside the core's own kinds of argument.
+/// The core finds this overload by argument-dependent lookup, beside those for its own kinds of argument.
 template <class Target, bool Writable>
 detail::Argument make_argument(const LaidOut<Writable, Target>& source) {
   const detail::RawSlice& slice = source.memory.slice();
@@ -60,7 +60,7 @@ detail::Argument make_argument(const LaidOut<Writable, Target>& source) {
   return argument;
 }
 
-/// The pitch that was given, or else the packed one. Throws if rows or planes would overlap.
+/// Returns the given pitch or, if that is 0, the packed one. It throws if rows or planes would overlap.
 inline std::size_t pitch_or(std::size_t given, std::size_t packed, std::string_view what) {
   if (given != 0 && given < packed) {
     detail::fail(ErrorCode::invalid_argument, "layout", "its ", what, " is ", given, " elements, but at least ", packed,

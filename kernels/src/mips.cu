@@ -7,7 +7,7 @@ namespace cugfx::kernels {
 
 namespace {
 
-/// Unlike `Image::level` it takes any level. One that the image lacks has no texels.
+/// A handle to one level. Unlike `Image::level` it accepts any index, and a level that the image lacks has no texels.
 struct Level : Handle {
   Level(const Image& image, int index) : Handle(image) { narrow_to({.level = index}); }
 };

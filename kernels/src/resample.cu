@@ -1,4 +1,4 @@
-// The host takes the same steps as a block, one thread after another.
+// The resampling pass, on the GPU and on the host. The host takes the same steps as a block, one thread after another.
 
 #include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
@@ -9,7 +9,8 @@ namespace cugfx::kernels {
 
 namespace {
 
-/// The usual mip level needs no weights, and has all its loads in flight at once.
+/// A level of exactly half the size, as most mip levels are, needs no weights and can have all its loads in flight at
+/// once.
 struct MeansOfFour {
   int3 at;
   detail::PixelRun& means;
@@ -106,7 +107,7 @@ void resample_on_host(void* const* arguments) {
   detail::parallel_for(std::size_t{grid.x} * grid.y * grid.z, std::size_t{window} * band_height, make_tiles);
 }
 
-/// All of a job but the images' memory.
+/// Fills in everything in a job except the images' memory.
 Job lay_out(const ImagePair& pair, Profile profile) {
   const ImageShape from = shape_of(pair.source.resource()->description(), pair.source.part());
   const ImageShape to = shape_of(pair.destination.resource()->description(), pair.destination.part());
@@ -118,9 +119,10 @@ Job lay_out(const ImagePair& pair, Profile profile) {
           profile == Profile::box && from.width == 2 * to.width && from.height == 2 * to.height &&
               detail::with_common_format(from, NoAction{})};
   if (job.halves) return job;
-  // A window may start three columns early.
+  // A window starts on a multiple of four, so up to three of its columns may be wasted.
   job.tile_width = std::clamp(job.across.pixels_within(window - (four - 1)), four, window) / four * four;
-  // Taller tiles spend less on their footprints, while enough are left to fill a GPU several times.
+  // Taller tiles spend less time finding footprints, so tiles grow as long as enough remain to fill a GPU several
+  // times.
   constexpr std::size_t enough_tiles = 2000;
   const dim3 grid = grid_of(job);
   job.tile_height *=

@@ -9,7 +9,7 @@ enum class Profile : std::uint8_t {
   box,   ///< how much of each texel the pixel covers
 };
 
-/// A draft of a pass that sets each pixel to a weighted mean of the source texels around it.
+/// Makes a pass, still to be named and added, that sets each pixel to a weighted mean of the source texels around it.
 Pass<> resample(const ImagePair& pair, Profile profile);
 
 }  // namespace cugfx::kernels

@@ -13,17 +13,17 @@ namespace cugfx::kernels {
 inline constexpr int lanes = 32;
 inline constexpr int band_height = detail::threads_per_block / lanes;
 inline constexpr int most_bands = 8;
-/// The columns summed at once, which is also the most pixels across a tile.
+/// A window is the number of columns that are summed at once. No tile is more pixels wide than this.
 inline constexpr int window = lanes * four;
 
 struct Job {
   SurfaceView destination;
   Columns columns;
   FilterAxis across;
-  /// A tile that is wider than one run has all its columns in one window.
+  /// A tile is wider than one run of four pixels only if all its source columns fit in one window.
   int tile_width;
   int tile_height;
-  /// Each pixel is the plain mean of four texels.
+  /// This is true if each pixel is the plain mean of four texels.
   bool halves;
 
   /// Pixels past the edge are dropped.
@@ -40,7 +40,7 @@ struct Job {
 /// What the threads of a block share. `row` counts from the tile's corner, and `start` is a window's first column.
 class Tile {
  public:
-  /// Of the pixels in x, then in y, then of the slice.
+  /// There is a footprint for each of the tile's columns, then one for each of its rows, and last one for its slice.
   static constexpr int footprint_count = window + (most_bands * band_height) + 1;
 
   __host__ __device__ __forceinline__ void find_footprint(const Job& job, int3 corner, int index) {
@@ -72,7 +72,7 @@ class Tile {
     for (int column = 0; column < four; ++column) sums[column] = run.colors[column];
   }
 
-  /// After the last window, it stores the run.
+  /// Adds one window's column sums to a run of four pixels, and stores the run after the last window.
   __host__ __device__ __forceinline__ void sum_across(const Job& job, int start, int lane, int row, int3 corner) {
     const int3 at{corner.x + (lane * four), corner.y + row, corner.z};
     if (lane * four >= job.tile_width || at.x >= job.destination.width) return;

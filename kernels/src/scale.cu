@@ -18,7 +18,7 @@ struct Nearest {
   }
 };
 
-/// For identifiers and the like, which have more bits than a float.
+/// Copies texels without decoding them, because an integer such as an identifier may have more bits than a float holds.
 struct NearestAsStored {
   __host__ __device__ void operator()(int x, int y, int z, const SourceImage& source, SurfaceView destination) const {
     destination.store_texel(x, y, z, texel_under(x, y, z, source));

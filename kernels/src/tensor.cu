@@ -29,8 +29,8 @@ __host__ __device__ void store_as(const Strided& tensor, int x, int y, float4 co
   if (tensor.channels == 4) first[3 * tensor.channel_step] = convert(color.w);
 }
 
-/// An image of integers holds the tensor's numbers themselves. Any other takes whole numbers as fractions of the
-/// largest.
+/// An image of integers holds the tensor's numbers as they are. For any other image, a tensor's integers stand for
+/// fractions of their type's largest value.
 bool holds_integers(const Image& image) { return format_info(image.format()).integer(); }
 
 template <class T>
@@ -93,7 +93,7 @@ auto tensor_of(const LinearMemory<Writable>& memory, const Image& image, const T
     const bool planar = layout.order == Order::chw;
     const std::size_t x_step = planar ? 1 : channels;
     const std::size_t y_step = pitch_or(layout.row_pitch, extent.width * x_step, "row pitch");
-    // In floating point, so that no pitch can make it wrap.
+    // The reach is worked out in floating point, so that no pitch can make it wrap.
     const auto reach = [](std::size_t count, std::size_t step) {
       return (static_cast<double>(count) - 1) * static_cast<double>(step);
     };

@@ -8,7 +8,7 @@ namespace cugfx::kernels {
 
 namespace {
 
-/// From code values to R'G'B'.
+/// The coefficients that turn YUV code values into R'G'B'.
 struct Conversion {
   float black;
   float neutral;
@@ -19,7 +19,7 @@ struct Conversion {
   float blue_from_u;
 };
 
-/// By the definitions in ITU-R BT.601, BT.709 and BT.2020.
+/// Follows the definitions in ITU-R BT.601, BT.709 and BT.2020.
 Conversion conversion_of(const YuvLayout& layout, Element element) {
   constexpr std::array<float2, 3> red_and_blue_weights{{{0.299f, 0.114f}, {0.2126f, 0.0722f}, {0.2627f, 0.0593f}}};
   const auto [red, blue] = red_and_blue_weights.at(static_cast<std::size_t>(layout.matrix));
@@ -54,7 +54,7 @@ struct Frame {
   int height;
   bool flip;
   bool srgb;
-  /// Every pair of samples starts at a multiple of its size.
+  /// This is true if every pair of samples is aligned to its size, so that one load can read it.
   bool aligned;
   ChromaSiting siting;
   Conversion conversion;
@@ -64,7 +64,7 @@ template <class T>
 struct ReadFrame {
   using makes_runs = void;
 
-  /// Rows are an even number of samples long. A pair past the end is the last one again.
+  /// Reads two neighbouring samples. Rows hold an even number of them, and a pair past the end repeats the last one.
   __host__ __device__ static int2 pair_at(const Frame& frame, std::size_t plane, int x, int row) {
     using Pair = std::conditional_t<sizeof(T) == 1, uchar2, ushort2>;
     const auto column = static_cast<std::size_t>(x < frame.width ? x : (frame.width - 1) & ~1);
@@ -132,7 +132,7 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
     const std::size_t row = extent.width + (extent.width % 2);
     const std::size_t pitch = pitch_or(layout.row_pitch, row, "row pitch");
     const std::size_t chroma_rows = (extent.height + 1) / 2;
-    // In floating point, so that no pitch can make it wrap.
+    // The size is worked out in floating point, so that no pitch can make it wrap.
     const auto rows = [pitch](std::size_t count) { return static_cast<double>(count) * static_cast<double>(pitch); };
     if (!extent.empty()) need(rows(extent.height));
     const std::size_t chroma_offset = pitch_or(layout.chroma_offset, pitch * extent.height, "chroma offset");

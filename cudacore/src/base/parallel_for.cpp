@@ -1,5 +1,5 @@
 // The host executor's threads. They are cugfx's own because the plugin must load without the compiler's libraries, and
-// GCC's OpenMP runtime cannot be linked into a shared library.
+// GCC's OpenMP runtime cannot be linked statically into a shared library.
 
 #include <sched.h>
 #include <unistd.h>
@@ -34,12 +34,12 @@ struct Job {
   std::atomic<std::size_t> next = 0;
   std::atomic_flag failed{};
   std::exception_ptr thrown{};
-  /// The workers that are inside `work`. Their mutex guards it.
+  /// Counts the workers that are inside `work`. The mutex of `Workers` guards it.
   int helpers = 0;
 };
 
-/// A job's own thread works on it too, and waits only for pieces that a worker has begun. So a job still finishes if
-/// the workers are busy with another.
+/// The pool of threads. The thread that brings a job works on it too, and waits only for pieces that a worker has
+/// begun, so a job still finishes if the workers are busy with another.
 class Workers {
  public:
   Workers() {

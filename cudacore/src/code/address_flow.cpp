@@ -53,7 +53,7 @@ bool is_wide(const PtxStatement& statement) {
 
 bool in_scratch(const PtxStatement& statement) { return statement.has(".local") || statement.has(".shared"); }
 
-/// A shift by a register counts as 64.
+/// Gives the number of places that a statement shifts by. A shift by a register counts as 64.
 int shift_of(const PtxStatement& statement) {
   const std::string_view digits = statement.operands.back().number;
   int places = 64;
@@ -103,7 +103,8 @@ class Follower {
     return signature;
   }
 
-  /// Takes away, again and again, the functions that call no other. Those that remain are in a cycle or above one.
+  /// Repeatedly removes the functions that call none of those left. Any that remain recurse, or call a function that
+  /// does.
   bool has_recursion() {
     const auto is_leaf = [this](const auto& entry) {
       return std::ranges::none_of(entry.second.callees,
@@ -122,7 +123,7 @@ class Follower {
     return entry->second = graph_.add(is_variable && (watched_.empty() || name == watched_) ? from_variable : 0);
   }
 
-  /// A new value that is made from these operands.
+  /// Adds a value that is made from these operands.
   Node merge(std::span<const PtxOperand> operands, Sources sources = 0) {
     const Node merged = graph_.add(sources);
     for (const PtxOperand& operand : operands) {

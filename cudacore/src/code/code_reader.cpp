@@ -39,8 +39,8 @@ std::string kernel_name(std::string_view entry) {
   return name;
 }
 
-/// The tables, strings, tag objects and helpers of the compiler, cuRAND, CCCL and cugfx. No program changes the data,
-/// and none of the functions recurses.
+/// Tells whether a symbol is one of the tables, strings, tag objects and helpers of the compiler, cuRAND, CCCL or
+/// cugfx. Those are harmless, because no program changes the data and none of the functions recurses.
 bool belongs_to_toolkit(std::string_view symbol) {
   constexpr std::array starts{"$str",        "__unnamed_", "__const_$",         "__cudart_",       "__cuda_sm",
                               "__internal_", "__nv_",      "__cr_lgamma_table", "precalc_xorwow_", "mrg32k3aM",
@@ -49,8 +49,9 @@ bool belongs_to_toolkit(std::string_view symbol) {
   return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
-/// The driver takes machine code of the GPU's generation if there is any, and otherwise compiles the newest PTX that it
-/// can. The PTX for the same architecture stands for that machine code, which was made from it.
+/// Picks the code that the GPU would run. The driver takes machine code of the GPU's generation if there is any, and
+/// otherwise compiles the newest PTX that it can. PTX for the same architecture is read in place of machine code,
+/// because the machine code was made from it.
 const CodeImage* image_to_read(std::span<const CodeImage> images, int architecture) {
   const auto newest = [&](Kind kind, int oldest) {
     const CodeImage* best = nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a kernel's code does beyond using its arguments.
+// Finds out what a kernel's code does besides using its arguments.
 
 #include <memory>
 #include <string>
@@ -20,14 +20,15 @@ struct KernelFacts {
   };
 
   Evidence evidence = Evidence::none;
-  /// As the source code spells it, without its parameters.
+  /// The kernel's name as the source code spells it, without its parameters.
   std::string name;
-  /// A variable that it uses and whose value may change, or empty.
+  /// Names a variable that the kernel uses and whose value may change. It is empty if there is none.
   std::string variable;
-  /// A function of the driver's that it calls, such as `malloc` or `vprintf`, or empty.
+  /// Names a function of the driver's that the kernel calls, such as `malloc` or `vprintf`. It is empty if there is
+  /// none.
   std::string outside_call;
   bool unbounded_stack = false;
-  /// The rest are as in `AddressFlow`, and are known only from its calls.
+  /// The remaining members are as in `AddressFlow`, and are known only if the evidence is `calls`.
   std::set<Sources> addresses;
   Sources stored = 0;
   Sources stored_globally = 0;
@@ -37,8 +38,8 @@ struct KernelFacts {
 /// Reads the device code of one source file. It makes no driver call.
 class CodeReader {
  public:
-  /// It reads what a GPU of this architecture runs; with 0, what the newest runs. `host_sets_variables` is false for
-  /// code whose variables the application has no way to name.
+  /// Reads the code that a GPU of this architecture runs or, given 0, the code that the newest GPU runs.
+  /// `host_sets_variables` is false for code whose variables the application has no way to name.
   CodeReader(std::span<const std::byte> code, int architecture, bool host_sets_variables);
   CodeReader(const CodeReader&) = delete;
   CodeReader& operator=(const CodeReader&) = delete;

@@ -8,12 +8,12 @@ namespace cugfx::detail {
 
 /// What a cubin's symbol table tells of the whole file. Every name is a view of the cubin.
 struct CubinSymbols {
-  /// None if the file is damaged.
+  /// Gives nothing if the file is damaged.
   static std::optional<CubinSymbols> read(std::string_view cubin);
 
-  /// Those in global and constant memory.
+  /// The variables in global and constant memory.
   std::vector<std::string_view> variables;
-  /// The functions that it calls and does not define.
+  /// The functions that the file calls and does not define.
   std::vector<std::string_view> outside_calls;
   /// The functions that were not inlined. The compiler names a kernel's own copy of one "$kernel$function".
   std::vector<std::string_view> subroutines;

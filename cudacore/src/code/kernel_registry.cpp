@@ -28,7 +28,7 @@ struct Registry {
   std::map<std::pair<std::uint64_t, int>, Reading> readings;
 };
 
-/// Never destroyed, because binaries come and go before and after every other static object.
+/// The registry is never destroyed, because binaries come and go before and after every other static object.
 Registry& registry() {
   static auto& instance = *new Registry;
   return instance;

@@ -23,7 +23,7 @@ Sources parameters_where(const PassData& pass, const Wanted& wanted) {
   return sources;
 }
 
-/// The quoted names of the buffers with such elements, joined by "or", or nothing.
+/// Gives the quoted names of the pass's buffers that have such elements, joined by "or". It is empty if there are none.
 std::string buffers_of(const PassData& pass, Elements elements, bool written = false) {
   std::string names;
   for (const Argument& argument : pass.arguments) {
@@ -42,7 +42,8 @@ Verdict follows_no_element(const PassData& pass, const KernelFacts& facts) {
     return obstacle("the elements of ", buffers, " may hold addresses, and there is no PTX to show that its kernel '",
                     facts.name, "' follows none", remedy_for_elements);
   }
-  // Even a buffer of numbers may have addresses cast into it, but it takes firmer evidence to say so.
+  // Even a buffer of numbers may have addresses cast into it. It is suspected only if the kernel follows an address
+  // that is known to come from global memory.
   if (!follows(buffers.empty() ? from_memory : from_memory | from_elsewhere)) return {};
   if (buffers.empty()) buffers = buffers_of(pass, Elements::numbers);
   if (buffers.empty()) return {};

@@ -19,7 +19,7 @@ class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
 
-  /// Empty at the end of the text.
+  /// Gives the next token, which is empty at the end of the text.
   std::string_view next() {
     for (;;) {
       const std::string_view token = cut();
@@ -117,7 +117,7 @@ void read_function(Tokens& tokens, PtxModule& module) {
   if (known.body.empty()) known = std::move(function);
 }
 
-/// Reads on from the state space. One declaration may have several variables.
+/// Reads a declaration whose `.global` or `.const` has just been read. It may declare several variables.
 void read_variables(Tokens& tokens, PtxModule& module) {
   for (const PtxOperand& declared : read_operands(tokens, tokens.next())) {
     if (!declared.names.empty())

@@ -9,11 +9,11 @@
 namespace cugfx::detail {
 
 struct PtxOperand {
-  /// The registers and symbols in it.
+  /// The registers and symbols that the operand names.
   std::vector<std::string_view> names;
-  /// Its last number, if it has one.
+  /// The last number in the operand, which is empty if it has none.
   std::string_view number;
-  /// It stands in square brackets, so it is an address, or a texture or surface with coordinates.
+  /// An operand in square brackets is an address, or a texture or surface with coordinates.
   bool in_brackets = false;
 };
 
@@ -33,7 +33,7 @@ struct PtxFunction {
 
   std::vector<std::string_view> results;
   std::vector<std::string_view> parameters;
-  /// Empty for a function that is defined elsewhere.
+  /// The body is empty if the function is defined elsewhere.
   std::string_view body;
 };
 

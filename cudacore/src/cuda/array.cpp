@@ -66,7 +66,8 @@ NativeShape::NativeShape(const ArrayDesc& desc) {
 }
 
 TexelType::TexelType(const cudaChannelFormatDesc& channels) : channels_(channels) {
-  // Integer channels are taken as integers, but for the four bytes of a colour.
+  // CUDA's description does not say whether integer channels are normalised. They are taken as plain integers, except
+  // that four unsigned bytes are taken as a colour.
   const auto* row = std::ranges::find_if(all_formats, [&](Format format) {
     const FormatInfo info = format_info(format);
     if (info.encoding != Encoding::float16 && info.encoding != Encoding::float32 && !info.integer() &&
@@ -115,7 +116,7 @@ Array::Array(std::shared_ptr<cudaArray> array, std::optional<Format> format, std
 }
 
 Array Array::adopt(cudaArray_t array, std::optional<Format> format) {
-  // Owned only once it is accepted, so that a refusal frees nothing.
+  // The array is borrowed first and owned only once it has been accepted, so that a refusal frees nothing.
   Array adopted = borrow(array, format);
   adopted.array_ = wrap<cudaArray, cudaFreeArray>(array, Hold::adopted);
   return adopted;

@@ -37,7 +37,8 @@ GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
   std::exception_ptr thrown;
   capturing_pass = &pass_name;
   launch_escaped = false;
-  // cugfx's own calls are relaxed, but CUDA should catch the function if it waits or allocates.
+  // cugfx makes its own calls in the relaxed capture mode. The user's function gets a stricter one, so that CUDA
+  // catches it if it waits or allocates.
   cudaStreamCaptureMode mode = cudaStreamCaptureModeThreadLocal;
   ignore(cudaThreadExchangeStreamCaptureMode(&mode));
   try {
@@ -70,7 +71,8 @@ GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
 
 bool launch_escapes_capture(cudaStream_t stream) noexcept {
   if (capturing_pass == nullptr) return false;
-  // The legacy stream cannot be captured, so a null stream is part of the capture only as the thread's own.
+  // The legacy stream cannot be captured, so a null stream can be part of the capture only if it means the per-thread
+  // default stream.
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   ignore(cudaStreamIsCapturing(stream != nullptr ? stream : cudaStreamPerThread, &status));
   if (status != cudaStreamCaptureStatusNone) return false;

@@ -11,13 +11,14 @@ namespace cugfx::detail {
 
 using GraphOwner = CudaOwner<cudaGraph_t, cudaGraphDestroy>;
 
-/// What `enqueue` queues on the stream that it is given, as a graph that can be a child of another. Work that goes to
-/// another stream would run only once, so an empty capture is refused unless `may_be_empty`.
+/// Captures what `enqueue` queues on the stream that it is given, as a graph that can be a child of another. An empty
+/// capture is refused unless `may_be_empty`, because it suggests that the work went to another stream, where it would
+/// run only once.
 GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
                         const std::function<void(cudaStream_t)>& enqueue);
 
-/// Called before each `<<<>>>` launch. True if this thread is in `capture_work` and the stream is not captured; the
-/// launch must then be left out, and `capture_work` throws.
+/// This is called before each `<<<>>>` launch. It returns true if this thread is in `capture_work` and the stream is
+/// not being captured; the launch must then be left out, and `capture_work` throws.
 bool launch_escapes_capture(cudaStream_t stream) noexcept;
 
 /// Refuses to allocate or wait for `object` within a capture of cugfx's, or while the stream is being captured.

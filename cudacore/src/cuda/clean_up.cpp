@@ -22,7 +22,7 @@ struct Unfreed {
   std::map<int, Gathered> by_device;
 };
 
-/// Never destroyed, because resources may be dropped after every static object.
+/// This is never destroyed, because resources may be dropped after every static object.
 Unfreed& unfreed() {
   static auto& instance = *new Unfreed;
   return instance;

@@ -11,7 +11,7 @@ namespace cugfx::detail {
 
 namespace {
 
-/// With no driver, the result is a function that fails.
+/// Looks up one of the driver's functions. If there is no driver, it substitutes a function that fails.
 template <class... Parameters>
 void look_up(CUresult (*&function)(Parameters...), const char* name) {
   void* found = nullptr;

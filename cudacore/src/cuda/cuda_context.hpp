@@ -4,7 +4,8 @@
 
 namespace cugfx::detail {
 
-/// It is made at the first call, and kept. It is null if the driver refuses it.
+/// Gives the device's primary context, which is retained at the first call and never released. It is null if the driver
+/// refuses.
 CUctx_st* primary_context(Device device) noexcept;
 
 }  // namespace cugfx::detail

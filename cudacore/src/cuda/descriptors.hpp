@@ -14,7 +14,8 @@ inline cudaResourceDesc resource_desc(const Array& array) {
   return desc;
 }
 
-/// CUDA would silently clamp instead, and Vulkan forbids it.
+/// Refuses unknown modes, and wrap or mirror addressing with coordinates in texels. CUDA would silently clamp those
+/// coordinates instead, and Vulkan forbids the combination.
 inline void validate(const Sampler& sampler, std::string_view object) {
   if (sampler.address > cudaAddressModeBorder || sampler.filter > cudaFilterModeLinear)
     fail(ErrorCode::invalid_argument, object, "its sampler's address or filter mode is not one of CUDA's");
@@ -30,7 +31,7 @@ inline ImageShape shape_of(Extent extent, Format format, ArrayKind kind, int lay
   return {static_cast<int>(extent.width), static_cast<int>(extent.height), slices, format, kind, layers != 0};
 }
 
-/// None unless the array has a format of the table.
+/// Gives nothing unless the array's texels have one of cugfx's formats.
 inline std::optional<ImageShape> shape_of(const ArrayDesc& desc) {
   const std::optional<Format> format = desc.texel.format();
   if (!format) return std::nullopt;
@@ -44,7 +45,8 @@ inline ImageShape require_shape(const std::optional<ImageShape>& shape, std::str
   return *shape;
 }
 
-/// `TextureView::fetched` for a texture of CUDA's or, with `decoded`, one whose unit knows the format itself.
+/// Gives the format in which a texture delivers its texels, for `TextureView::fetched`. Set `decoded` if the texture
+/// unpacks and reorders the channels itself, as Vulkan's do and CUDA's do not.
 constexpr Format fetched_format(Format format, bool decoded = false) {
   FormatInfo info = format_info(format);
   if (info.packed() && !decoded) return format;

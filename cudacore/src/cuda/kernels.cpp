@@ -15,7 +15,7 @@ cudaFuncAttributes attributes_of(const void* kernel, std::string_view name) {
 }
 
 std::vector<KernelParameter> kernel_parameters(const void* kernel, std::string_view name) {
-  // Once it is loaded, the only failure left for the loop is the end of the list.
+  // Load the kernel first, so that the loop's query can fail only at the end of the list.
   attributes_of(kernel, name);
   std::vector<KernelParameter> all;
   for (KernelParameter next; cudaFuncGetParamInfo(kernel, all.size(), &next.offset, &next.size) == cudaSuccess;)

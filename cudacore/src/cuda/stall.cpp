@@ -24,7 +24,7 @@ struct Stalls {
   std::vector<const StallGuard*> guards;
 };
 
-/// Never destroyed, because resources may be dropped after every static object.
+/// This is never destroyed, because resources may be dropped after every static object.
 Stalls& stalls() {
   static auto& instance = *new Stalls;
   return instance;
@@ -39,7 +39,7 @@ bool has_passed(const StallEnd& end) {
   return true;
 }
 
-/// True while this thread calls the guards, whose own clean-up comes back here.
+/// This is true while the thread calls the guards. Their own clean-up comes back here, and must not call them again.
 thread_local bool calling_guards = false;
 
 void call_guards() {
@@ -72,7 +72,7 @@ void note_stall(cudaStream_t stream) {
 bool stalled() noexcept {
   if (!any_stall) return false;
   if (calling_guards || any_stall_lasts()) return true;
-  // What was postponed waits for the device, which may have come to wait for another queue meanwhile.
+  // The postponed clean-up waits for the device, which may meanwhile have begun to wait for another stuck queue.
   call_guards();
   std::unique_lock lock(stalls().mutex);
   if (!stalls().ends.empty()) return true;

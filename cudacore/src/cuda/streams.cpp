@@ -12,7 +12,6 @@ Stream::Stream(unsigned flags) {
 
 void Stream::wait(const Event& event) const {
   const detail::ContextScope scope(stream_.context());
-
   check(cudaStreamWaitEvent(native(), event.native()), "make a stream wait for an event");
 }
 

@@ -17,7 +17,8 @@ std::pair<std::uint64_t, std::uint64_t> BoundGraph::Watch::versions() const {
 void BoundGraph::start_watching() {
   watching_ = true;
   std::unordered_map<const Versioned*, std::size_t> positions;
-  // Backwards, so that the first refresh, which takes from the end, binds in the order recorded.
+  // The loop runs backwards because `refresh` takes stale passes from the end, and should first bind them in the order
+  // recorded.
   for (auto index = static_cast<std::uint32_t>(passes_.size()); index-- > 0;) {
     const auto watch = [&](const Versioned* subject, const Selection* selection = nullptr) {
       const auto [position, is_new] = positions.try_emplace(subject, watches_.size());

@@ -69,7 +69,7 @@ std::vector<Predecessors> order(std::span<const Footprint> steps) {
     for (const Touch& touch : steps[step]) histories[touch.identity].collect_conflicts(touch, conflicts);
     for (const Touch& touch : steps[step]) histories[touch.identity].record(touch, step);
 
-    // Latest first, so that a conflict which another one already implies is seen to be implied.
+    // The latest conflict is taken first, because waiting for it may already imply waiting for earlier ones.
     std::ranges::sort(conflicts, std::greater{});
     StepSet& reached = ancestors.emplace_back(step);
     for (const std::uint32_t earlier : conflicts) {
@@ -94,8 +94,8 @@ Footprint footprint_of(const PassData& pass, int architecture) {
     const Resource* resource = use.target.resource().get();
     footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
     if (!resource->source().shared()) continue;
-    // Each resource that cugfx made has a place of its own in graphics' memory. What the application brought may be a
-    // second handle to any of it.
+    // The application may have shared the same graphics memory twice. So each resource that cugfx made touches one
+    // place of its own in an imaginary memory, and each that the application brought touches all of it.
     static const char graphics_memory{};
     const Box place = resource->source().foreign() ? everything : Box{std::bit_cast<std::size_t>(resource), 1};
     footprint.push_back({&graphics_memory, place, use.writes()});

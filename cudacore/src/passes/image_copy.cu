@@ -14,7 +14,7 @@ namespace cugfx::detail {
 
 namespace {
 
-/// One side: rows in linear memory or, where `data` is null, a surface.
+/// One side of a copy. It is rows in linear memory or, if `data` is null, a surface.
 struct Texels {
   ConstSurfaceView surface{};
   std::byte* data = nullptr;
@@ -26,7 +26,7 @@ struct Texels {
            at.x;
   }
 
-  /// Linear memory may be aligned to no more than a texel's channel.
+  /// Moves a word in smaller parts, because linear memory may be aligned to no more than one channel of a texel.
   template <class Part, class Word>
   __device__ static void move_in_parts(Word* to, const Word* from) {
 #pragma unroll
@@ -132,7 +132,7 @@ Texels texels_of(const RawSlice& side, Extent extent, Space space) {
   return space == Space::host ? packed_texels(host_texel(surface, 0, 0, 0), extent, size) : Texels{surface};
 }
 
-/// `image` is one of the two sides, and an image.
+/// `image` is the side that is known to be an image, and `other` is an image or a buffer.
 ImageCopy resolve(const RawSlice& image, const RawSlice& other, bool to_image, Space space) {
   const Extent extent = image.extent();
   if (common_extent(image, other) != extent || (description_of(other).format && other.extent() != extent)) {

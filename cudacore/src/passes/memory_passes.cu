@@ -26,8 +26,8 @@ void fill_rows_on_host(const Tiling& work, const Pattern<Capacity>& pattern) {
                          });
 }
 
-/// A slice's layout without its memory, which is enough to size a launch: all memory is aligned to words, and
-/// memory with padded rows to sectors.
+/// Gives a slice's layout without its memory. That is enough to size a launch, because all memory is aligned to words,
+/// and memory with padded rows is aligned to sectors.
 Region layout_of(const RawSlice& slice) {
   return slice.resource()->description().region(nullptr, slice.box().value_or(Box{{}, slice.extent()}));
 }
@@ -92,7 +92,7 @@ Region reshaped(Region region, Extent extent) {
 }
 
 std::shared_ptr<PassData> make_fill_pass(const RawSlice& destination, std::shared_ptr<const ParamState> value) {
-  // Most elements are small, and so should their launches be.
+  // The pattern travels in the kernel's arguments, so the usual small elements get a kernel with a smaller pattern.
   constexpr std::size_t small = 64;
   if (value->size > max_fill_element_size) {
     fail(ErrorCode::too_large, destination.name(), "a fill takes elements of up to ", max_fill_element_size,
@@ -126,7 +126,7 @@ std::shared_ptr<PassData> make_buffer_copy_pass(const RawSlice& destination, con
     require_apart(destination, source);
     return launch(self);
   };
-  // What a resize or a parameter may yet set right is left to the run.
+  // Only faults that no later resize or parameter could mend are reported now. The run checks for the rest.
   if (!destination.selection() && !source.selection()) {
     require_apart(destination, source);
     if (destination.box() && source.box()) common_extent(destination, source);

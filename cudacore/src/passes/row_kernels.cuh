@@ -6,16 +6,17 @@
 
 namespace cugfx::detail {
 
-/// An element, repeated far enough that a word can be read from any byte of the first.
+/// A fill's element, repeated far enough that a whole word can be read starting at any byte of the first copy.
 template <std::size_t Capacity>
 struct alignas(word_bytes) Pattern {
   unsigned char bytes[Capacity + word_bytes];
   unsigned period;
-  /// 2^32 / period, rounded up, which turns the remainder of a small number into two multiplications.
+  /// This is 2^32 / period, rounded up. With it, the remainder of a small number takes two multiplications and no
+  /// division.
   unsigned reciprocal;
 };
 
-/// Sixteen bytes from any address. It reads only the aligned 32-bit words that hold them.
+/// Loads sixteen bytes from an address of any alignment. It reads only the aligned 32-bit words that hold them.
 __device__ __forceinline__ uint4 load_word(const std::byte* address) {
   const auto skew = static_cast<unsigned>(reinterpret_cast<std::size_t>(address) % word_bytes);
   if (skew == 0) return *reinterpret_cast<const uint4*>(address);
@@ -38,7 +39,7 @@ struct RowPart {
   [[nodiscard]] __device__ unsigned tile_bytes() const { return lanes * thread_bytes; }
   [[nodiscard]] __device__ std::size_t start() const { return std::size_t{column} * tile_bytes(); }
 
-  /// How many threads take turns along the row.
+  /// The number of threads that take turns along the row.
   unsigned lanes;
   unsigned lane;
   unsigned column;
@@ -51,7 +52,8 @@ template <class Source>
 __device__ __forceinline__ void write_part(const Tiling& work, const RowPart& part, const Source& source) {
   if (part.y >= work.rows) return;
   std::byte* target = work.destination.row(part.y, part.z) + part.start();
-  // Whole sectors are written fastest, but leave more odd bytes than a few threads should take.
+  // Whole sectors are written fastest, but aligning to them leaves more odd bytes at the ends. A row with only a few
+  // threads is therefore aligned to words.
   const unsigned below_boundary = (part.lanes < 16 ? word_bytes : sector_bytes) - 1;
   // Each tile is shifted to the next boundary, and the first takes the bytes before that too.
   const unsigned shift = -static_cast<unsigned>(reinterpret_cast<std::size_t>(target)) & below_boundary;
@@ -67,7 +69,7 @@ __device__ __forceinline__ void write_part(const Tiling& work, const RowPart& pa
   for (unsigned i = 0; i < words_per_thread; ++i) {
     if (offset_of(i) < end - tail) words[i] = load_word(source(offset_of(i)));
   }
-  // A byte to each thread, which makes one request to the cache of them all.
+  // Each thread takes one of the odd bytes, so that the accesses merge into one request to the cache.
 #pragma unroll 1
   for (unsigned byte = part.lane; byte < head + tail; byte += part.lanes) {
     const unsigned offset = byte < head ? byte : end - tail + (byte - head);
@@ -92,7 +94,7 @@ __global__ void __launch_bounds__(tile_threads)
     fill_rows(const __grid_constant__ Tiling work, const __grid_constant__ Pattern<Capacity> pattern) {
   await_predecessors();
   if (work.slices == 0) return;
-  // Parameters are slow to read at a different place in each thread.
+  // The pattern is copied to shared memory, because parameters are slow to read at a different place in each thread.
   __shared__ alignas(word_bytes) unsigned repeated[sizeof pattern.bytes / 4];
 #pragma unroll 1
   for (unsigned i = threadIdx.x; 4 * i < pattern.period + word_bytes; i += tile_threads)

@@ -28,8 +28,8 @@ std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& dom
 
 namespace {
 
-/// Blocks are as narrow as the rows are. Their bands of rows, through all slices, are spread over y and z of the
-/// grid, since either alone is short.
+/// Narrow rows get narrow blocks, so that few threads are wasted. Each block covers a band of rows, and the bands of
+/// all slices are spread over the grid's y and z, because either axis alone holds only 65535.
 Launch launch_over_rows(Extent extent, int rank, std::string_view name) {
   if (extent.empty()) return {.grid = 0};
   if (rank == 2 && extent.depth > 1) fail(ErrorCode::invalid_argument, name, extent, " is 3D; pass it as a Volume");

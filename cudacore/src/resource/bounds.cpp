@@ -22,17 +22,17 @@ struct Watched {
 struct Registry {
   std::mutex mutex;
   std::vector<Watched> watched;
-  /// Keeps the lock out of the frames of programs that check nothing.
+  /// This lets a program that checks no bounds skip the lock in every frame.
   std::atomic<bool> in_use = false;
 };
 
-/// Never destroyed, so that its pinned memory is not freed after CUDA has shut down.
+/// The registry is never destroyed, so that its pinned memory is not freed after CUDA has shut down.
 Registry& registry() {
   static auto& instance = *new Registry;
   return instance;
 }
 
-/// A negative index arrives as a huge one.
+/// Describes a bad access. A negative index arrives as a huge unsigned one, so indices are shown as signed.
 std::string name_access(const Box& access, int rank) {
   if (access.extent != Extent(1)) return text("the sub-view ", access);
   const auto [x, y, z] = std::bit_cast<std::array<std::ptrdiff_t, 3>>(access.offset);

@@ -6,7 +6,7 @@
 
 namespace cugfx::detail {
 
-/// A report that `check_bounds` looks at, even after the buffer has gone.
+/// Makes a buffer's report of bad accesses. `check_bounds` looks at it even after the buffer has been destroyed.
 std::shared_ptr<BoundsReport> make_bounds_report(const Description& buffer, std::optional<Device> device);
 
 }  // namespace cugfx::detail

@@ -15,7 +15,7 @@ using detail::fail;
 
 namespace {
 
-/// From the slice's first element to its last, padding included.
+/// Gives the bytes from the slice's first element to its last, including the padding between them.
 std::span<std::byte> bytes_spanned(const detail::RawSlice& slice) {
   if (slice.own_space() != detail::Space::cuda)
     fail(ErrorCode::unreachable_memory, slice.name(), "it is the host executor's memory");

@@ -9,7 +9,7 @@ namespace {
 
 using Shape = CopySite::Shape;
 
-/// Bytes in a row, rows and slices.
+/// Gives the size of a copy as bytes in a row, rows and slices. It throws if the two sides do not match.
 Extent shape_of_copy(const CopySite& to, const CopySite& from, std::string_view name) {
   const auto fits = [](const CopySite& side, const CopySite& other) {
     if (side.shape == Shape::box) return false;

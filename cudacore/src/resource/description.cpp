@@ -53,7 +53,7 @@ std::size_t Description::pitch() const {
 
 Region Description::region(std::byte* base, const Box& box) const {
   const std::size_t first = box.offset.x + (box.offset.y * pitch()) + (box.offset.z * slice_pitch());
-  // As integers, because a launch is sized from a null base.
+  // The sum is made in integers, because `base` is null when a launch is only being sized.
   auto* data = std::bit_cast<std::byte*>(std::bit_cast<std::size_t>(base) + (first * element_size));
   return {data,    box.extent,    element_size,
           pitch(), slice_pitch(), rank > 1 && box.offset.x + box.extent.width == extent.width};
@@ -66,7 +66,8 @@ void Description::validate() const {
     }
   }
   if (format) validate_image();
-  // In floating point, so that the product cannot wrap. Row padding cannot take it from here to 2^64.
+  // The product is taken in floating point so that it cannot wrap. The limit is low enough that row padding cannot take
+  // the size to 2^64.
   const double bytes = static_cast<double>(capacity.width) * static_cast<double>(capacity.height) *
                        static_cast<double>(capacity.depth) * static_cast<double>(element_size);
   if (bytes > max_buffer_bytes) {

@@ -5,7 +5,7 @@ namespace cugfx {
 
 namespace {
 
-/// A handle to one level or slice has only a number 0 of its own.
+/// Narrows one part of an image by another. Within a single level or slice, the only valid index is 0.
 detail::ImagePart part_within(const detail::ImagePart& outer, const detail::ImagePart& inner, std::string_view name) {
   const auto within = [&](std::optional<int> whole, std::optional<int> part, std::string_view noun) {
     if (whole && part.value_or(0) != 0)

@@ -46,7 +46,7 @@ TextureView TextureArg::resolve(Space space) const {
   if (space == Space::host && format_info(format).compressed()) {
     fail(ErrorCode::unsupported_format, name(), "the host executor cannot sample ", format, ", which is compressed");
   }
-  // No API has a chain with coordinates in texels.
+  // No API can sample a mip chain with coordinates in texels, so such a sampler sees one level.
   const bool chain = !part().level && sampler_.normalized && description.level_count() > 1;
   const int level = part().level.value_or(0);
   TextureView view{description.shape(level), 0, chain ? description.level_count() : 1, sampler_,

@@ -17,7 +17,7 @@ Rows rows_of(const Region& region) {
   return {region.data, region.pitch * region.element_size, region.slice_pitch * region.element_size};
 }
 
-/// The row's length, up to the end of its last sector if the region has only padding there.
+/// Gives a row's length in bytes, extended to the end of its last sector if only padding lies there.
 std::size_t padded_row_bytes(const Region& region) {
   const std::size_t bytes = region.extent.width * region.element_size;
   if (!region.ends_rows) return bytes;
@@ -38,7 +38,7 @@ void join_adjacent(Tiling& work) {
   }
 }
 
-/// A row's threads should cover a cache line at a time, and be enough for its odd bytes if it has any.
+/// A row should have enough threads to cover a cache line at a time, and to take its unaligned bytes if it has any.
 unsigned fewest_lanes_log2(const Tiling& work) {
   const Rows& rows = work.destination;
   const std::size_t edges = std::bit_cast<std::size_t>(rows.data) | rows.pitch | work.row_bytes;

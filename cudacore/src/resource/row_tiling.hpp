@@ -12,7 +12,7 @@
 namespace cugfx::detail {
 
 inline constexpr unsigned word_bytes = 16;
-/// What memory reads and writes at once.
+/// A sector is the unit in which the GPU's memory is read and written.
 inline constexpr unsigned sector_bytes = 32;
 inline constexpr unsigned words_per_thread = 4;
 inline constexpr unsigned thread_bytes = words_per_thread * word_bytes;
@@ -36,7 +36,7 @@ struct Tiling {
   std::size_t row_bytes;
   std::size_t rows;
   std::size_t slices;
-  /// Of the threads in each row of a tile.
+  /// This is the base-2 logarithm of the number of threads in each row of a tile.
   unsigned lanes_log2;
   unsigned tiles_across;
   unsigned tiles_down;

@@ -83,7 +83,8 @@ class CudaBuffer final : public Storage {
     const std::size_t bytes = bytes_;
     if (memory_ == Memory::device)
       return stream && has_pool() ? cudaMallocAsync(&pointer_, bytes, *stream) : cudaMalloc(&pointer_, bytes);
-    // The system would promise any amount, and kill the process when it is touched.
+    // An impossible size is refused here, because the system would promise any amount and then kill the process when
+    // the memory is touched.
     const auto installed =
         static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     if (memory_ == Memory::pinned)
@@ -103,7 +104,7 @@ class CudaImage final : public ArrayStorage {
   CudaImage(const Description& description, Device device)
       : ArrayStorage(MipmappedArray(description.array_desc(), description.level_count()), description.level_count()),
         device_(device) {
-    // A stream of its own, so that clearing need not wait for other work.
+    // The clearing gets a stream of its own, so that it need not wait for other work.
     const Stream stream(cudaStreamNonBlocking);
     clear_storage(*this, description, stream);
     stream.synchronize();

@@ -14,7 +14,8 @@ void await(const Event& event, cudaStream_t stream) {
 
 }  // namespace
 
-/// One thread cannot name another's stream, but the legacy stream waits for those of all threads.
+/// Keeps the order when a runner on `cudaStreamPerThread` moves to another thread. The new thread cannot name the old
+/// one's stream, but the legacy stream waits for those of all threads.
 void StreamOrder::follow_thread() {
   if (own_ != cudaStreamPerThread || thread_ == std::this_thread::get_id()) return;
   await(last_, cudaStreamLegacy);

@@ -17,7 +17,8 @@ class StreamOrder {
   /// `borrowed` says that the runner's stream is the application's.
   StreamOrder(cudaStream_t own, bool borrowed) : own_(own), borrowed_(borrowed) {}
 
-  /// These two stand around work that is queued on `stream`. The first makes it wait for the work before.
+  /// Call these two before and after queuing work on `stream`. `begin` makes that stream wait for the runner's earlier
+  /// work.
   void begin(cudaStream_t stream);
   void end(cudaStream_t stream);
 
@@ -35,27 +36,27 @@ class StreamOrder {
   std::mutex mutex_;
   Event last_;
   bool last_was_own_ = true;
-  /// `cudaStreamPerThread` is another stream on each thread.
+  /// The thread is remembered because `cudaStreamPerThread` means a different stream on each one.
   std::thread::id thread_ = std::this_thread::get_id();
 };
 
-/// Which runner last queued work on a resource.
+/// Remembers which runner last queued work on a resource.
 class LastUser {
  public:
   [[nodiscard]] bool is(const StreamOrder& order) const { return identity_ == &order; }
-  /// Null if there has been none.
+  /// Gives that runner's order, or null if no runner has used the resource.
   [[nodiscard]] std::shared_ptr<StreamOrder> get() const;
   void set(const std::shared_ptr<StreamOrder>& order);
 
  private:
-  /// This keeps the lock out of the frames of a resource that has one runner.
+  /// This lets `is` answer without the lock, so a resource with only one runner takes none in each frame.
   std::atomic<const StreamOrder*> identity_ = nullptr;
   mutable std::mutex mutex_;
   std::shared_ptr<StreamOrder> order_;
 };
 
-/// The direct work on a resource that each stream may not have finished, for the runners and streams that come to it
-/// later.
+/// Remembers the last work that each stream queued on a resource outside any graph, so that the runners and streams
+/// that use the resource later can wait for it.
 class QueuedWork {
  public:
   void note(cudaStream_t stream);
@@ -64,7 +65,7 @@ class QueuedWork {
 
  private:
   struct Last {
-    /// Unlike a stream's handle, this is never used again.
+    /// A stream's handle may be reused after the stream is destroyed, but its ID is not.
     unsigned long long stream_id = 0;
     Event done{};
   };
@@ -72,7 +73,7 @@ class QueuedWork {
   std::vector<Last> last_;
 };
 
-/// The work on one resource that whatever uses it next must follow.
+/// The work that the next user of a resource must wait for.
 struct EarlierWork {
   QueuedWork direct;
   LastUser runner;

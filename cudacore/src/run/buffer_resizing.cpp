@@ -26,8 +26,8 @@ Extent overlap(Extent a, Extent b) {
 
 bool has_room(Extent capacity, Extent extent) { return extent.empty() || Box{{}, capacity}.contains({{}, extent}); }
 
-/// An axis that is too short grows by half at least. One that is much too long shrinks, or a buffer that is first
-/// wide and then tall would need the product of the two.
+/// Chooses a new capacity. An axis that is too short grows by at least half. One that is much too long shrinks, because
+/// a buffer that is first wide and then tall would otherwise need the product of the two.
 Extent grown(Extent capacity, Extent needed) {
   if (capacity.empty()) return needed;
   return per_axis(capacity, needed, [](std::size_t have, std::size_t claim) {
@@ -35,7 +35,7 @@ Extent grown(Extent capacity, Extent needed) {
   });
 }
 
-/// What is left of `extent` without the corner `kept`.
+/// Gives three boxes that together cover `extent` without the corner `kept`.
 std::array<Box, 3> outside(Extent kept, Extent extent) {
   return {{{{kept.width, 0, 0}, {extent.width - kept.width, kept.height, kept.depth}},
            {{0, kept.height, 0}, {extent.width, extent.height - kept.height, kept.depth}},

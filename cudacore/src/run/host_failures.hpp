@@ -7,7 +7,8 @@
 
 namespace cugfx::detail {
 
-/// What a runner's host calls threw on CUDA's thread, until it can be thrown on the application's. Any thread may call.
+/// Keeps the exceptions that a runner's host calls throw on CUDA's thread, until they can be thrown on the
+/// application's. Any thread may use it.
 class HostFailures {
  public:
   /// Only the first exception of each pass is kept.
@@ -15,7 +16,8 @@ class HostFailures {
   /// These two throw an exception that is kept, if there is one, and forget it.
   void rethrow_from(const PassData& pass);
   void rethrow_any();
-  /// For those that no call is left to throw.
+  /// Logs and forgets the exceptions that are still kept. The runner calls this as it ends, when no call is left to
+  /// throw them.
   void log_all(const LogCallback& log);
 
  private:

@@ -27,7 +27,8 @@ std::vector<std::shared_ptr<RunnerState>> runners_of(std::span<const Claim> clai
   return runners;
 }
 
-/// `within` follows the runners that are alive. This follows other streams, and a runner that has ended.
+/// Makes `stream` wait for the resource's work on other streams, and for its last runner if one has ended. `within`
+/// orders the work with the runners that are still alive.
 void await_earlier_work(Resource& resource, cudaStream_t stream) {
   resource.earlier_work().direct.await_on(stream);
   const auto has_ended = [](const std::weak_ptr<RunnerState>& user) { return user.expired(); };
@@ -60,7 +61,7 @@ void work_directly(std::span<const Claim> claims, OptionalStream stream, const D
   const DeviceScope scope(device);
   cudaStream_t queue = stream.value_or(cudaStreamLegacy);
   if (device && stream && is_capturing(queue)) {
-    // Nothing runs now, so there is nothing to order; and a capture may not wait for work outside it.
+    // Captured work does not run now, so there is nothing to order it with. Nor may a capture wait for work outside it.
     for (const Claim& claim : claims) {
       if (!claim.resource->source().shared()) continue;
       fail(ErrorCode::capture, claim.resource->name(),
@@ -87,7 +88,8 @@ void launch_now(const std::shared_ptr<PassData>& pass, Space space, cudaStream_t
   BoundPass bound(pass);
   bound.bind(space);
   if (bound.idle()) {
-    // A graph skips what a minimised window leaves mismatched, but a call made now should say so.
+    // A graph skips an idle pass even if its sizes do not match, as happens while a window is minimised. An immediate
+    // call should report that, so the arguments are resolved for their checks alone.
     bound.write_arguments(space);
     return;
   }

@@ -21,7 +21,7 @@ class PlanCache final : public GraphWatcher, public std::enable_shared_from_this
  private:
   using Plans = std::map<std::pair<const GraphData*, bool>, Plan>;
 
-  /// The end of a plan may wait for the GPU, so it never happens under this lock.
+  /// Destroying a plan may wait for the GPU, so that never happens under this lock.
   std::mutex mutex_;
   Plans plans_;
 };

@@ -31,7 +31,8 @@ RunnerState::RunnerState(const RunnerOptions& options, std::optional<Device> pre
 RunnerState::~RunnerState() {
   const DeviceScope scope(device_);
   if (order_) order_->close();
-  // Working memory may outlive this, and the application's own launches then have only the legacy stream to order them.
+  // Wait for the runner's stream, because working memory may outlive the runner, and the application's own launches on
+  // it then have only the legacy stream to order them.
   if (own_stream_) destroy<cudaStreamSynchronize>(stream_, current_context());
   plans_->clear();
   host_failures_->log_all([this](std::string_view message) { log(message); });
@@ -54,8 +55,9 @@ void RunnerState::prepare(const GraphData& graph) {
   plan_for(graph, false).executable->prepare();
 }
 
-/// The runner's own stream is ordered with the legacy default stream by CUDA. A program that is compiled with
-/// `--default-stream per-thread` has another default stream, which gets the same order wherever it could matter.
+/// CUDA orders the runner's own stream with the legacy default stream. An application compiled with `--default-stream
+/// per-thread` has another default stream, so this orders the run with that one too, if the graph may touch memory
+/// whose address the application has.
 void RunnerState::execute_in_order(Plan& plan) {
   const auto is_exposed = [](const Claim& claim) { return claim.resource->address_taken(); };
   const bool matters = own_stream_ && plan.executor == Executor::cuda_graph &&
@@ -195,7 +197,7 @@ void RunnerState::expect_stall() {
     begin_on(stream_);
     note_stall(stream_);
   } catch (const Error& error) {
-    // CUDA has failed too, and waits for nothing any more.
+    // CUDA itself has failed, so it no longer waits for anything and there is no stall to note.
     log(error.what());
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Small helpers over the CUDA runtime: the shapes of arrays and grids, and queries about kernels, devices and streams.
+
 #include <vector>
 
 #include <cugfx/array.hpp>
@@ -25,7 +27,8 @@ std::vector<KernelParameter> kernel_parameters(const void* kernel, std::string_v
 /// Asking for a kernel's attributes loads it on the current device, and compiles it if it is PTX.
 cudaFuncAttributes attributes_of(const void* kernel, std::string_view name);
 
-/// The grid that covers an extent, where each block covers one tile. It throws if no launch has that many blocks.
+/// Gives the grid that covers an extent when each block covers one tile. It throws if an axis would need more blocks
+/// than an `int` can count.
 dim3 grid_over(Extent extent, Extent tile, std::string_view name = {});
 
 /// The device's compute capability as one number, such as 90 for sm_90.

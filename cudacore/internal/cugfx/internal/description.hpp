@@ -1,5 +1,7 @@
 #pragma once
 
+// The description of a buffer or image, and the sizes, pitches and limits that follow from it.
+
 #include <cuda/cmath>
 #include <limits>
 
@@ -10,15 +12,15 @@
 
 namespace cugfx::detail {
 
-/// What a resource is, apart from its memory.
+/// Everything about a resource but its memory: its name, its size, its elements and how it may be used.
 struct Description {
   std::string name;
   Extent extent{};
-  /// What the memory has room for. Only a buffer's is ever more than its extent.
+  /// The extent that the memory has room for. Only a buffer's capacity can be larger than its extent.
   Extent capacity = extent;
   int rank = 1;
   std::size_t element_size = 1;
-  /// Set for images only.
+  /// An image has a format, and a buffer has none.
   std::optional<Format> format{};
   ArrayKind kind = ArrayKind::plane;
   int layers = 0;
@@ -27,22 +29,22 @@ struct Description {
   bool surface = true;
   bool gather = true;
 
-  /// Throws for a buffer.
+  /// Gives the image's format, and throws for a buffer.
   [[nodiscard]] Format texel_format() const;
-  /// These are for images.
+  /// The next five functions apply only to images.
   [[nodiscard]] int level_count() const;
   [[nodiscard]] int full_chain_length() const { return detail::full_chain_length(extent); }
   [[nodiscard]] ImageShape shape(int level = 0) const;
-  /// With layers and faces as depth. It is empty for a level that there is no room for.
+  /// Gives a level's extent, counting layers and faces as depth. It is empty for a level that the image does not have.
   [[nodiscard]] Extent level_extent(int level) const;
   [[nodiscard]] ArrayDesc array_desc() const;
 
-  /// Elements from one row to the next, in a buffer.
+  /// Gives the number of elements from the start of one row of a buffer to the start of the next.
   [[nodiscard]] std::size_t pitch() const;
   [[nodiscard]] std::size_t slice_pitch() const { return pitch() * capacity.height; }
-  /// An image's levels count as lying one after another.
+  /// Gives the size of a buffer's whole capacity, or of all of an image's levels packed one after another.
   [[nodiscard]] std::size_t size_bytes() const;
-  /// A box of linear memory that is laid out like this.
+  /// Locates a box within linear memory that starts at `base` and has this buffer's pitches.
   [[nodiscard]] Region region(std::byte* base, const Box& box) const;
 
   /// Refuses an extent of the wrong rank or past cugfx's limits.
@@ -50,7 +52,7 @@ struct Description {
   void validate_image() const;
   /// Refuses an image with a longer side or more slices than `owner` allows.
   void require_sides(Extent longest, std::string_view owner) const;
-  /// Validated.
+  /// Gives a copy with another size, and throws if that is not valid. The capacity defaults to the new extent.
   [[nodiscard]] Description resized(Extent new_extent, std::optional<Extent> new_capacity = {}) const;
 };
 
@@ -61,18 +63,21 @@ inline constexpr Box everything{{}, {unbounded, unbounded, unbounded}};
 using cuda::ceil_div;
 using cuda::round_up;
 
-/// What to allocate for a buffer: copies read aligned words, up to the one that holds its last byte.
+/// Gives the number of bytes to allocate for a buffer. It is rounded up because the copy kernels read whole aligned
+/// words, up to the one that holds the last byte.
 constexpr std::size_t whole_words(std::size_t bytes) { return round_up(bytes, std::size_t{16}); }
 
 Description describe(const ImageDesc& desc);
-/// CUDA writes 0 for a side that an array does not have, and cugfx 1. This takes either.
+/// CUDA writes 0 for a side that an array does not have, and cugfx writes 1. This accepts either and gives cugfx's
+/// form.
 Extent fit_to_rank(Extent extent, int rank);
-/// A 1D buffer of bytes.
+/// Describes a 1D buffer of bytes.
 inline Description describe_bytes(std::string name, std::size_t count) {
   return {.name = std::move(name), .extent = count};
 }
 
-/// The texels that a handle to an image stands for, in its level. Throws if a resize has left its slice outside.
+/// Gives the texels that a handle to an image stands for, within its level. It throws if the image does not have the
+/// handle's slice, as can happen after a resize.
 Box box_of(const Description& image, const ImagePart& part);
 ImageShape shape_of(const Description& image, const ImagePart& part);
 

@@ -1,7 +1,6 @@
 #pragma once
 
-// Which device code each kernel of the program lives in. CUDA has no query for it, so cugfx listens as nvcc's
-// start-up code tells the runtime. That is exact for any source file, even where two have kernels of one name.
+// Finds the device code that each kernel lives in, unpacks that code, and judges from it what a pass may touch.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,64 +16,69 @@
 namespace cugfx::detail {
 
 struct DeviceCode {
-  /// Differs for each binary that was ever loaded.
+  /// No two binaries get the same number, even after one of them has been unloaded.
   std::uint64_t binary_id;
   std::span<const std::byte> fat_binary;
   const char* entry;
-  /// It was linked into the program, so the host can name its variables.
+  /// This is true if the code was linked into the application, which can then name its variables and set them.
   bool linked = true;
 };
 
 std::optional<DeviceCode> find_device_code(const void* kernel);
 bool is_loaded(std::uint64_t binary_id);
-/// The kernel's name as the source code spells it, for messages.
+/// Gives the kernel's name as the source code spells it, for use in messages.
 std::string kernel_name(const void* kernel, int architecture);
 
-/// For code that is loaded at run time, and may be a bare cubin or PTX text. The kernel is its binary's handle too.
+/// Registers a kernel that was loaded at run time. Its code may be a fat binary, a bare cubin or PTX text. To remove it
+/// again, pass the kernel to `forget_binary`.
 void note_loaded_kernel(const void* kernel, std::span<const std::byte> code, const char* entry);
 void forget_binary(const void* handle);
 
-// The container in which nvcc embeds a file's device code: a header, then an entry for each architecture.
+// A fat binary is the container in which nvcc embeds a file's device code. It has a header, followed by one entry for
+// each form of the code.
 
-/// One form of a file's device code.
+/// One form of a file's device code, such as its PTX or its machine code for one architecture.
 struct CodeImage {
   enum class Kind : std::uint8_t { ptx, cubin, other };
   enum class Compression : std::uint8_t { none, lz4, zstd };
 
-  /// The text or the ELF file. It is empty if the entry is damaged.
+  /// Gives the PTX text or the ELF file, decompressed. The result is empty if the entry is damaged.
   [[nodiscard]] std::string unpack() const;
 
   Kind kind = Kind::other;
-  /// As in sm_90. It is 0 for code that came with no container.
+  /// The architecture is a number such as 90 for sm_90. It is 0 for code that did not come in a fat binary.
   int architecture = 0;
   std::span<const std::byte> packed;
   Compression compression = Compression::none;
   std::size_t unpacked_size = 0;
-  /// With its header.
+  /// These are the bytes of the whole entry, including its header.
   std::span<const std::byte> entry;
 };
 
-/// Empty if there is no fat binary at that address.
+/// Gives all the bytes of the fat binary that starts at this address, or an empty span if none starts there.
 std::span<const std::byte> fat_binary_at(const void* address);
 bool is_cubin(std::span<const std::byte> code);
 
-/// The entries of a fat binary, or the one image that a bare cubin or PTX text is.
+/// Lists the entries of a fat binary. A bare cubin or PTX text gives a single image.
 std::vector<CodeImage> images_in(std::span<const std::byte> code);
 
-/// A fat binary with the PTX entries alone, or nothing if there are none. PTX text is kept, and a cubin is not.
+/// Copies a fat binary without the entries that are not PTX. Bare PTX text is copied as it is. The result is empty if
+/// the code has no PTX.
 std::vector<std::byte> keep_only_ptx(std::span<const std::byte> code);
 
-// Whether a pass touches only what it declares, by the evidence of its arguments and its code. Each function takes the
-// GPU's architecture, as `CodeReader` does.
+// These functions judge a pass by its arguments and its kernel's code. `architecture` is the GPU's, as
+// `architecture_of` gives it, or 0 to judge the code that the newest GPU would run.
 
-/// Whether the pass can be shown to touch nothing but its `uses`. A refusal says how to change that.
+/// Succeeds if the pass can be shown to touch nothing but its `uses`. A refusal gives the reason and, where there is
+/// one, the remedy.
 Verdict stays_within_uses(const PassData& pass, int architecture);
 
-/// Whether the pass can be shown to leave no address in a buffer, where it would mean nothing to another executor.
+/// Refuses a pass whose PTX shows that it may store an address in a buffer. The address would mean nothing to another
+/// executor.
 Verdict stores_no_address(const PassData& pass, int architecture);
 
-/// Whether it may use `__ldg` or the like on its arguments. The compiler is free to move such a load to the kernel's
-/// very start.
+/// Tells whether the kernel may read through its arguments with `__ldg` or the like. The compiler is free to move such
+/// a load to the kernel's very start, ahead of the wait for its predecessors.
 bool may_read_as_constant(const PassData& pass, int architecture);
 
 }  // namespace cugfx::detail

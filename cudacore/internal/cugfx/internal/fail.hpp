@@ -1,5 +1,7 @@
 #pragma once
 
+// Helpers for composing error messages, throwing them, and holding an exception back until other steps have been tried.
+
 #include <exception>
 #include <sstream>
 
@@ -30,7 +32,7 @@ template <class... Parts>
   throw Error(code, object, text(problem...));
 }
 
-/// For steps that must all be tried, whatever the others do.
+/// Runs steps that must all be tried even if some of them throw, and keeps the first exception to be thrown afterwards.
 class FirstFailure {
  public:
   template <class Step>

@@ -1,5 +1,8 @@
 #pragma once
 
+// A recorded graph, and what every executor needs in order to run one: the resources that it claims, the order that its
+// passes must keep, and their arguments bound in an address space.
+
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -20,7 +23,7 @@ using Passes = std::vector<std::shared_ptr<PassData>>;
 struct Claim {
   Resource* resource = nullptr;
   Access access = Access::read_only;
-  /// In a graph, this is the pass that touches the resource first, if that pass replaces all of one level.
+  /// This is the first pass that touches the resource, if that pass overwrites all of one level. Otherwise it is null.
   const PassData* overwriter = nullptr;
 
   /// Gives `write_discard` in place of `read_write` if the next run cannot see the present contents.
@@ -32,10 +35,12 @@ class Claims {
  public:
   explicit Claims(const Passes& passes);
 
-  /// Follows the parameters. True if a resource may have changed, until `accept` is called.
+  /// Brings `all` up to date with the parameters. It returns true at first and after any change, and goes on doing so
+  /// until `accept` is called.
   bool refresh();
   void accept() { changed_ = false; }
-  /// Takes in the present size of the resources that only give a pass its domain.
+  /// Looks for changes that the application has made to the resources that a pass uses only for its size. Those are not
+  /// among the claims, so nothing else would notice.
   void follow_domains() const;
   [[nodiscard]] std::span<const Claim> all() const { return all_; }
 
@@ -56,7 +61,8 @@ class Claims {
 
 struct GraphData;
 
-/// Whoever keeps something that was built from a graph. It is told when the graph ends, on the thread that drops it.
+/// The interface of anything that keeps data built from a graph. `forget` is called as the graph is destroyed, on the
+/// thread that destroys it.
 class GraphWatcher {
  public:
   virtual void forget(const GraphData& graph) noexcept = 0;
@@ -65,11 +71,12 @@ class GraphWatcher {
   ~GraphWatcher() = default;
 };
 
-/// A graph's passes. Running a graph changes only its `record`; what executors build from it belongs to the runner.
+/// The state behind a `Graph`. Running a graph changes only its `record`; what executors build from it belongs to the
+/// runner.
 struct GraphData {
   struct Record {
     GraphStats stats;
-    /// `RunInfo::reason` points here, so that it may outlive the runner.
+    /// `RunInfo::reason` points here, so that it stays valid after the runner is destroyed.
     std::string fallback_reason;
     std::vector<std::weak_ptr<GraphWatcher>> watchers;
   };
@@ -95,15 +102,16 @@ struct Touch {
 using Footprint = std::vector<Touch>;
 using Predecessors = std::vector<std::uint32_t>;
 
-/// For each step, the fewest earlier steps that it must wait for, so that any two steps that touch the same
-/// elements, one of them writing, run in their given order.
+/// Gives, for each step, the fewest earlier steps that it must wait for. Any two steps that touch the same elements
+/// then run in their given order, unless both only read.
 std::vector<Predecessors> order(std::span<const Footprint> steps);
 
-/// What a pass touches. One that may reach memory unseen is ordered with every other. The architecture is the
-/// GPU's, as `CodeReader` takes it.
+/// Gives what a pass touches. A pass that may reach memory that cugfx cannot see, or that takes a buffer or image
+/// parameter, is ordered with every other. `architecture` is as for `stays_within_uses`.
 Footprint footprint_of(const PassData& pass, int architecture);
 
-/// False if the pass is switched off, has no threads, or uses an image that has no texels.
+/// Returns false if the pass is switched off, has no threads, or uses an image that has no texels. Such a pass is
+/// called idle.
 bool has_work(const PassData& pass);
 /// Refuses a pass that the host executor cannot run.
 void require_host_form(const PassData& pass);
@@ -117,7 +125,7 @@ class BoundPass {
 
   /// Resolves every argument afresh. An idle pass gets zeroed arguments and a single thread.
   void bind(Space space);
-  /// As `bind` does unless the pass is idle.
+  /// Resolves the arguments even if the pass is idle, and leaves the launch size alone.
   void write_arguments(Space space);
   /// Takes the bound arguments of another binding of the same pass.
   void copy_arguments(const BoundPass& other);
@@ -147,11 +155,12 @@ class BoundPass {
   bool idle_ = true;
 };
 
-/// Also raises the kernel's limit on dynamic shared memory, if the launch needs that.
+/// Describes the pass's launch for CUDA. It also raises the kernel's limit on dynamic shared memory if the launch needs
+/// that.
 cudaKernelNodeParams kernel_params(BoundPass& pass);
 
-/// Keeps a graph's passes bound in one address space. A refresh costs one comparison for each resource and
-/// parameter, and binds again only the passes that they reach.
+/// Keeps a graph's passes bound in one address space. A refresh costs one comparison for each resource and parameter,
+/// and binds again only the passes that depend on one that has changed.
 class BoundGraph {
  public:
   BoundGraph(const Passes& passes, Space space);
@@ -192,7 +201,7 @@ class BoundGraph {
 
   Space space_;
   std::vector<BoundPass> passes_;
-  /// Made at the first refresh, when it is known which parameters are published.
+  /// These are made at the first refresh, because only then is it known which parameters are published.
   std::vector<Watch> watches_;
   bool watching_ = false;
   std::uint64_t switches_seen_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Launches with enough blocks for an extent, where each covers a tile.
+// The parts of the built-in passes that other layers use: a pass whose grid covers a domain, and the copy between one
+// level of an image and linear memory.
 
 #include <cugfx/detail/pass_data.hpp>
 #include <cugfx/internal/cuda_support.hpp>
@@ -9,7 +10,8 @@
 
 namespace cugfx::detail {
 
-/// Its grid follows the domain.
+/// Makes a pass with one block for each tile of the domain, so that its grid follows the domain's size. `shape` gives
+/// the rest of the launch.
 std::shared_ptr<PassData> make_covering_pass(std::string name, const Domain& domain, Launch shape, Extent tile);
 
 /// One level of an image's memory.

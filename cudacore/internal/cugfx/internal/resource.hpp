@@ -1,5 +1,7 @@
 #pragma once
 
+// The state behind every buffer and image handle, and the source from which it gets its memory.
+
 #include <vector>
 
 #include <cugfx/detail/versioned.hpp>
@@ -27,28 +29,28 @@ class MemorySource {
   [[nodiscard]] std::optional<Device> device() const { return device_; }
   [[nodiscard]] Space home() const { return device_ ? Space::cuda : Space::host; }
   [[nodiscard]] Memory memory() const { return memory_; }
-  /// The runner that made the resource, while it lives.
+  /// Gives the runner that made the resource, or null if no runner did or that runner has been destroyed.
   [[nodiscard]] std::shared_ptr<RunnerState> maker() const { return maker_.lock(); }
 
   [[nodiscard]] virtual bool reaches(Space space) const { return space == home(); }
-  /// Whether the memory must be taken from a graphics API before it is used at home.
+  /// Tells whether the memory must be taken from a graphics API before CUDA or the host uses it.
   [[nodiscard]] virtual bool shared() const { return false; }
-  /// Whether the application chose the memory, so that another resource may lie in it too.
+  /// Tells whether the application chose the memory, in which case another resource may lie in it too.
   [[nodiscard]] virtual bool foreign() const { return false; }
-  /// Whether the application may add mip levels to the image.
+  /// Tells whether the application may add mip levels to the image.
   [[nodiscard]] virtual bool may_gain_levels() const { return false; }
-  /// Words for why the memory is out of the reach of Vulkan, or of the other executors.
+  /// Names this kind of memory, for the messages that say why an executor cannot reach it.
   [[nodiscard]] virtual std::string_view kind() const;
 
-  /// Whether a new buffer is zeroed, as a new image always is.
+  /// Tells whether a new buffer starts as zeros. A new image always does.
   [[nodiscard]] bool zeroes_buffers() const { return shared() || !device_; }
-  /// For a description that is valid and has some capacity.
+  /// The description must be valid, and its capacity must not be empty.
   virtual Kept<Storage> allocate(const Description& description, OptionalStream stream);
   /// Readies the graphics API for `refresh`. A run or map has done that already, once for all its resources.
   virtual void enter(std::string_view /*name*/) {}
   /// Takes in a change that the application made to the resource behind cugfx's back.
   virtual void refresh(Resource& /*resource*/) {}
-  /// Does both of those, if the graphics API can be called from here.
+  /// Calls `enter` and `refresh` if the graphics API can be called from this thread now, and otherwise does nothing.
   virtual void look_for_changes(Resource& /*resource*/) {}
   /// Gives an image a new size and zeroed memory, or throws and leaves it as it was.
   virtual void resize_image(Resource& image, Extent extent);
@@ -59,10 +61,11 @@ class MemorySource {
   Memory memory_;
 };
 
-/// An identity with a description and, unless it has no capacity, memory. Its version is its generation.
+/// A buffer or image. It keeps its identity while its size and memory change, and each such change raises its version,
+/// which `Handle::generation` reports. It has no memory while its capacity is empty.
 class Resource : public Versioned, public std::enable_shared_from_this<Resource> {
  public:
-  /// Allocates from the origin.
+  /// Allocates from the source, unless the capacity is empty.
   Resource(Description description, std::shared_ptr<MemorySource> source, OptionalStream stream = {});
   /// Takes memory that exists already.
   Resource(Description description, std::shared_ptr<MemorySource> source, Kept<Storage> memory);
@@ -70,7 +73,7 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
   Resource& operator=(const Resource&) = delete;
   ~Resource();
 
-  /// How many there are in the process.
+  /// Counts the resources that exist in the process.
   static std::ptrdiff_t alive();
 
   [[nodiscard]] const std::string& name() const { return description_.name; }
@@ -81,32 +84,37 @@ class Resource : public Versioned, public std::enable_shared_from_this<Resource>
 
   /// Throws if the resource is empty or its context has ended.
   [[nodiscard]] Storage& storage() const;
-  /// Throws as well if the space cannot reach it.
+  /// Throws as `storage` does, and also if the memory cannot be reached from that address space.
   [[nodiscard]] Storage& storage_in(Space space) const;
 
-  /// Keeps the present memory alive, whatever becomes of the resource.
+  /// The result keeps the present memory alive after the resource has been resized or destroyed. It has no such hold on
+  /// memory that a context's `RetireQueue` destroys.
   [[nodiscard]] std::shared_ptr<const void> pin_memory() const { return memory_.slot(); }
 
-  /// Within the capacity.
+  /// The extent must fit within the capacity.
   void set_extent(Extent extent);
-  /// Exchanges size and memory with a resource of the same origin.
+  /// Exchanges size and memory with another resource that has the same source.
   void take_memory_of(Resource& other);
   /// Leaves the resource empty.
   void drop_memory(OptionalStream stream = {});
 
-  /// The runners whose graphs use it, so that direct work can keep its place among their runs.
+  /// Lists the runners that have made or used the resource, so that work outside a graph can be ordered with their
+  /// runs.
   [[nodiscard]] const std::vector<std::weak_ptr<RunnerState>>& users() const { return users_; }
   void add_user(const std::weak_ptr<RunnerState>& user);
   EarlierWork& earlier_work() { return *earlier_work_; }
-  /// Whether the application may use its memory in launches of its own, at any time.
+  /// Tells whether the application has been given the memory's address, and so may use it in launches of its own at any
+  /// time.
   [[nodiscard]] bool address_taken() const { return address_taken_; }
   void note_address_taken() { address_taken_ = true; }
 
   BoundsReport& bounds_report();
-  /// Device memory of an image's size, made once, in which mappings show it as rows.
+  /// Gives linear device memory of the image's size, in which a mapping shows the image as rows. It is allocated at
+  /// first need, and kept until `take_memory_of` replaces the image's memory.
   Storage& linear_twin();
 
-  /// For work outside a run or a mapping: takes in what the application has done to it. Refuses one that is mapped.
+  /// Takes in any change that the application has made to the resource, before work outside a run or a mapping. It
+  /// throws if the resource is mapped.
   void catch_up();
   void require_unmapped() const;
   /// Refuses an access that the resource's own does not cover.

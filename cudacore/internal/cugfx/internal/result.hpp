@@ -9,7 +9,7 @@
 
 namespace cugfx::detail {
 
-/// Whether something can be done and, if it cannot, why. The reason is a clause that a message can quote.
+/// Says whether something can be done and, if it cannot, why. The reason is a clause that a message can quote.
 using Verdict = std::expected<void, std::string>;
 
 template <class... Parts>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The state behind a runner, the plan that it keeps for each graph, and the interface that every executor implements.
+
 #include <nvtx3/nvtx3.hpp>
 
 #include <chrono>
@@ -41,20 +43,21 @@ class Executable {
   /// Picks up what has changed and queues one run. If it throws, nothing has run, unless the user's code threw on
   /// the host executor.
   virtual void run(cudaStream_t stream, std::span<const Claim> claims) = 0;
-  /// It comes before each run, and refuses if a parameter has taken the graph beyond what this executor can do. The
-  /// graph is then built again.
+  /// The runner calls this before it reuses an executable. It refuses if a parameter has taken the graph beyond what
+  /// this executor can do, and the runner then builds the graph again.
   virtual Result<void> still_fits(std::span<const Claim> /*claims*/) { return {}; }
   /// Picks up what has changed, and queues nothing. `run` does this itself.
   virtual void prepare() {}
-  /// Whether a pass may touch memory that is not among the claims.
+  /// Tells whether a pass may touch memory that is not among the claims.
   [[nodiscard]] virtual bool reaches_unseen() const { return false; }
-  /// Whether the destructor waits for the queued runs, because they call into the program.
+  /// Tells whether the destructor waits for the queued runs, which it must if they call back into this object.
   [[nodiscard]] virtual bool waits_as_it_ends() const { return false; }
-  /// Of a program built with `timed`, once its last run has finished.
+  /// Gives the time that each pass took. The graph must have been built with timing, and its last run must have
+  /// finished.
   [[nodiscard]] virtual PassDurations durations() const = 0;
 };
 
-/// During a stall, a program ends later.
+/// Deletes an executable, or postpones that during a stall, when its destructor might wait for ever.
 struct EndExecutable {
   EndExecutable() = default;
   EndExecutable(std::default_delete<Executable> /*plain*/) {}
@@ -63,7 +66,8 @@ struct EndExecutable {
 
 /// A graph as one runner runs it.
 struct Plan {
-  /// It is recorded into the application's command buffers, and kept beside the plan that the runner queues itself.
+  /// A recorded plan goes into the application's command buffers. A runner keeps it apart from the plan that it queues
+  /// itself for the same graph.
   bool recorded = false;
   std::size_t pass_count = 0;
   bool timed = false;
@@ -86,12 +90,13 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   RunInfo run(const GraphData& graph, bool recorded = false);
   /// Does the part of `run` that may have to wait for the device: it builds the graph and loads its kernels.
   void prepare(const GraphData& graph);
-  /// Throws what a host call has thrown, if no run has yet.
+  /// Throws an exception that a host call has thrown, unless a run has thrown it already.
   void rethrow_host_failure();
   virtual void wait();
   virtual std::shared_ptr<MemorySource> working_source();
   PassDurations durations(const GraphData& graph);
-  /// Calls `work`, which queues on `stream`, in order with the runs, and with the resources that this shares in hand.
+  /// Calls `work`, which queues on `stream`, and orders what it queues with this runner's runs. A context also takes
+  /// the claimed resources that it shares from graphics, and gives them back afterwards.
   virtual void with_resources(std::span<const Claim> claims, cudaStream_t stream, const std::function<void()>& work);
 
   [[nodiscard]] virtual Executor executor() const { return device_ ? Executor::cuda_graph : Executor::host; }
@@ -107,13 +112,13 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   void start_using(Resource& resource);
 
  protected:
-  /// Sets the plan's executor, program and fallback reason.
+  /// Sets the plan's executor, executable and fallback reason.
   virtual void build(const GraphData& graph, Plan& plan);
   virtual void execute(Plan& plan);
   [[nodiscard]] virtual Verdict has_in_queue() const { return obstacle("in_queue needs a Vulkan context"); }
 
   [[nodiscard]] Executor requested_executor() const { return requested_; }
-  /// Keeps all clean-up from waiting for the work queued so far, which may never run.
+  /// Notes that the work queued so far may never run, so that clean-up is postponed instead of waiting for it.
   void expect_stall();
   void begin_on(cudaStream_t stream);
   void end_on(cudaStream_t stream);
@@ -130,7 +135,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   std::optional<Stream> own_stream_;
   cudaStream_t stream_ = nullptr;
   std::shared_ptr<StreamOrder> order_;
-  /// It carries the order from `cudaStreamPerThread`, and is made at first need.
+  /// This event makes the runner's stream wait for `cudaStreamPerThread`. It is made at first need.
   std::optional<Event> per_thread_work_;
   std::shared_ptr<HostFailures> host_failures_;
   std::shared_ptr<SpareMemory> spare_memory_;

@@ -1,5 +1,8 @@
 #pragma once
 
+// The memory behind resources: its interface, how memory that no graphics API sees is allocated, how any memory is
+// zeroed, and the copies that CUDA's copy engines make.
+
 #include <atomic>
 #include <optional>
 #include <vector>
@@ -16,8 +19,8 @@
 
 namespace cugfx::detail {
 
-/// One piece of memory, as seen from each address space that its origin reaches.
-/// Buffers and host images answer `address`; other images answer the rest.
+/// One piece of memory, as seen from each address space that its source reaches. A buffer has only an `address`. An
+/// image has surfaces and textures, and also an `address` on the host or arrays in CUDA.
 class Storage {
  public:
   Storage() = default;
@@ -27,17 +30,17 @@ class Storage {
 
   virtual std::byte* address(Space /*space*/) { return nullptr; }
   virtual cudaSurfaceObject_t surface(Space /*space*/, int /*level*/) { return 0; }
-  /// Of one level, or else of the chain.
+  /// Gives a texture of one level or, with no level, of the whole mip chain.
   virtual cudaTextureObject_t texture(Space /*space*/, const Sampler& /*sampler*/, std::optional<int> /*level*/) {
     return 0;
   }
   virtual cudaArray_t array(int /*level*/) { return nullptr; }
 
-  /// Tells it from earlier memory at the same address.
+  /// Gives a number that tells this memory from any earlier memory at the same address.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
 
-  /// Gives up the memory without waiting, if it can; the destructor then need not wait either. Memory whose address
-  /// the application took may be in use on any stream, and so is not freed in this one's order.
+  /// Gives up the memory without waiting, if it can; the destructor then need not wait either. If the application has
+  /// taken the address, any stream may be using the memory, so it is not freed in the order of `stream`.
   virtual void free_on(cudaStream_t /*stream*/, bool /*address_taken*/) {}
 
  private:
@@ -45,7 +48,8 @@ class Storage {
   std::uint64_t serial_ = ++made;
 };
 
-/// A CUDA mip chain with its surfaces and textures, each made once. The GPU must be done with it when it ends.
+/// A CUDA mip chain with its surfaces and textures, each made at first need. The GPU must have finished with it before
+/// it is destroyed.
 class ArrayStorage : public Storage {
  public:
   /// The chain may have more levels than the image.
@@ -72,41 +76,40 @@ class ArrayStorage : public Storage {
   std::vector<KnownTexture> textures_;
 };
 
-// Memory that no graphics API sees: on a CUDA device or, with no device, on the host.
-
-/// Images and host memory are zeroed. With no stream, it is ready for use on any.
+/// Allocates memory that no graphics API sees, on a CUDA device or, with no device, on the host. It is zeroed unless it
+/// is a buffer on a device. With no stream, the memory is ready for use on any stream.
 std::unique_ptr<Storage> allocate_local(const Description& description, std::optional<Device> device,
                                         Memory memory = Memory::device, OptionalStream stream = {});
 
-/// Buffers, and images that no device holds, have none.
+/// Refuses an image that is too large for the CUDA device. It accepts any buffer, and anything if there is no device.
 void require_cuda_image_limits(const Description& description, std::optional<Device> device);
 
-/// Queues the zeroing of an image or buffer in CUDA's space. For an image with no surface it waits for the device.
+/// Queues the zeroing of an image or buffer in CUDA's space. An image with no surface is copied from a temporary
+/// buffer, and freeing that waits for the device.
 void clear_storage(Storage& storage, const Description& description, cudaStream_t stream);
 
-// Copies that CUDA's copy engines make: to and from the host, arrays, symbols and memory that cugfx does not own.
-
+/// A copy for CUDA's copy engines, which serve host memory, arrays, symbols and memory that cugfx does not own.
 struct CopyJob {
   /// Throws unless the two sides have the same size. `name` is for that message.
   CopyJob(const CopySite& destination, const CopySite& source, std::string_view name);
 
   [[nodiscard]] bool empty() const { return parms.extent.width == 0; }
-  /// One run of bytes, which is the only kind that an instantiated graph can change.
+  /// Tells whether the copy is one run of bytes, which is the only kind that can be changed in an instantiated graph.
   [[nodiscard]] bool flat() const;
 
-  /// Queued on the stream in CUDA's space, and done at once in the host's.
+  /// Queues the copy on the stream in CUDA's space, or makes it at once in the host's.
   void run(Space space, cudaStream_t stream, std::string_view name) const;
 
-  /// Whether it moves the same bytes of the same allocations.
+  /// Tells whether the two jobs move the same bytes between the same pieces of memory.
   [[nodiscard]] bool same_as(const CopyJob& other) const;
 
   cudaMemcpy3DParms parms{};
   std::array<std::uint64_t, 2> serials;
 };
 
-/// A box that starts on a block, if the texels are compressed.
+/// Describes a box of an array as one side of a copy. If the texels are compressed, the box must start on a block.
 CopySite site_of(cudaArray_t array, const TexelType& texel, const Box& box);
-/// A box of a buffer, or whole rows of one level of an image.
+/// Describes a box of a buffer, or whole rows of one level of an image, as one side of a copy.
 CopySite site_of(Storage& storage, const Description& description, const Box& box, Space space, int level = 0);
 
 }  // namespace cugfx::detail

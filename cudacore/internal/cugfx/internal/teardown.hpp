@@ -1,6 +1,7 @@
 #pragma once
 
-// What keeps clean-up from hanging when CUDA waits for a graphics queue that is stuck or lost.
+// Makes destruction safe. Memory is not freed while a kernel that cugfx knows nothing of may still use it, and clean-up
+// does not hang during a stall, which is when CUDA waits for a graphics queue that is stuck or lost.
 
 #include <atomic>
 #include <functional>
@@ -10,23 +11,23 @@
 
 namespace cugfx::detail {
 
-// What keeps memory from being reused while a kernel that cugfx knows nothing of may still use it.
-
-/// Waits for the work on all of the device's streams, and spoils no capture. It comes before the destruction of what
-/// any stream may still be using. During a stall both are postponed, in order.
+/// Waits for the work on all of the device's streams, without spoiling any capture. Call it before destroying anything
+/// that a stream may still be using. During a stall the wait and the destruction are both postponed, in that order.
 void finish_before_clean_up(std::optional<Device> device) noexcept;
 
-/// Frees device memory after the next such wait. It waits by itself only once much memory has gathered.
+/// Has device memory freed by the next `finish_before_clean_up`. It waits only if much memory has gathered already.
 void free_after_next_finish(Device device, void* memory, std::size_t bytes) noexcept;
 
-/// Has that memory freed now, with a wait. False if there is none.
+/// Waits for the device and frees the memory that `free_after_next_finish` has gathered. It returns false, without
+/// waiting, if there is none.
 bool release_unfreed(Device device) noexcept;
 
-/// `stalled()` is true until the work now queued on this stream, of the current device, is done.
+/// Makes `stalled()` true until the work now queued on this stream has finished. The stream must be the current
+/// device's.
 void note_stall(cudaStream_t stream);
 
-/// Stands for a graphics queue that CUDA waits for. Its function, which any thread may call, waits for the same
-/// within a time-out, and otherwise notes a stall.
+/// Stands for a graphics queue that CUDA may be waiting for. The function `await` must wait for that queue with a
+/// time-out, and note a stall if the time runs out. Any thread may call it.
 class StallGuard {
  public:
   explicit StallGuard(std::function<void()> await);
@@ -40,10 +41,11 @@ class StallGuard {
   std::function<void()> await_;
 };
 
-/// Calls every guard. It comes before clean-up that waits for the device, which has no time-out.
+/// Calls every guard, unless a stall is known already. Call it before clean-up that waits for the device, because that
+/// wait has no time-out.
 void look_for_stall() noexcept;
 
-/// Where a `Kept` object lies. A graphics context may share the slot, so that either side can end first.
+/// Holds the object of a `Kept`. A context's `RetireQueue` may share the slot, so that either of the two can end first.
 struct KeptSlot {
   explicit KeptSlot(std::shared_ptr<void> kept) : object(std::move(kept)) {}
 

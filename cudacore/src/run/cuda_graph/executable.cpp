@@ -30,7 +30,7 @@ void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
     kind.type = cudaGraphDependencyTypeProgrammatic;
   }
 
-  // One edge a call: given several, driver 580 makes them all of the first one's kind.
+  // Each edge gets a call of its own. Given several, driver 580 makes them all of the first one's kind.
   check(cudaGraphAddDependencies(graph, &from.node, &to.node, &kind, 1), "order the graph's passes");
 }
 
@@ -129,7 +129,7 @@ class CudaGraphExecutable final : public Executable {
     }
   }
 
-  /// One chain, with an event before and after each pass.
+  /// Connects the passes in a single chain with an event before and after each, so that each can be timed alone.
   void connect_between_marks(std::span<const Vertex> vertices) {
     std::span<const Vertex> before = vertices.first(roots_.size());
     const std::span<const Vertex> passes = vertices.subspan(roots_.size());
@@ -143,7 +143,7 @@ class CudaGraphExecutable final : public Executable {
     }
   }
 
-  /// Drops the executable graph if CUDA cannot make a change in place.
+  /// Applies what has changed to the instantiated graph, and drops that graph if CUDA cannot make a change in place.
   void update() {
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) {
       if (!params_.changed(chunk)) continue;
@@ -171,7 +171,7 @@ class CudaGraphExecutable final : public Executable {
   GraphStats& stats_;
   std::vector<std::unique_ptr<PassNode>> nodes_;
   std::vector<PassNode*> host_calls_;
-  /// It is recorded only if there are host calls.
+  /// This marks the end of the last run, for the destructor to wait for. It exists only if there are host calls.
   std::optional<Event> last_run_;
   CUctx_st* context_ = current_context();
   bool reaches_unseen_ = false;

@@ -70,7 +70,6 @@ class HostCallNode final : public PassNode {
       failures_->keep(launch.shared_data(), std::current_exception());
     }
     lock.lock();
-
     spare_.splice(spare_.end(), queued_, queued_.begin());
   }
 

@@ -70,7 +70,8 @@ class KernelNode final : public SwitchedNode {
 
  private:
   [[nodiscard]] bool is_own() const { return pass().data().kind == PassKind::own_kernel; }
-  /// cugfx's own kernels stay in the chain when idle, since their successors may rely on their waiting.
+  /// cugfx's own kernels run even when idle, because a successor that starts early may rely on them to wait for their
+  /// own predecessors.
   [[nodiscard]] bool should_run() const override { return is_own() || !pass().idle(); }
 
   cudaGraphNode_t add(cudaGraph_t graph) override {
@@ -130,7 +131,7 @@ class CopyNode final : public SwitchedNode {
     return added;
   }
 
-  /// None where the node is an empty one.
+  /// This is the copy that the node now makes. There is none if the pass was added as an empty node.
   std::optional<CopyJob> installed_;
 };
 

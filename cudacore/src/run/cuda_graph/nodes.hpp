@@ -1,6 +1,6 @@
 #pragma once
 
-// How each kind of pass lives in a CUDA graph.
+// The nodes that stand for each kind of pass in a CUDA graph.
 
 #include <map>
 
@@ -21,16 +21,17 @@ class PassNode {
   /// Adds the pass, as it is now bound, to a new graph. `settle` follows once that is instantiated.
   cudaGraphNode_t add_to(cudaGraph_t graph) { return node_ = add(graph); }
   virtual void settle(cudaGraphExec_t /*instance*/) {}
-  /// Follows a new binding. It refuses if CUDA needs a new instantiation for that.
+  /// Updates the node after its pass has been bound again. It refuses if CUDA needs a new instantiation for the change.
   virtual Verdict update(cudaGraphExec_t instance) = 0;
 
-  /// Before a launch; may throw to call it off. `launching` and `launch_failed` bracket the launch itself.
+  /// `prepare` is called before each launch, and may throw to call it off. `launching` comes once every node is
+  /// prepared, and `launch_failed` undoes it if CUDA refuses the launch.
   virtual void prepare() {}
   virtual void launching() {}
   virtual void launch_failed() {}
 
-  /// For programmatic dependent launch: its successors may start before it ends, and it may start before its
-  /// predecessors end.
+  /// These two are for programmatic dependent launch. The first says that the node's successors may start before it
+  /// ends, and the second that it may start before its predecessors end.
   [[nodiscard]] virtual bool releases_early() const { return false; }
   [[nodiscard]] virtual bool starts_early() const { return false; }
 
@@ -46,8 +47,9 @@ class PassNode {
   cudaGraphNode_t node_ = nullptr;
 };
 
-/// Which of cugfx's own kernels await their predecessors. PTX built for an older GPU has that compiled out, and still
-/// runs on a newer one. CUDA is slow to tell, so it is asked once for each kernel, which also loads that kernel.
+/// Tells which of cugfx's own kernels wait for their predecessors themselves. PTX built for a GPU before sm_90 lacks
+/// that wait, yet still runs on a newer one. The query is slow, so it is made once for each kernel; it also loads the
+/// kernel.
 class ChainedKernels {
  public:
   bool contains(const void* own_kernel, std::string_view name);
@@ -59,13 +61,13 @@ class ChainedKernels {
 /// What the nodes of one graph share.
 struct NodeTools {
   ChainedKernels chained;
-  /// The device's, as `CodeReader` takes it.
+  /// This is the device's architecture, as `architecture_of` gives it.
   int architecture = 0;
   std::shared_ptr<HostFailures> failures;
 };
 
 std::unique_ptr<PassNode> make_node(BoundPass& pass, NodeTools& tools);
-/// It must outlive the launches of its graph.
+/// The node must outlive every launch of its graph, because CUDA calls back into it.
 std::unique_ptr<PassNode> make_host_call_node(BoundPass& pass, const std::shared_ptr<HostFailures>& failures);
 
 }  // namespace cugfx::detail

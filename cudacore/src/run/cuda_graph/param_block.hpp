@@ -6,9 +6,9 @@
 
 namespace cugfx::detail {
 
-/// Device memory from which functor passes read their parameters. Root kernels fill it, each from a chunk that
-/// it receives by value: so a change costs one node update however many passes read it, and a queued run keeps
-/// its own values.
+/// Device memory from which functor passes read their parameters. Kernels at the root of the graph fill it, each from a
+/// chunk that it receives by value. A change therefore costs one node update however many passes read the parameter,
+/// and a queued run keeps its own values.
 class ParamBlock {
  public:
   struct alignas(16) Chunk {
@@ -20,15 +20,16 @@ class ParamBlock {
 
   [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
   [[nodiscard]] Footprint footprint_of_chunk(std::size_t chunk) const;
-  /// Adds the bytes of the block that a pass reads.
+  /// Adds to a pass's footprint the bytes of the block that it reads.
   void add_reads(const BoundPass& pass, Footprint& footprint) const;
 
   /// Takes in the parameters' present values.
   void refresh();
-  /// Whether a chunk has changed since its node last took it.
+  /// Tells whether a chunk has changed since its node last took it.
   [[nodiscard]] bool changed(std::size_t chunk) const { return changed_[chunk]; }
   void mark_taken(std::size_t chunk) { changed_[chunk] = false; }
-  /// Points into this object, and is valid until the next call.
+  /// Describes the launch of a chunk's root kernel. The result points into this object, and is valid until the next
+  /// call.
   cudaKernelNodeParams node_params(std::size_t chunk);
 
  private:
@@ -40,7 +41,7 @@ class ParamBlock {
 
   [[nodiscard]] const Slot* slot_of(const ParamState* param) const;
 
-  /// Sorted by parameter.
+  /// The slots are sorted by the parameter's address, so that `slot_of` can search them.
   std::vector<Slot> slots_;
   std::vector<Chunk> chunks_;
   std::vector<bool> changed_;

@@ -7,11 +7,12 @@
 
 namespace cugfx::detail {
 
-/// Device memory that only one runner's runs use. They are in order, so what one graph gives back the next may take at
-/// once, where freeing it would wait for the whole device.
+/// A pool of device memory that only one runner's runs use. Those runs are in order, so one graph may take at once what
+/// another has given back, whereas freeing the memory would wait for the whole device.
 class SpareMemory : public std::enable_shared_from_this<SpareMemory> {
  public:
-  /// On the current device. It comes back when it is dropped, on any thread.
+  /// Gives memory from the pool, or else allocates it on the current device. It returns to the pool when it is dropped,
+  /// which may happen on any thread.
   std::shared_ptr<Storage> take(std::size_t bytes, std::string name);
 
  private:
