@@ -22,14 +22,15 @@ Verdict share_a_gpu(const GraphicsDevice& graphics, std::optional<Device> cuda) 
                   "__VK_LAYER_NV_optimus=NVIDIA_only");
 }
 
-/// The loans at the front that share a router.
+/// Gives the loans at the front that have the same router as the first.
 std::span<const Loan> first_batch(std::span<const Loan> loans) {
   const Router* router = &loans.front().storage->router();
   return {loans.begin(),
           std::ranges::find_if(loans, [&](const Loan& loan) { return &loan.storage->router() != router; })};
 }
 
-/// Tries every route, whatever the others do.
+/// Gives the loans back to graphics. Every router gets its turn even if another fails, so that as little as possible is
+/// left with CUDA.
 void give_back(std::span<const Loan> loans, cudaStream_t stream, FirstFailure& failure) {
   for (const Loan& loan : loans) {
     if (loan.access != Access::read_only)

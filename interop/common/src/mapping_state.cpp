@@ -87,7 +87,7 @@ bool MappingState::writes_rows_back(const Resource& image, int level) const {
 
 void MappingState::write_back_rows() const {
   for (const MappedClaim& claim : claims_) {
-    // On the host executor the rows are the image itself.
+    // On the host executor the rows are the image itself, so there is nothing to copy back.
     if (!claim.resource->source().device() || claim.access == Access::read_only || claim.linear_levels.none()) continue;
     for (int level = 0; level < all_levels; ++level) {
       if (claim.linear_levels[static_cast<std::size_t>(level)]) claim.copy(level, Toward::image, stream_);

@@ -13,7 +13,7 @@ using detail::Resource;
 
 namespace {
 
-/// Links the application's object to CUDA, and again whenever it has new storage.
+/// Shares the application's object with CUDA, and does so again whenever the application gives it new storage.
 class BorrowedSource final : public RegisteringSource {
  public:
   BorrowedSource(GlState& context, const std::shared_ptr<GlObject>& object, const Sharing& sharing)
@@ -91,7 +91,7 @@ class BorrowedSource final : public RegisteringSource {
     description.extent = description.format ? storage.extent : Extent(storage.extent.width / description.element_size);
     if (description.format && !storage.extent.empty()) {
       description.layers = storage.layers;
-      // A full chain stays one at every size, and a chain that a small size has cut short grows back.
+      // A full mip chain stays full at every size, and a chain that a small size has cut short grows back later.
       const bool full = storage.levels == description.full_chain_length();
       if (!full || description.most_levels < storage.levels)
         description.most_levels = full && storage.levels > 1 ? all_levels : storage.levels;
@@ -113,7 +113,7 @@ class BorrowedSource final : public RegisteringSource {
     return context->retire_queue().keep<detail::Storage>(register_or_stage(*context, borrowed, description));
   }
 
-  /// The retire queue ends it on the OpenGL thread, whichever thread drops this.
+  /// The retire queue destroys the object on the OpenGL thread, whichever thread drops this source.
   detail::Kept<GlObject> object_;
   std::optional<GlStorage> attached_;
   GLenum internal_format_ = 0;

@@ -23,7 +23,7 @@ GlState::GlState(const Api& gl, const RunnerOptions& options) : ContextState(opt
 
 GlState::~GlState() {
   try {
-    // A mapping may have ended in another OpenGL context.
+    // A mapping that ended while another OpenGL context was current has not given its resources back yet.
     if (gl_.is_current()) release_overdue();
   } catch (const Error& error) {
     log(error.what());
@@ -52,13 +52,13 @@ const detail::Verdict& GlState::has_external_route() {
   return has_external_route_;
 }
 
-/// OpenGL keeps a deleted object for as long as it uses it, so there is no point in its work to wait for.
+/// OpenGL itself keeps a deleted object for as long as it uses it, so every milestone counts as passed at once.
 detail::RetireQueue::Milestone GlState::mark() {
   return [] { return true; };
 }
 
 bool GlState::ready_to_free() {
-  // CUDA's imports end at once, even while a kernel is using them.
+  // CUDA destroys an import at once, even while a kernel is using it, so the device must finish first.
   if (external_) detail::finish_before_clean_up(device());
   return true;
 }

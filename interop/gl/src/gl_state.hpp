@@ -17,7 +17,7 @@ class GlState final : public detail::ContextState {
 
   [[nodiscard]] const Api& gl() const { return gl_; }
   RegisteredRouter& registered_router() { return registered_; }
-  /// Says whether the external route is to be had, and sets it up at the first call.
+  /// Says whether the external route is available, and sets it up at the first call.
   const detail::Verdict& has_external_route();
   ExternalRouter& external_router() { return *external_; }
 

@@ -18,7 +18,7 @@ GLenum own_format(const Description& description) {
   return description.format ? native_format(*description.format).internal_format : 0;
 }
 
-/// The object has no storage yet.
+/// Makes a texture or buffer that has no storage yet.
 std::shared_ptr<Importable> make_object(const GlState& context, const Description& description) {
   if (!description.format) return std::make_shared<GlBuffer>(context.gl(), description.name);
   auto texture = std::make_shared<GlTexture>(context.gl(), description);

@@ -6,7 +6,7 @@
 
 namespace cugfx::gl {
 
-/// Throws unless OpenGL and CUDA both allow the object this description.
+/// Throws unless both OpenGL and CUDA allow the object to have storage of this description.
 void require_limits(const GlState& context, const GlObject& object, const detail::Description& description);
 
 /// Shows CUDA the exported memory that an object lies in, by the external route.
@@ -14,12 +14,13 @@ std::unique_ptr<detail::SharedStorage> share_external(GlState& context, const st
                                                       const detail::Description& description,
                                                       const ExternalMemory& memory, bool attachment);
 
-/// Gives an object that has no storage new memory on the external route. After a refusal it may have storage.
+/// Allocates memory on the external route for an object that has no storage yet. After a refusal the object may have
+/// storage all the same, so it cannot be used for another route.
 detail::Result<std::unique_ptr<detail::SharedStorage>> share_new_memory(GlState& context,
                                                                         const std::shared_ptr<Importable>& object,
                                                                         const detail::Description& description);
 
-/// Shares an object by the staged route. If the buffer that would keep the copies on the GPU is not to be had, they go
+/// Shares an object by the staged route. If the buffer that would keep the copies on the GPU cannot be made, they go
 /// through the host, and `route` is changed to say so.
 std::unique_ptr<detail::SharedStorage> stage(GlState& context, const std::shared_ptr<GlObject>& object,
                                              const detail::Description& description, RouteInfo& route);

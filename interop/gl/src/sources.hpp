@@ -1,6 +1,7 @@
 #pragma once
 
-// The three places that the memory of an OpenGL context's resources comes from.
+// The memory of an OpenGL context's resources comes from one of three places: the application's own objects, new
+// allocations, or memory that Vulkan has exported.
 
 #include "gl_state.hpp"
 

@@ -9,7 +9,7 @@ namespace cugfx::plugin {
 
 namespace {
 
-/// Fixed, so that running out of memory can be reported too.
+/// The buffer has a fixed size, so that even running out of memory can be reported.
 thread_local std::array<char, 1024> last_error{};
 
 cugfx_status remember(cugfx_status status, const char* message) {
@@ -36,7 +36,7 @@ cugfx_status status_of_exception() noexcept {
 std::size_t known_size(const void* given, std::size_t size, std::string_view name) {
   constexpr std::size_t largest_struct = 4096;
   const std::size_t claimed = *static_cast<const std::uint32_t*>(given);
-  // Every member has a multiple of four bytes.
+  // The size of every member is a multiple of four bytes, so that of a real struct is too.
   if (claimed < sizeof(std::uint32_t) || claimed % sizeof(std::uint32_t) != 0 || claimed > largest_struct)
     fail(ErrorCode::invalid_argument, name, "its struct_size is ", claimed, "; set it to the struct's size, ", size);
   const std::span later = std::span(static_cast<const char*>(given), claimed).subspan(std::min(size, claimed));

@@ -1,6 +1,7 @@
 #pragma once
 
-// What every function does at the edge between C and C++.
+// What every function of the C API does at the edge between C and C++: it turns exceptions into statuses, and checks
+// the caller's pointers, structs and constants.
 
 #include <cugfx.h>
 
@@ -14,7 +15,7 @@ namespace cugfx::plugin {
 
 using detail::fail;
 
-/// Keeps the message of the exception being handled.
+/// Gives the status for the exception that is being handled, and keeps its message for `cugfx_last_error`.
 cugfx_status status_of_exception() noexcept;
 
 template <class Body>
@@ -33,11 +34,11 @@ T* non_null(T* pointer, std::string_view name) {
   return pointer;
 }
 
-/// How many bytes of the caller's struct this version knows. One from an earlier header is shorter. One from a later
-/// header is accepted while it uses nothing that this version lacks.
+/// Gives how many bytes of the caller's struct this version knows. A struct from an earlier header is shorter. One from
+/// a later header is accepted as long as it sets nothing that this version lacks.
 std::size_t known_size(const void* given, std::size_t size, std::string_view name);
 
-/// The members that the caller's header lacks are zero, which is their default.
+/// Copies the caller's struct. Members that the caller's header lacks are left at zero, which is their default.
 template <class Struct>
 Struct read(const Struct* given, std::string_view name) {
   Struct value{};
@@ -56,7 +57,7 @@ void write(Struct* out, Struct value, std::string_view name) {
   std::memcpy(out, &value, std::min<std::size_t>(value.struct_size, sizeof value));
 }
 
-/// The value that one of the header's constants stands for.
+/// Gives the value that one of the header's constants stands for. `values` must be in the order of those constants.
 template <class T>
 T choose(std::uint32_t number, std::initializer_list<T> values, std::string_view name) {
   if (number >= values.size())

@@ -9,12 +9,12 @@ namespace {
 
 struct Table {
   std::mutex mutex;
-  /// Far from any small number that a caller might pass by mistake, such as an OpenGL name.
+  /// Handles start far from any small number that a caller might pass by mistake, such as an OpenGL name.
   std::uintptr_t last = std::uintptr_t{1} << 40U;
   std::pmr::unordered_map<const void*, std::shared_ptr<Object>> objects{&recycled_memory()};
 };
 
-/// Never destroyed: at exit, the devices behind forgotten handles are gone.
+/// The table is never destroyed, because at exit the devices that its remaining objects need may be gone already.
 Table& table() {
   static auto& instance = *new Table;
   return instance;
@@ -23,7 +23,7 @@ Table& table() {
 }  // namespace
 
 std::pmr::memory_resource& recycled_memory() {
-  // Never destroyed, like the table.
+  // The pool is never destroyed, because the table lies in it.
   static auto& pool = *new std::pmr::synchronized_pool_resource({.largest_required_pool_block = std::size_t{1} << 20U});
   return pool;
 }
@@ -48,7 +48,7 @@ cugfx_status cugfx_destroy(void* handle) {
   using namespace cugfx::plugin;
   return guarded([&] {
     if (handle == nullptr) return;
-    // It ends after the lock is released, because ending it may wait for the GPU.
+    // This reference keeps the object until the lock is released, because destroying it may wait for the GPU.
     const std::shared_ptr<Object> object = get<Object>(handle);
     std::unique_lock lock(table().mutex);
     table().objects.erase(handle);

@@ -1,6 +1,7 @@
 #pragma once
 
-// A handle is a number that is never used again, so a stale or stray one is found out and never followed.
+// A handle of the C API is a number that is looked up in a table and never used again. A stale or stray handle is
+// therefore reported as an error, and is never followed as a pointer.
 
 #include <memory>
 #include <memory_resource>
@@ -18,15 +19,15 @@ struct Object {
   Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
 
-  /// Its part of `cugfx_destroy` that can fail.
+  /// `cugfx_destroy` calls this for any clean-up that can fail, since a destructor could not report the failure.
   virtual void close() {}
 };
 
-/// For what each frame makes and ends, so that a steady frame takes nothing from the heap.
+/// Gives a pool for the objects that each frame makes and destroys, so that a steady frame takes nothing from the heap.
 std::pmr::memory_resource& recycled_memory();
 
 void* add_handle(std::shared_ptr<Object> object);
-/// Null for a handle that is not live.
+/// Gives null if the handle was destroyed, or never was one.
 std::shared_ptr<Object> find_handle(const void* handle);
 
 template <class T>

@@ -1,4 +1,4 @@
-// Passes of the caller's own kernels.
+// The functions that load the caller's own kernels and record passes of them.
 
 #include <algorithm>
 #include <numeric>
@@ -78,7 +78,8 @@ std::vector<Argument> arguments_of(const LoadedKernel& kernel, const cugfx_arg* 
       fail(ErrorCode::invalid_argument, kernel.name(), "its parameter ", arguments.size(), " has ", size,
            " bytes, and the argument ", argument.size);
     }
-    // Any alignment that the offset has puts the argument there.
+    // CUDA tells a parameter's offset but not its alignment. The largest alignment that divides the offset is given
+    // instead, because it puts the argument in the same place.
     argument.alignment = std::gcd(offset, alignof(std::max_align_t));
     arguments.push_back(std::move(argument));
   }
@@ -118,7 +119,7 @@ cugfx_status cugfx_graph_add_kernel(cugfx_graph* graph, cugfx_kernel* kernel, co
                         : recording.kernel(function, Launch{sides_of(size.grid), block, size.shared_bytes});
     detail::PassData& data = *pass.name(loaded->name()).data();
     for (Argument& argument : arguments) data.add(std::move(argument));
-    // The pass keeps the code loaded.
+    // The launch function captures the kernel, so that its code stays loaded for as long as the pass exists.
     data.launch = [loaded, sized = std::move(data.launch)](const detail::PassData& self) { return sized(self); };
   });
 }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t largest_code = std::size_t{1} << 30U;
 
-/// CUDA takes no size, and reads as far as a binary's header says.
+/// Throws if a binary is cut short. CUDA is given no size, and would read as far as the binary's header says.
 void require_whole(std::span<const std::byte> code, std::string_view entry) {
   if (code.size() > largest_code) fail(ErrorCode::too_large, entry, "its code has more than 1 GiB");
   Elf64_Ehdr elf{};
@@ -30,7 +30,8 @@ void require_whole(std::span<const std::byte> code, std::string_view entry) {
     fail(ErrorCode::invalid_argument, entry, "its code is cut short, at ", code.size(), " of ", stated, " bytes");
 }
 
-/// CUDA takes whatever is not a binary for PTX, and finds out only when it is asked for a kernel.
+/// Throws early for what is not device code. CUDA would take anything that is not a binary for PTX, and would find out
+/// only when it is asked for a kernel.
 void require_device_code(std::span<const std::byte> code, std::string_view entry) {
   const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
   if (detail::is_cubin(code) || !detail::fat_binary_at(code.data()).empty()) return;

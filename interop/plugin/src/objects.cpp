@@ -20,7 +20,7 @@ AnyBuffer& ResourceObject::buffer() {
 std::span<std::byte> MappingObject::bytes(const AnyBuffer& buffer) const {
   return std::visit(
       [this]<class T>(const Buffer<T>& typed) {
-        // C has one kind of pointer for read-only buffers and the rest.
+        // The C API gives the same kind of pointer for a read-only buffer as for any other, so the const is cast away.
         T* first = const_cast<T*>(mapping.view(typed.as_const()).data());
         return std::as_writable_bytes(std::span(first, typed.size()));
       },

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the handles stand for.
+// The objects that the handles of the C API stand for.
 
 #include <variant>
 
@@ -28,18 +28,18 @@ struct ContextObject final : Object {
   }
 
   std::variant<gl::Context, vk::Context> api;
-  /// Orders a caller's stream with the context's.
+  /// `cugfx_draw_tensor` orders the caller's stream and the context's with this event.
   std::optional<Event> passed;
 };
 
-/// In the order of the header's element types.
+/// The alternatives are in the order of the element types in cugfx.h.
 using AnyBuffer =
     std::variant<Buffer<std::uint8_t>, Buffer<std::uint16_t>, Buffer<__half>, Buffer<float>, Buffer<std::int32_t>>;
 
 struct ResourceObject final : Object {
   static constexpr std::string_view noun = "resource";
 
-  /// The one pass that draws tensors into an image.
+  /// The graph of one pass that draws tensors into this image. It is kept, so that only the first draw builds it.
   struct Drawing {
     Graph graph{"cugfx_draw_tensor"};
     Param<kernels::Strided> tensor;
@@ -50,7 +50,7 @@ struct ResourceObject final : Object {
 
   [[nodiscard]] bool is_image() const { return std::holds_alternative<Image>(shared); }
   [[nodiscard]] const Handle& handle() const;
-  /// These refuse the other kind.
+  /// Each of these throws if the resource is of the other kind.
   Image& image();
   AnyBuffer& buffer();
 
@@ -65,11 +65,11 @@ struct MappingObject final : Object {
   MappingObject(Mapping made, std::optional<Device> on) : mapping(std::move(made)), device(on) {}
   void close() override { mapping.unmap(); }
 
-  /// A buffer's elements.
+  /// Gives the elements of a mapped buffer as bytes.
   [[nodiscard]] std::span<std::byte> bytes(const AnyBuffer& buffer) const;
 
   Mapping mapping;
-  /// None on the `host` executor.
+  /// There is no device on the `host` executor.
   std::optional<Device> device;
 };
 
@@ -88,7 +88,7 @@ struct ParamObject final : Object {
   ParamObject(const void* initial, std::size_t bytes);
   void set(const void* from, std::size_t bytes) const;
 
-  /// For a ready-made pass.
+  /// Gives the parameter as the type that a ready-made pass needs. Throws if it has another size.
   template <class T>
   [[nodiscard]] const Param<T>& as(std::string_view name) const {
     if (size != sizeof(T)) fail(ErrorCode::invalid_argument, name, "it has ", size, " bytes, and needs ", sizeof(T));
@@ -96,7 +96,7 @@ struct ParamObject final : Object {
   }
 
   std::size_t size;
-  /// The type is chosen by the size alone.
+  /// C gives a parameter no type, so the alternative is chosen by its size alone.
   std::variant<Param<Bytes>, Param<float>, Param<float4>> value;
 };
 

@@ -12,7 +12,7 @@ cugfx_status record(cugfx_graph* graph, const Record& pass) {
 
 const Image& image_of(const cugfx_resource* resource) { return get<ResourceObject>(resource)->image(); }
 
-/// A `kernels::Input` or `Output`.
+/// `Memory` is `kernels::Input` or `kernels::Output`.
 template <class Memory>
 Memory memory_of(const cugfx_resource* resource) {
   return std::visit(
@@ -26,7 +26,7 @@ Memory memory_of(const cugfx_resource* resource) {
       get<ResourceObject>(resource)->buffer());
 }
 
-/// A `CopySource` or `CopyDestination`.
+/// `End` is `CopySource` or `CopyDestination`.
 template <class End>
 End end_of(const cugfx_resource* resource) {
   const auto object = get<ResourceObject>(resource);

@@ -1,4 +1,4 @@
-// DLPack, in and out.
+// The functions that draw a DLPack tensor into an image, and that give out a mapped buffer as one.
 
 #include <dlpack/dlpack.h>
 
@@ -9,7 +9,7 @@ using namespace cugfx::plugin;
 
 namespace {
 
-/// In the order of `AnyBuffer`, whose first four are those of `kernels::Element`.
+/// These are in the order of `AnyBuffer`'s alternatives. The first four are also in the order of `kernels::Element`.
 constexpr std::array<DLDataType, 5> element_types{
     {{kDLUInt, 8, 1}, {kDLUInt, 16, 1}, {kDLFloat, 16, 1}, {kDLFloat, 32, 1}, {kDLInt, 32, 1}}};
 
@@ -37,7 +37,7 @@ struct Axis {
   std::int64_t step = 0;
 };
 
-/// Rows, columns and channels.
+/// Gives the tensor's axes of rows, columns and channels, in that order. Throws if its shape does not fit the image.
 std::array<Axis, 3> axes_of(const DLTensor& tensor, const Image& image, bool prefer_planar) {
   if (tensor.ndim < 2 || tensor.ndim > 4)
     fail(ErrorCode::invalid_argument, "tensor", "it has ", tensor.ndim, " dimensions, and a picture has 2 to 4");
@@ -124,7 +124,8 @@ cugfx_status cugfx_draw_tensor(cugfx_context* context, cugfx_resource* image, co
     cudaStream_t theirs = stream_of(how.stream);
     follow(*owner, theirs, gfx.stream());
     gfx.run(target->drawing->graph);
-    // Their allocator may give the tensor's memory to the next work on that stream.
+    // The caller's allocator may give the tensor's memory to the next work on its stream, so that must wait for the
+    // draw.
     follow(*owner, gfx.stream(), theirs);
   });
 }

@@ -20,7 +20,7 @@ Offset position_of(std::size_t index, Extent extent) {
   return {index % extent.width, index / extent.width % extent.height, index / extent.width / extent.height};
 }
 
-/// The largest of the channels'.
+/// Gives the largest difference in any one channel.
 float distance(float4 a, float4 b) {
   float largest = 0;
   for (const auto channel : channels) {
@@ -33,7 +33,7 @@ float distance(float4 a, float4 b) {
 
 std::string describe(float4 c) { return text('(', c.x, ", ", c.y, ", ", c.z, ", ", c.w, ')'); }
 
-/// Says where they are, or why they are not.
+/// Saves the pictures, and gives the end of a message that says where they are or why they could not be saved.
 std::string save_evidence(const CompareOptions& options,
                           std::initializer_list<std::pair<const char*, const Pixels*>> pictures) {
   std::string name = options.name.empty() ? "image" : options.name;
@@ -47,7 +47,7 @@ std::string save_evidence(const CompareOptions& options,
   }
 }
 
-/// `marks` gets red where a texel differs, and grey where it is only near.
+/// Compares the pictures, and draws `marks`: red where a texel differs, and grey where it is only within the tolerance.
 Comparison measure(const Pixels& actual, const Pixels& expected, const CompareOptions& options, Pixels& marks) {
   if (!(options.tolerance >= 0))
     detail::fail(ErrorCode::invalid_argument, options.name, "the tolerance is ", options.tolerance);
@@ -58,7 +58,7 @@ Comparison measure(const Pixels& actual, const Pixels& expected, const CompareOp
   for (std::size_t index = 0; index < actual.extent.count(); ++index) {
     const Offset at = position_of(index, actual.extent);
     const float apart = distance(actual.at(at), expected.at(at));
-    // One number may round differently on its way from 8 and from 16 bits.
+    // The same value may round differently when it is decoded from 8 bits and from 16, so a little slack is allowed.
     const bool differs =
         apart > options.tolerance + (actual.format == expected.format && options.tolerance == 0 ? 0 : 2e-7f);
     const float grey = apart > 2e-7f ? 0.25f : 0;

@@ -16,7 +16,7 @@ namespace cugfx::testing {
 
 namespace {
 
-/// `nvmlProcessInfo_t`.
+/// This has the layout of `nvmlProcessInfo_t`.
 struct ProcessUse {
   unsigned pid;
   unsigned long long bytes;

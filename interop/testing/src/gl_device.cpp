@@ -46,7 +46,7 @@ bool is_cuda_device(EGLDeviceEXT device) {
          ordinal == Device::current().ordinal();
 }
 
-/// The first that the current context lacks, or empty.
+/// Gives the first of the wanted extensions that the current context lacks, or an empty string if it has them all.
 std::string missing_extension(const std::vector<std::string>& wanted) {
   const gl::Api api = current_gl();
   std::vector<std::string> present(static_cast<std::size_t>(api.integer(GL_NUM_EXTENSIONS)));

@@ -5,7 +5,7 @@
 
 namespace cugfx::testing {
 
-/// Of the context that is current.
+/// Loads the functions of the OpenGL context that is current.
 inline gl::Api current_gl() { return gl::Api::load(GlDevice::get_proc_address); }
 
 }  // namespace cugfx::testing

@@ -66,7 +66,7 @@ Pixels read_back(const Image& image) {
   const AsTexture texture(api, image, false);
   const gl::TightPixelStore store(api, gl::TightPixelStore::pack, 0);
   if (layout == 0) {
-    // NVIDIA's driver gives a cube's faces wrongly by the plain call.
+    // NVIDIA's driver returns a cube's faces wrongly from `glGetCompressedTextureImage`, so this asks for a sub-image.
     api.GetCompressedTextureSubImage(texture, level, 0, 0, 0, size.shape.width, size.shape.height, size.shape.depth,
                                      bytes, texels.data());
   } else {

@@ -14,7 +14,7 @@ namespace cugfx::testing {
 namespace {
 
 struct Usage {
-  /// Once the GPU is idle and what was dropped has been released.
+  /// Measures once the GPU is idle and everything that was dropped has been released.
   explicit Usage(Context& context) {
     for (int round = 0; round < 2; ++round) {
       context.map({}).unmap();
@@ -44,7 +44,7 @@ std::ptrdiff_t live_resources() { return detail::Resource::alive(); }
 
 std::string find_leaks(const std::function<Context&()>& context, int rounds, const std::function<void(int)>& round) {
   constexpr int warm_up_rounds = 5;
-  // Drivers take memory in blocks, and keep some.
+  // Some growth is allowed, because drivers take memory in blocks and keep some of it.
   constexpr std::ptrdiff_t slack_mib = 16;
   for (int index = 0; index < warm_up_rounds; ++index) round(index);
   const Usage before(context());

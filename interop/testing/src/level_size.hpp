@@ -5,7 +5,7 @@
 
 namespace cugfx::testing {
 
-/// The level that an image stands for, with layers and faces as depth.
+/// The size of the one level that an image handle stands for. Its depth counts layers and faces too.
 struct LevelSize {
   explicit LevelSize(const Image& image)
       : level(image.part().level.value_or(0)),

@@ -7,7 +7,7 @@
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/testing/pixels.hpp>
 
-// Private copies, which cannot meet the application's.
+// stb's functions are compiled as static ones, so that they cannot clash with the application's own copy.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG

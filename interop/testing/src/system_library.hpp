@@ -6,7 +6,7 @@
 
 namespace cugfx::testing {
 
-/// Opened at run time, so that a program starts without it, and never closed.
+/// A shared library that is opened at run time, so that a program can start without it. It is never closed.
 class SystemLibrary {
  public:
   SystemLibrary(const char* name, ErrorCode missing) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {

@@ -35,7 +35,7 @@ void open_loader() {
   }();
 }
 
-/// The first that the device lacks, or null.
+/// Gives the first of the wanted extensions that the device lacks, or null if it has them all.
 const char* missing_extension(VkPhysicalDevice physical, const std::vector<const char*>& wanted) {
   const auto present = vk::enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr);
   const auto missing = std::ranges::find_if(wanted, [&](std::string_view name) {
@@ -44,7 +44,7 @@ const char* missing_extension(VkPhysicalDevice physical, const std::vector<const
   return missing == wanted.end() ? nullptr : *missing;
 }
 
-/// Higher is better, and 0 is unusable.
+/// Ranks CUDA's current GPU highest, then other GPUs, then software devices. A device that cannot be used gets 0.
 int rank_of(VkPhysicalDevice physical) {
   VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity};
@@ -196,7 +196,8 @@ void VulkanDevice::make_device(const VulkanDeviceOptions& options) {
                const auto lock = vk::lock_driver();
                vkDestroyDevice(owned, nullptr);
              }};
-  // A loader that is older than the layer looks up functions that it does not know, and is warned for it.
+  // A loader that is older than the validation layer looks up functions in a way that the layer warns about. Those
+  // warnings say nothing about the program, so they are dropped.
   std::erase_if(heard(), [](const std::string& message) { return message.starts_with("vkGetDeviceProcAddr"); });
   vkGetDeviceQueue(device, family_, 0, &queue_);
 }

@@ -55,7 +55,7 @@ Api::Api(const PhysicalApi& physical_api, VkDevice logical_device) : PhysicalApi
 }
 
 std::unique_lock<std::mutex> lock_driver() {
-  // Never destroyed, so that devices may end during exit.
+  // The mutex is never destroyed, so that devices can still be destroyed while the program exits.
   static auto& mutex = *new std::mutex;
   return std::unique_lock(mutex);
 }

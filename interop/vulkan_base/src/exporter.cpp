@@ -61,7 +61,7 @@ class VulkanExporter final : public detail::Exporter {
  public:
   VulkanExporter(VkInstance instance, const Uuid& gpu) : api_(make_device(instance, find_gpu(instance, gpu))) {}
 
-  /// Apart from the constructor, so that a device that cannot export is made only once.
+  /// The constructor does not check this. If it threw, each later attempt would make and leak another device.
   void require_exports() const {
     if (const detail::Verdict exports = vk::can_export(api_); !exports)
       detail::fail(ErrorCode::vulkan, {}, exports.error());
@@ -84,7 +84,7 @@ class VulkanExporter final : public detail::Exporter {
   }
 
  private:
-  /// OpenGL takes an imported object to have every usage that it could have.
+  /// OpenGL assumes that an imported object has every usage that it could have, so the recipe asks for all of them.
   [[nodiscard]] Recipe recipe(const Description& description) const {
     constexpr VkFlags of_buffers = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                                    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
@@ -101,6 +101,7 @@ class VulkanExporter final : public detail::Exporter {
 };
 
 }  // namespace
+
 detail::Exporter& open_exporter(const Uuid& gpu) {
   static std::mutex mutex;
   static auto* const instance = make_instance();

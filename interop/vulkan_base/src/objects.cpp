@@ -66,7 +66,7 @@ void Object::take_image(const Description& description, VkImage image, const VkI
   raw_views_ =
       (info.flags & both) == both && find_in_chain<VkImageFormatListCreateInfo>(
                                          info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) == nullptr;
-  // Storage may then be only for formats that cugfx does not know of.
+  // With extended usage, storage may be supported only in view formats that cugfx does not know of, so it is not used.
   if (!raw_views_ && (info.flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) != 0)
     usage_ &= ~VkFlags{VK_IMAGE_USAGE_STORAGE_BIT};
   concurrent_ = info.sharingMode == VK_SHARING_MODE_CONCURRENT;

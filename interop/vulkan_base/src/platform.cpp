@@ -69,7 +69,7 @@ detail::OsHandle export_timeline(const Api& api, VkSemaphore semaphore) {
 detail::HostTimeline host_timeline(const Api& api, VkSemaphore semaphore, const std::shared_ptr<const void>& owner) {
   const auto value = [&api, semaphore, owner] {
     std::uint64_t reached = 0;
-    // Nothing waits on a lost device.
+    // Nothing waits on a lost device, so every value counts as reached there.
     return api.GetSemaphoreCounterValue(api.device, semaphore, &reached) == VK_SUCCESS ? reached : UINT64_MAX;
   };
   const auto signal = [&api, semaphore](std::uint64_t next) {

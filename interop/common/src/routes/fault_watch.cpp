@@ -16,7 +16,8 @@ void FaultWatch::watch(const std::future<void>& stop) {
     const std::uint64_t promised = promised_;
     if (seen >= promised) continue;
     const std::uint64_t before = std::exchange(seen, timeline_.value());
-    // CUDA is asked only when it has stood still, so that healthy frames never meet this thread.
+    // CUDA is asked only if the timeline has stood still or the watch is ending, so that this thread does not disturb
+    // healthy frames.
     if (seen < promised && (last || seen == before) && cuda_has_failed()) timeline_.signal(promised);
   }
 }

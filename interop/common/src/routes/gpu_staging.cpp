@@ -1,5 +1,5 @@
-// The staged route where both sides share a GPU. The contents cross in a buffer that needs no copy, within the same
-// hand-over as everything else, and the host waits for nothing.
+// The staged route where graphics and CUDA share a GPU. The contents cross in a buffer that both can reach, which is
+// handed over together with everything else, so the host waits for nothing.
 
 #include <cugfx/internal/staged_route.hpp>
 #include <cugfx/internal/storage.hpp>
@@ -33,7 +33,7 @@ class GpuStagedStorage final : public SharedStorage {
   void finish_writing(const Description& description) override { stage_->copy(pieces(description), Toward::image); }
 
  private:
-  /// Kernels work on a buffer's contents right in the carrier.
+  /// An image needs a CUDA array of its own, but kernels work on a buffer's contents directly in the carrier.
   Storage& backing() override { return image_ ? *image_ : *carrier_; }
 
   std::span<const Piece> pieces(const Description& description) {
@@ -52,7 +52,7 @@ class GpuStagedStorage final : public SharedStorage {
   std::unique_ptr<Stage> stage_;
   std::unique_ptr<Storage> image_;
   std::vector<Piece> pieces_;
-  /// A buffer's extent may change within its memory.
+  /// This is the extent that `pieces_` was cut for. A buffer's extent may change while its memory stays the same.
   Extent planned_;
 };
 

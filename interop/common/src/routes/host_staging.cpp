@@ -26,7 +26,7 @@ class HostStagedStorage final : public SharedStorage {
         space_(device ? Space::cuda : Space::host) {
     if (!device) return;
     for (auto& event : copied_) event = std::make_unique<Event>();
-    // CUDA then copies straight to what graphics reads. Memory that cannot be pinned is slower, and as right.
+    // Pinning lets CUDA copy straight to and from the stage. If it fails, the copies are slower but still correct.
     std::byte* first = stage_->memory() + lead_;
     const cudaError_t status =
         cudaHostRegister(first, HostStage::size_for(description) - page_bytes, cudaHostRegisterDefault);
@@ -61,7 +61,7 @@ class HostStagedStorage final : public SharedStorage {
   }
 
  private:
-  /// One large piece, or several small ones, with graphics' last copy of them.
+  /// One large piece or several small ones, with the ticket of graphics' last copy of them.
   struct Strip {
     std::vector<Piece> pieces;
     std::uint64_t ticket = 0;
@@ -69,7 +69,7 @@ class HostStagedStorage final : public SharedStorage {
 
   Storage& backing() override { return *twin_; }
 
-  /// A buffer's extent may change within its memory.
+  /// Cuts the resource into strips. It does so again if the extent has changed, as a buffer's may within its memory.
   void plan(const Description& description) {
     if (planned_ == description.extent) return;
     if (!strips_.empty()) stage_->wait(strips_.back().ticket);
@@ -113,7 +113,8 @@ class HostStagedStorage final : public SharedStorage {
   std::unique_ptr<HostStage> stage_;
   std::size_t lead_;
   CudaOwner<void*, cudaHostUnregister> pinned_;
-  /// It ends first, and waits for the device as it does.
+  /// This is the copy that passes work on. Its destructor waits for the device, so it is declared after the stage and
+  /// the pinning, which CUDA's copies may still be using.
   std::unique_ptr<Storage> twin_;
   Space space_;
   std::array<std::unique_ptr<Event>, 2> copied_;
@@ -124,7 +125,7 @@ class HostStagedStorage final : public SharedStorage {
 }  // namespace
 
 std::size_t HostStage::size_for(const Description& description) {
-  // Whole pages of its own, so that pinning it touches no neighbour.
+  // The extra page lets the contents start on a page boundary, so that pinning them touches no other allocation.
   return (ceil_div(description.size_bytes(), page_bytes) + 1) * page_bytes;
 }
 

@@ -24,7 +24,7 @@ Router& no_router() {
     void acquire(std::span<const Loan> /*loans*/, cudaStream_t /*stream*/) override {}
     void release(std::span<const Loan> /*loans*/, cudaStream_t /*stream*/) override {}
   };
-  // Never destroyed, so that contexts may end during exit.
+  // The router is never destroyed, so that contexts may still use it while the program exits.
   static auto& router = *new NoRouter;
   return router;
 }

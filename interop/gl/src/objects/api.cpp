@@ -31,7 +31,7 @@ SwitchedOff::~SwitchedOff() {
   if (was_on_) set(gl_.Enable, gl_.Enablei);
 }
 
-/// Each viewport has a scissor test, and a blit heeds only the first.
+/// Each viewport has its own scissor test. A blit heeds only the first, so the others are left as they are.
 void SwitchedOff::set(PFNGLENABLEPROC all, PFNGLENABLEIPROC one) const {
   if (capability_ == GL_SCISSOR_TEST && gl_.ARB_viewport_array != 0) {
     one(capability_, 0);
@@ -40,7 +40,7 @@ void SwitchedOff::set(PFNGLENABLEPROC all, PFNGLENABLEIPROC one) const {
   }
 }
 
-/// OpenGL has no query for it, but it refuses to begin conditional rendering a second time.
+/// OpenGL cannot be asked whether conditional rendering is active, but it refuses to begin it a second time.
 bool may_discard_blits(const Api& gl) {
   std::optional<SwitchedOff> quiet;
   if (gl.KHR_debug != 0) quiet.emplace(gl, GL_DEBUG_OUTPUT);

@@ -48,7 +48,7 @@ void Blitter::copy_renderbuffer(GLuint renderbuffer, const Piece& piece, Linear 
     blits ? blit({.box = rows}, way, attach) : copy_rows(renderbuffer, rows, way);
   };
   if (toward == Toward::linear) {
-    // Where OpenGL reads only whole levels, the proxy must be complete for the first piece.
+    // An older OpenGL reads only whole levels, so all of the proxy is filled when the first piece is asked for.
     if (piece.box.offset.y == 0) move({{}, description_.extent}, Toward::linear);
     proxy_.copy(description_, piece, linear, Toward::linear);
     return;
@@ -105,7 +105,7 @@ void Blitter::blit(const Piece& slice, Toward toward, const Attach& attach) cons
   const GLint end = first + static_cast<GLint>(slice.box.extent.height);
   gl_.BlitFramebuffer(0, first, width, end, 0, first, width, end, depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
-  // An attachment would keep the application's object alive.
+  // The application's object is detached again, because an attachment would keep it alive after its deletion.
   gl_.FramebufferRenderbuffer(real, attachment, GL_RENDERBUFFER, 0);
 }
 

@@ -6,15 +6,15 @@
 
 namespace cugfx::gl {
 
-/// Copies by way of a 2D texture. That is how to reach a renderbuffer, and to write depth while keeping
-/// stencil.
+/// Copies by way of a 2D texture, the proxy. OpenGL cannot upload to a renderbuffer directly, nor upload an image's
+/// depth while keeping its stencil, but it can blit to either.
 class Blitter {
  public:
   /// Attaches a slice of the real object to a bound framebuffer.
   using Attach = std::function<void(GLenum framebuffer, GLenum attachment, int slice)>;
 
   Blitter(const Api& gl, const detail::Description& description, GLenum internal_format);
-  /// Makes one, unless that one has the description's size.
+  /// Puts a new blitter in `blitter`, unless the one that is there has the description's size.
   static void fit(std::unique_ptr<Blitter>& blitter, const Api& gl, const detail::Description& description,
                   GLenum internal_format);
 

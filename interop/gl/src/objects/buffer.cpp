@@ -9,7 +9,7 @@ using detail::Description;
 GlBuffer::GlBuffer(const Api& gl, std::string name)
     : Importable(gl, GL_COPY_WRITE_BUFFER, {gl, gl.GenBuffers, gl.DeleteBuffers}, std::move(name)) {}
 
-/// The two copy targets are also the names of their bindings.
+/// For the two copy targets, one constant names both the target and the query of its binding.
 Binding GlBuffer::bind(GLenum target, GLuint buffer) const { return {gl(), gl().BindBuffer, target, target, buffer}; }
 
 GlStorage GlBuffer::storage() const {
@@ -35,7 +35,8 @@ detail::Verdict GlBuffer::can_register() const {
   return detail::obstacle("CUDA works on a separate copy of a buffer that can be mapped persistently");
 }
 
-/// The copy replaces the whole buffer, so it must not land after the host's next write.
+/// The host may write to a persistently mapped buffer at any time. The copy replaces the whole buffer, so it must
+/// finish now, or it could land on top of such a write.
 void GlBuffer::finish_copies() const {
   if (!storage().persistent) return;
   if (gl().ARB_shader_image_load_store != 0) gl().MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
@@ -80,7 +81,7 @@ void GlBuffer::clear(const Description& description) const {
     return;
   }
   const Binding binding = bind(target(), id());
-  // A driver may clear one element at a time, whatever its size.
+  // A driver may clear one element at a time, whatever its size, so most of the buffer is cleared in 16-byte elements.
   const auto bytes = static_cast<GLsizeiptr>(storage().extent.width);
   const GLsizeiptr rest = bytes % 16;
   gl().ClearBufferSubData(target(), GL_RGBA32UI, 0, bytes - rest, GL_RGBA_INTEGER, GL_UNSIGNED_INT, nullptr);

@@ -6,9 +6,9 @@ namespace cugfx::gl {
 
 class GlBuffer final : public Importable {
  public:
-  /// Borrows the application's.
+  /// Borrows the application's buffer.
   GlBuffer(const Api& gl, GLuint id, std::string name) : Importable(gl, GL_COPY_WRITE_BUFFER, id, std::move(name)) {}
-  /// Makes one with no storage.
+  /// Makes a buffer that has no storage yet.
   GlBuffer(const Api& gl, std::string name);
 
   [[nodiscard]] GlStorage storage() const override;
@@ -28,10 +28,10 @@ class GlBuffer final : public Importable {
  private:
   void use_memory(const detail::Description& description, GLuint memory, std::uint64_t offset) override;
   [[nodiscard]] Binding bind(GLenum target, GLuint buffer) const;
-  /// Of the buffer that is bound.
+  /// The buffer must be bound already.
   [[nodiscard]] GLint parameter(GLenum name) const;
 
-  /// Where `note_outside_write` parks a byte.
+  /// `note_outside_write` copies one byte to this buffer and back.
   OwnedName spare_;
 };
 

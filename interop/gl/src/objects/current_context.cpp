@@ -11,8 +11,8 @@ namespace {
 
 using Query = void* (*)();
 
-/// A window system's query, from a library that the application has loaded. Holding that library open keeps
-/// the query, and the GL entry points behind it, callable.
+/// A window system's function that gives the current context, from a library that the application has loaded. The
+/// library is never closed, so that this function and OpenGL's own stay callable.
 struct WindowSystem {
   const char* library;
   const char* function;

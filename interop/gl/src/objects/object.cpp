@@ -51,7 +51,7 @@ void GlObject::clear(const Description& description) const {
 
 void import_descriptor(const Api& gl, int fd, std::string_view name, const std::function<void(int)>& import) {
   detail::OsHandle handle = detail::OsHandle::duplicate(fd, name);
-  // Only an error tells whether OpenGL took the descriptor, so an earlier one cannot be left in the way.
+  // Only `glGetError` tells whether OpenGL took the descriptor, so any earlier error is cleared first.
   gl.GetError();
   import(handle.get());
   if (gl.GetError() != GL_NO_ERROR)

@@ -17,7 +17,7 @@ struct GlStorage {
   GLenum internal_format = 0;
   int layers = 0;
   int levels = 1;
-  /// The host may keep a buffer mapped while OpenGL uses it.
+  /// Whether the host may keep this buffer mapped while OpenGL uses it.
   bool persistent = false;
 
   friend bool operator==(const GlStorage&, const GlStorage&) = default;
@@ -28,7 +28,7 @@ struct Linear {
   GLuint buffer = 0;
   std::byte* client = nullptr;
 
-  /// As OpenGL takes it: an offset in a buffer is passed as a pointer too.
+  /// Gives the piece's place as OpenGL takes it, which is as a pointer even for an offset in a buffer.
   [[nodiscard]] void* pointer_to(const detail::Piece& piece) const {
     return std::bit_cast<void*>(std::bit_cast<std::size_t>(client) + piece.offset);
   }
@@ -52,13 +52,13 @@ class GlObject : public detail::GraphicsObject {
   /// Whether CUDA can register it, as far as that depends on anything but its format and shape.
   [[nodiscard]] virtual detail::Verdict can_register() const { return {}; }
 
-  /// Called after copies into it. It waits for them if the host can see the storage directly.
+  /// It is called after copies into the object, and waits for them if the host can see the storage directly.
   virtual void finish_copies() const {}
   [[nodiscard]] bool stands_for(const GraphicsObject& other) const final;
 
   /// Throws `out_of_memory` unless it has the storage that it was just given.
   void require_storage(const detail::Description& description) const;
-  /// By uploading zeros, unless the kind of object has a faster way.
+  /// Fills the object with zeros. It uploads them, unless the kind of object has a faster way.
   virtual void clear(const detail::Description& description) const;
 
  protected:
@@ -69,7 +69,7 @@ class GlObject : public detail::GraphicsObject {
   }
 
   [[nodiscard]] const Api& gl() const { return gl_; }
-  /// Throws unless `exists`.
+  /// Reports that the context has no such object if `exists`, the result of `glIsTexture` or the like, is false.
   void require_object(GLboolean exists, std::string_view kind) const;
 
  private:
@@ -83,13 +83,14 @@ class GlObject : public detail::GraphicsObject {
 /// Calls `import` with a duplicate of the descriptor, and throws if OpenGL does not take it.
 void import_descriptor(const Api& gl, int fd, std::string_view name, const std::function<void(int)>& import);
 
-/// A texture or buffer of cugfx's own making, whose storage may be imported instead of allocated.
+/// A texture or buffer. If cugfx made it, its storage may be imported instead of allocated.
 class Importable : public GlObject {
  public:
   /// Throws if OpenGL refuses the memory.
   void import(const detail::Description& description, const ExternalMemory& place);
   /// NVIDIA's driver keeps a copy in host memory of what the application has read back, and does not learn from a
-  /// semaphore that it is out of date. This has OpenGL write a little of imported storage with what it holds already.
+  /// semaphore that the copy is out of date. This tells it, by having OpenGL rewrite a little of the imported storage
+  /// with the values that are there already.
   virtual void note_outside_write() const = 0;
 
  protected:

@@ -4,7 +4,7 @@
 
 namespace cugfx::gl {
 
-/// The application's renderbuffer.
+/// A renderbuffer that is borrowed from the application. cugfx never makes one itself.
 class GlRenderbuffer final : public GlObject {
  public:
   GlRenderbuffer(const Api& gl, GLuint id, std::string name) : GlObject(gl, GL_RENDERBUFFER, id, std::move(name)) {}

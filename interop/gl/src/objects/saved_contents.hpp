@@ -4,7 +4,8 @@
 
 namespace cugfx::gl {
 
-/// A copy on the GPU of an object's contents. OpenGL replaces storage in place, so a resize that fails needs it.
+/// A copy, on the GPU, of an object's contents. OpenGL discards the old storage as it allocates the new, so a resize
+/// that fails needs this to put the contents back.
 class SavedContents {
  public:
   SavedContents(const Api& gl, const GlObject& object, const detail::Description& description)
@@ -16,7 +17,7 @@ class SavedContents {
     copy(detail::Toward::linear);
   }
 
-  /// Into storage of the same description.
+  /// The object must again have storage that matches the description.
   void restore() const {
     if (!description_.extent.empty()) copy(detail::Toward::image);
   }

@@ -14,7 +14,7 @@ using detail::Piece;
 
 namespace {
 
-/// A float of depth, then a word with the stencil in its low byte.
+/// In this format each texel is a float of depth, followed by a word with the stencil in its low byte.
 constexpr NativeFormat depth_and_stencil{GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV};
 
 Piece with_stencil(const Piece& depth) { return {depth.level, depth.box, 0, 2 * depth.bytes}; }
@@ -74,7 +74,7 @@ Extent GlTexture::level_extent(int level) const {
   return {width, height, kind_.has_face_targets() ? faces_of_a_cube : 1};
 }
 
-/// A driver may report an unsized format as it was asked for, whatever it chose.
+/// A driver may report the unsized format that was asked for rather than the one it chose, so this looks at the bits.
 GLenum GlTexture::sized_format() const {
   const auto reported = static_cast<GLenum>(level_parameter(0, GL_TEXTURE_INTERNAL_FORMAT));
   const bool unsized = reported == GL_RGBA || reported == GL_SRGB_ALPHA;
@@ -93,7 +93,7 @@ GlStorage GlTexture::storage() const {
   if (kind_.layered) found.layers = kind_.kind == ArrayKind::cube ? slices / faces_of_a_cube : slices;
   if (target() == GL_TEXTURE_RECTANGLE) return found;
 
-  // The levels that OpenGL itself would sample.
+  // Only the levels that OpenGL itself would sample are counted.
   const ImageShape shape{static_cast<int>(base.width), static_cast<int>(base.height), slices, {}, kind_.kind};
   const int full = detail::full_chain_length(found.extent);
   for (; found.levels < full; ++found.levels) {
@@ -254,7 +254,8 @@ void GlTexture::read_as(const NativeFormat& native, const Piece& piece, Linear l
     }
     return;
   }
-  // A level or face comes only whole, so it is read with its first piece, and the others follow that in memory.
+  // Without that extension OpenGL reads only whole levels or faces. Each is therefore read with its first piece, which
+  // also fills the later pieces, because they follow the first in memory.
   if (piece.box.offset.y != 0 || (piece.box.offset.z != 0 && !kind_.has_face_targets())) return;
   const Binding binding = bind();
   for (const Piece& image : kind_.has_face_targets() ? slices_of(piece) : std::vector{piece}) {

@@ -14,9 +14,9 @@ struct ViewOrigin {
 
 class GlTexture final : public Importable {
  public:
-  /// Borrows the application's. Throws unless it exists and has a target that can be shared.
+  /// Borrows the application's texture. Throws unless it exists and has a target that can be shared.
   GlTexture(const Api& gl, GLuint id, const std::string& name);
-  /// Makes one with no storage.
+  /// Makes a texture that has no storage yet.
   GlTexture(const Api& gl, const detail::Description& description);
   ~GlTexture() override;
 
@@ -31,12 +31,13 @@ class GlTexture final : public Importable {
   [[nodiscard]] detail::Verdict can_register() const override;
   void note_outside_write() const override;
 
-  /// Where its first level and slice lie in the storage that it shares, if it is a view. They are 0 otherwise.
+  /// For a texture view, this says where its first level and slice lie in the storage that it views. Otherwise both are
+  /// 0.
   [[nodiscard]] ViewOrigin view_origin() const { return view_origin_; }
 
-  /// `copy` towards the texture, except that a stencil aspect is left undefined.
+  /// Copies a piece into the texture as `copy` does, except that any stencil is left undefined.
   void write(const detail::Description& description, const detail::Piece& piece, Linear linear) const;
-  /// Writes depth and keeps stencil by way of the host, for when a blit cannot be trusted.
+  /// Writes depth and keeps stencil, by merging the two on the host. It is used when OpenGL might discard a blit.
   void merge_depth(const detail::Description& description, const detail::Piece& piece, Linear linear) const;
   /// Attaches one slice to a bound framebuffer.
   void attach(GLenum framebuffer, GLenum attachment, int level, int slice) const;
@@ -49,7 +50,7 @@ class GlTexture final : public Importable {
   [[nodiscard]] Binding bind() const;
   [[nodiscard]] GLint parameter(GLenum name) const;
   [[nodiscard]] GLint level_parameter(int level, GLenum name) const;
-  /// With layers and faces as depth.
+  /// The depth of the result counts layers and faces too.
   [[nodiscard]] Extent level_extent(int level) const;
   [[nodiscard]] GLenum sized_format() const;
   void read_as(const NativeFormat& native, const detail::Piece& piece, Linear linear) const;
@@ -58,7 +59,8 @@ class GlTexture final : public Importable {
   const TextureTarget& kind_;
   ViewOrigin view_origin_;
   mutable std::unique_ptr<Blitter> blitter_;
-  /// These are set for imported storage. `note_outside_write` parks a texel or block of each level in the spare.
+  /// These are set only for imported storage. `note_outside_write` copies one texel or block of each level to the spare
+  /// texture and back.
   OwnedName spare_;
   GLsizei block_side_ = 1;
   int whole_block_levels_ = 0;

@@ -21,7 +21,7 @@ constexpr std::array<TextureTarget, 8> targets{{
     {GL_TEXTURE_CUBE_MAP_ARRAY_ARB, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY_ARB, ArrayKind::cube, true},
 }};
 
-/// 0 where the driver will not say: Mesa does so only in a core profile.
+/// Gives the texture's target, or 0 if the driver will not tell. Mesa tells only in a core profile.
 GLenum reported_target(const Api& gl, GLuint texture) {
   if (gl.ARB_direct_state_access == 0) return 0;
   GLint target = 0;

@@ -13,7 +13,8 @@ struct TextureTarget {
   ArrayKind kind;
   bool layered;
 
-  /// Which of the 1D, 2D and 3D calls it takes. Each face of a single cube is a 2D image with a target of its own.
+  /// Says whether the target takes OpenGL's 1D, 2D or 3D calls. A single cube takes the 2D ones, because each of its
+  /// faces is an image with a target of its own.
   [[nodiscard]] int dimensions() const;
   [[nodiscard]] bool has_face_targets() const { return target == GL_TEXTURE_CUBE_MAP; }
   [[nodiscard]] GLenum image_target(std::size_t slice) const {

@@ -20,7 +20,7 @@ struct Placed {
         first_level(object.view_origin().level),
         first_slice(object.view_origin().slice) {}
 
-  /// The first row of a level and slice of the storage, or none if this texture does not reach there.
+  /// Gives the first row of a level and slice of the storage, or none if this texture does not include that slice.
   [[nodiscard]] std::optional<Piece> row_at(int level, int slice) const {
     const Extent size = description.level_extent(level - first_level);
     if (std::cmp_greater_equal(slice - first_slice, size.depth)) return std::nullopt;
@@ -73,7 +73,7 @@ void join_views(const Api& gl, std::span<const std::shared_ptr<detail::Resource>
     GlTexture* known = texture_of(*resource);
     if (known == nullptr || known->id() == added.id()) continue;
     if (!overlap(gl, placed, {*resource, *known})) continue;
-    // A texture may join several views that have nothing in common with each other.
+    // The new texture may overlap several views that do not overlap each other, and all of them then get one identity.
     const detail::ContentsId joined = added.contents();
     added.set_contents(known->contents());
     for (const auto& earlier : shared) {

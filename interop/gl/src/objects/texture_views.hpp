@@ -5,8 +5,9 @@
 
 namespace cugfx::gl {
 
-/// Gives a newly shared texture, and the shared textures that have texels in common with it, one `ContentsId`.
-/// OpenGL does not say which storage a view is of, so where the sizes fit it writes to one and looks at the other.
+/// Gives one `ContentsId` to a newly shared texture and to all the shared textures that have texels in common with it.
+/// OpenGL does not say which storage a view belongs to, so where the sizes fit, this writes a row to one texture, looks
+/// for it in the other, and then restores the row.
 void join_views(const Api& gl, std::span<const std::shared_ptr<detail::Resource>> shared,
                 const detail::Resource& texture);
 

@@ -7,10 +7,11 @@
 
 namespace cugfx::gl {
 
-/// The external route on OpenGL, with memory and timelines from a private Vulkan device.
+/// The router of the external route on OpenGL. OpenGL can import memory and timelines but cannot export them, so they
+/// come from a private Vulkan device.
 class ExternalRouter final : public detail::TimelineRouter {
  public:
-  /// Throws, with the reason, if the route is not to be had.
+  /// Throws, with the reason, if the route is not available.
   ExternalRouter(const Api& gl, const Uuid& gpu);
 
   detail::Exporter& exporter() { return exporter_; }
@@ -21,7 +22,7 @@ class ExternalRouter final : public detail::TimelineRouter {
   void note_written(const detail::GraphicsObject& object) override {
     static_cast<const Importable&>(object).note_outside_write();
   }
-  /// Both of OpenGL's semaphore operations take the same arguments.
+  /// Signals the timeline or waits for it. OpenGL's two functions for that take the same arguments.
   void use_timeline(PFNGLWAITSEMAPHOREEXTPROC operation, GLuint timeline, std::uint64_t value, Objects objects);
 
   const Api& gl_;

@@ -18,7 +18,7 @@ unsigned map_flags(Access access) {
   return access == Access::write_discard ? cudaGraphicsMapFlagsWriteDiscard : cudaGraphicsMapFlagsNone;
 }
 
-/// Access goes into the map flags instead, where it can change from one hand-over to the next.
+/// The access is left out of these flags and goes into the map flags, which can change from one hand-over to the next.
 unsigned register_flags(const Description& description) {
   return (description.surface ? unsigned{cudaGraphicsRegisterFlagsSurfaceLoadStore} : 0U) |
          (description.gather && description.shape().flat() ? unsigned{cudaGraphicsRegisterFlagsTextureGather} : 0U);
@@ -45,7 +45,7 @@ class RegisteredStorage final : public detail::SharedStorage {
     access_ = access;
   }
 
-  /// CUDA may give another address or array at every map. True if it has.
+  /// Fetches the mapped address or array, which CUDA may change at every map. Gives true if it has changed.
   bool follow_mapping() {
     if (description_.format) return follow_chain();
     void* mapped = nullptr;
@@ -114,7 +114,7 @@ detail::Result<std::unique_ptr<detail::SharedStorage>> RegisteredRouter::share(c
                                                                                cudaStream_t stream) {
   return detail::unless_refused({ErrorCode::cuda}, [&] {
     auto storage = std::make_unique<RegisteredStorage>(*this, description, object);
-    // What CUDA makes of it shows only while it is mapped.
+    // CUDA's view of the object can be checked only while it is mapped, so it is mapped once now.
     const Loan loan{nullptr, storage.get(), Access::read_write};
     acquire({&loan, 1}, stream);
     release({&loan, 1}, stream);

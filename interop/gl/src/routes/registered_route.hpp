@@ -7,10 +7,11 @@ namespace cugfx::gl {
 /// Refuses the formats and shapes that CUDA is known not to register.
 detail::Verdict can_register(const detail::Description& description);
 
-/// Maps and unmaps all of a frame's objects in one call each.
+/// The router of the registered route. It maps all the objects of a hand-over in one call, and unmaps them in another.
 class RegisteredRouter final : public detail::Router {
  public:
-  /// It refuses if CUDA will not register the object, or sees an image otherwise than described.
+  /// Registers the object with CUDA. The result is an error if CUDA declines, or if it sees an image differently from
+  /// the description.
   detail::Result<std::unique_ptr<detail::SharedStorage>> share(const detail::Description& description,
                                                                const std::shared_ptr<GlObject>& object,
                                                                cudaStream_t stream);

@@ -11,11 +11,12 @@ namespace {
 
 class GlStage final : public detail::HostStage {
  public:
-  /// In a buffer on the GPU.
+  /// Stages in the given buffer on the GPU.
   GlStage(const Api& gl, const GlObject& object, const Description& description, std::shared_ptr<GlBuffer> buffer)
       : gl_(gl), object_(object), description_(description), buffer_(std::move(buffer)) {}
 
-  /// In host memory: a buffer that stays mapped, which the GPU reads and writes by itself, or else client memory.
+  /// Stages in host memory. Where OpenGL can, that is a buffer which stays mapped, so that the GPU reads and writes it
+  /// by itself. Otherwise it is client memory.
   GlStage(const Api& gl, const GlObject& object, const Description& description)
       : GlStage(gl, object, description, nullptr) {
     if (gl.ARB_buffer_storage != 0) {

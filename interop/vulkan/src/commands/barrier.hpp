@@ -5,7 +5,7 @@
 
 namespace cugfx::vk {
 
-/// How CUDA has a resource.
+/// The state that a resource is in while CUDA has it.
 inline constexpr ResourceState with_cuda{VK_IMAGE_LAYOUT_GENERAL, 0, 0, VK_QUEUE_FAMILY_EXTERNAL};
 
 void add_barrier(Barriers& barriers, const Object& object, const ResourceState& from, const ResourceState& to);
@@ -16,14 +16,15 @@ class Barrier {
  public:
   explicit Barrier(const Api& api) : api_(api) {}
 
-  /// From and to the layout that an image rests in. `discard` starts from no layout.
+  /// `enter` takes an image from its resting layout to the general one, and `leave` takes it back. `discard` is like
+  /// `enter`, but starts from the undefined layout, so it does not keep the contents.
   void discard(const Object& object);
   void enter(const Object& object);
   void leave(const Object& object);
-  /// The same, with a transfer of ownership to CUDA and back.
+  /// These change the layout as `enter` and `leave` do, and also transfer ownership to CUDA and back.
   void release(const Object& object, std::uint32_t family);
   void acquire(const Object& object, std::uint32_t family);
-  /// From another device or process, which released it in the layout that it rests in.
+  /// Takes ownership from another device or process, which released the object in its resting layout.
   void acquire_as_it_rests(const Object& object, std::uint32_t family);
 
   /// Records what was collected, and starts afresh.

@@ -7,7 +7,7 @@
 
 namespace cugfx::vk {
 
-/// The description's, within what Vulkan can count.
+/// Gives the description's time-out, clamped so that it fits Vulkan's count of nanoseconds.
 std::chrono::nanoseconds timeout_of(const ContextDesc& desc);
 
 /// cugfx's use of the borrowed queue. Each submit signals the next value of one timeline, which is therefore
@@ -22,22 +22,22 @@ class Queue {
   /// `on_stall` is called before a time-out or a lost device is reported.
   Queue(const Api& api, const ContextDesc& desc, bool exportable, std::function<void()> on_stall);
 
-  /// Starts the command buffer of the next submit. It waits only if all of cugfx's are still in flight.
+  /// Starts the command buffer of the next submit. It waits only if all of cugfx's command buffers are still in flight.
   VkCommandBuffer begin();
   /// Submits what `begin` gave, and returns the value that it signals.
   std::uint64_t submit(std::optional<Wait> wait = {});
-  /// A submit with no commands.
+  /// Makes a submit that has no commands, and returns the value that it signals.
   std::uint64_t mark(std::optional<Wait> wait = {});
 
   void wait(std::uint64_t value);
-  /// The same from any thread, with no report.
+  /// Waits as `wait` does, but any thread may call it, and it returns a failure instead of reporting it.
   [[nodiscard]] VkResult try_wait(std::uint64_t value) const;
   [[nodiscard]] bool reached(std::uint64_t value);
 
   [[nodiscard]] VkSemaphore timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t family() const { return family_; }
   [[nodiscard]] bool lost() const { return lost_; }
-  /// Only such a queue can clear or copy depth.
+  /// Only a graphics queue can clear or copy depth.
   [[nodiscard]] bool has_graphics() const { return has_graphics_; }
 
  private:

@@ -24,7 +24,8 @@ VkExternalMemoryHandleTypeFlags handle_types(const void* chain, const Structure*
   return found != nullptr ? found->handleTypes : 0;
 }
 
-/// An object for external memory is made as its exporter made it, which the application need not spell out.
+/// An object in external memory must be created as exportable, as it was by its exporter. This adds the structure that
+/// says so, unless the application has put it in the chain itself.
 template <class Info, class Structure>
 Info for_external_memory(Info info, Structure& storage, const Structure* exportable) {
   if (handle_types(info.pNext, exportable) != 0) return info;

@@ -38,7 +38,7 @@ VulkanState::Milestone QueueLevelState::mark() {
 }
 
 void QueueLevelState::wait() {
-  // The queue first, because its wait has a time-out and CUDA may be waiting for it.
+  // The queue is waited for first. CUDA may be waiting for it, and only the queue's wait has a time-out.
   queue_->wait(mark_queue());
   ContextState::wait();
 }
@@ -67,7 +67,7 @@ std::unique_ptr<detail::SharedStorage> QueueLevelState::stage(const std::shared_
 }
 
 void QueueLevelState::clear(detail::SharedStorage& storage, const Description& description, Route route) {
-  // Vulkan fills a buffer at full speed.
+  // Vulkan fills a buffer at full speed, so only an image can gain from being cleared by CUDA.
   if (description.format && suits_cuda_clear(*this, description, route)) {
     give_layout(api(), *queue_, object_of(storage));
     clear_with_cuda(*this, storage, description);

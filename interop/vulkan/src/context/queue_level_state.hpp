@@ -5,7 +5,7 @@
 
 namespace cugfx::vk {
 
-/// Behind `Context`: it submits its own barriers, copies and kernels to the borrowed queue.
+/// The state behind a `vk::Context`. It submits its own barriers, copies and kernels to the borrowed queue.
 class QueueLevelState final : public VulkanState, private CommandTarget {
  public:
   explicit QueueLevelState(const ContextDesc& desc);
@@ -26,7 +26,7 @@ class QueueLevelState final : public VulkanState, private CommandTarget {
  private:
   void build(const detail::GraphData& graph, detail::Plan& plan) override;
   Milestone mark() override;
-  /// A submit that follows all work so far, CUDA's on parked slots too.
+  /// Makes an empty submit that follows all work so far, including CUDA's on parked slots, and returns its value.
   std::uint64_t mark_queue();
   void require_depth_transfers(const detail::Description& description) const;
 

@@ -27,7 +27,7 @@ class CreatedSource : public detail::SharedSource {
   [[nodiscard]] bool reaches(Space space) const override {
     return space == home() || (space == Space::vulkan && recipe_.in_queue);
   }
-  /// Kernels in the queue need no hand-over, so there is nothing to gain.
+  /// Kernels in the queue need no hand-over, so parking would gain nothing for memory that they reach.
   [[nodiscard]] bool parks() const override { return recipe_.exportable && !recipe_.in_queue; }
 
   detail::Kept<detail::Storage> allocate(const Description& description, OptionalStream /*stream*/) override {
@@ -61,7 +61,8 @@ class CreatedSource : public detail::SharedSource {
   Sharing sharing_;
 };
 
-/// At the engine level, working memory rests with CUDA, whereas other created memory rests with the engine.
+/// Working memory is allocated like any other, but has its own type so that `is_working` can recognise it. At the
+/// engine level CUDA owns working memory between runs, whereas the engine owns every other shared resource.
 struct WorkingSource final : CreatedSource {
   explicit WorkingSource(VulkanState& context)
       : CreatedSource(context, {.exportable = true, .in_queue = true}, {Route::external}) {}

@@ -6,14 +6,15 @@
 
 namespace cugfx::vk {
 
-/// For what cugfx creates. The recipe has the usage and the layout.
+/// Gives the source of an image or buffer that cugfx allocates. The caller sets only the recipe's usage and layout,
+/// because the rest depends on the route that is chosen here.
 std::shared_ptr<detail::MemorySource> make_created_source(VulkanState& context, const detail::Description& description,
                                                           Recipe recipe, const Sharing& sharing);
-/// For working memory that kernels in the queue can reach.
+/// Gives a source of working memory that kernels in the queue can reach.
 std::shared_ptr<detail::MemorySource> make_working_source(VulkanState& context);
 bool is_working(const detail::MemorySource& source);
 
-/// What the application has told of an image or buffer that cugfx did not allocate.
+/// What the application has said about an image or buffer that cugfx did not allocate.
 struct Foreign {
   std::shared_ptr<Object> object;
   MemoryPlace memory;

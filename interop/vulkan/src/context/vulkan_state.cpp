@@ -36,7 +36,8 @@ bool VulkanState::shut_down(const std::function<void()>& wait_for_gpu, bool alre
   } catch (const Error& error) {
     if (!already_reported) log(error.what());
     expect_stall();
-    // A lost device may be cleaned up, once CUDA has let go of it.
+    // After a time-out, or while CUDA still waits for the queue, the objects may yet be used and so are leaked. Those
+    // of a lost device can be destroyed once CUDA has stopped waiting.
     if (error.code() == ErrorCode::timeout || detail::stalled()) {
       std::ignore = vulkan_.release();
       return false;

@@ -9,7 +9,7 @@
 
 namespace cugfx::vk {
 
-/// What the two levels of the Vulkan API have in common.
+/// The state that the queue level (`vk::Context`) and the engine level (`EngineContext`) have in common.
 class VulkanState : public detail::ContextState {
  public:
   std::shared_ptr<detail::MemorySource> working_source() final;
@@ -19,17 +19,19 @@ class VulkanState : public detail::ContextState {
   BlockCache& blocks() { return blocks_; }
   SamplerCache& samplers() { return vulkan_->samplers; }
 
-  /// As `choose_route`, for the routes that this level has.
+  /// Does what `choose_route` does, among the routes that this level has.
   virtual RouteInfo route_for(const Sharing& sharing, std::string_view name, const detail::Verdict& possible) = 0;
   virtual detail::Router& router() = 0;
-  /// If CUDA refuses the buffer that would keep the copies on the GPU, they go through the host, and `route` says so.
+  /// Shares an object by the staged route. If CUDA refuses the buffer that would keep the copies on the GPU, they go
+  /// through the host, and `route` is changed to say so.
   virtual std::unique_ptr<detail::SharedStorage> stage(const std::shared_ptr<Object>& object,
                                                        const detail::Description& description, RouteInfo& route) = 0;
-  /// Readies an object that cugfx has just made, before anything else is queued on it: zeroes it, or takes it from
-  /// whoever exported its memory.
+  /// These two ready an object that cugfx has just made, before anything else is queued on it. One zeroes new memory,
+  /// and the other takes imported memory over from whoever exported it.
   virtual void clear(detail::SharedStorage& storage, const detail::Description& description, Route route) = 0;
   virtual void take_from_exporter(const Object& object) = 0;
-  /// The layout that the application asked for, at the level where images have one to rest in.
+  /// Gives the layout that an image rests in between runs. At the queue level that is the one that was asked for. At
+  /// the engine level each hand-over names its own layouts, so it is always the general one.
   [[nodiscard]] virtual VkImageLayout resting_layout(VkImageLayout asked) const = 0;
 
   /// Shows CUDA an exportable object that cugfx has allocated, unless CUDA refuses to import it.
@@ -42,9 +44,9 @@ class VulkanState : public detail::ContextState {
   VulkanState(const ContextDesc& desc, const Api& api);
 
   bool ready_to_free() override;
-  /// For a derived destructor: takes the storage from every resource, and destroys it after `wait_for_gpu`. False if
-  /// that timed out: the GPU may yet run what it was given, so everything is left alive, and the caller must do
-  /// likewise.
+  /// A derived destructor calls this. It takes every object from the retire queue, and destroys them after
+  /// `wait_for_gpu`. It gives false if that timed out or CUDA is stalled. The GPU may then still run what it was given,
+  /// so everything is left alive, and the caller must leak its own Vulkan objects too.
   bool shut_down(const std::function<void()>& wait_for_gpu, bool already_reported = false);
 
   /// Sets the plan's executor and executable, unless the graph does not qualify.
@@ -52,7 +54,7 @@ class VulkanState : public detail::ContextState {
   [[nodiscard]] detail::Verdict has_in_queue() const final;
 
  private:
-  /// Everything that the GPU may still be using.
+  /// Everything that the GPU may still be using. It is kept together so that `shut_down` can leak it all at once.
   struct Vulkan {
     explicit Vulkan(const Api& loaded) : api(loaded), kernels(api), samplers(api) {}
 

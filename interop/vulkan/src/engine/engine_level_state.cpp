@@ -37,7 +37,8 @@ EngineLevelState::EngineLevelState(const ContextDesc& desc)
 
 EngineLevelState::~EngineLevelState() {
   shut_down([this] { wait(); });
-  // After a time-out the semaphores are left alive, but their device may not be.
+  // After a time-out the semaphores are leaked, but the application may destroy their device, so nothing may go on
+  // watching them.
   for (const auto& known : timelines_) {
     if (const auto state = known.lock()) state->promise->stop_watching();
   }
@@ -50,7 +51,7 @@ std::shared_ptr<TimelineState> EngineLevelState::add_timeline(VkSemaphore borrow
   return state;
 }
 
-/// CUDA's own waits have no time-out.
+/// CUDA's own waits have no time-out, so this polls for as long as CUDA is waiting for the engine.
 void EngineLevelState::wait() {
   const DeviceScope scope(device());
   const Milestone done = mark();

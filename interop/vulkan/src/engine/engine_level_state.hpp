@@ -6,17 +6,19 @@
 
 namespace cugfx::vk {
 
-/// Behind `EngineContext`. The application moves shared resources; working memory rests with CUDA.
+/// The state behind an `EngineContext`. It submits nothing: the application hands shared resources over itself, and
+/// CUDA owns working memory between runs.
 class EngineLevelState final : public VulkanState, private CommandTarget {
  public:
   explicit EngineLevelState(const ContextDesc& desc);
   ~EngineLevelState() override;
 
   void wait() override;
-  /// With a null semaphore it makes one.
+  /// Imports the application's timeline semaphore into CUDA, or makes a new one if `borrowed` is null.
   std::shared_ptr<TimelineState> add_timeline(VkSemaphore borrowed);
 
-  /// The shared resources that the application has released to CUDA, while a hand-over is being queued.
+  /// Says which shared resources the application has released to CUDA. They are set only while a hand-over is being
+  /// queued.
   void set_released(std::optional<std::span<const Crossing>> crossings) { released_ = crossings; }
   void record(const Graph& graph, VkCommandBuffer commands, std::optional<std::uint32_t> family);
 
@@ -36,7 +38,8 @@ class EngineLevelState final : public VulkanState, private CommandTarget {
   [[nodiscard]] bool needs_loan(const detail::Resource& resource) const override;
   [[nodiscard]] bool awaits_engine() const;
   Milestone mark() override;
-  /// Freeing waits for the device, which may be waiting for a start that is submitted after this call.
+  /// Nothing is freed while a hand-over is being queued. Freeing waits for the device, which may be waiting for a start
+  /// that the engine submits only after this call.
   bool ready_to_free() override { return !released_ && VulkanState::ready_to_free(); }
 
   VkCommandBuffer begin(std::span<const detail::Claim> claims) override;

@@ -21,7 +21,8 @@ std::shared_ptr<EngineLevelState> lock(const std::weak_ptr<detail::RunnerState>&
 const Barriers& collect(Barriers& barriers, std::span<const Crossing> crossings, bool to_cuda) {
   barriers.images.clear();
   barriers.buffers.clear();
-  // CUDA's side has no stages, but a barrier must name one. Acquiring from all of them chains with any wait mask.
+  // CUDA's side has no pipeline stages, but a barrier must name one. The acquiring barrier names all of them, so that
+  // it follows the engine's semaphore wait whichever stages that wait names.
   barriers.source_stages = to_cuda ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   barriers.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
   for (const auto& [handle, before, after] : crossings) {
@@ -34,8 +35,8 @@ const Barriers& collect(Barriers& barriers, std::span<const Crossing> crossings,
 
 }  // namespace
 
-/// CUDA's part of one hand-over: from the wait for its start, to the signal of its end. Once that wait is queued,
-/// whatever waits for the device waits for the engine too, so such work is done before it, by `prepare`.
+/// CUDA's part of one hand-over, from the wait for its start to the signal of its end. Once that wait is queued,
+/// anything that waits for the device also waits for the engine, so `prepare` does such work beforehand.
 class Handover::Turn {
  public:
   Turn(const Handover& handover, const TimelinePoint& start, const TimelinePoint& end,

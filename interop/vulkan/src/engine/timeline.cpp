@@ -9,14 +9,15 @@ namespace cugfx::vk {
 
 namespace {
 
-/// An engine may drop something before it submits the start of a hand-over, so a drop does not wait long.
+/// An engine may drop an object before it submits the start of a hand-over. The drop then waits for a start that cannot
+/// come until it returns, so it gives up soon.
 constexpr std::chrono::nanoseconds longest_wait_of_a_drop = std::chrono::seconds(1);
 
 }  // namespace
 
 void Promise::stop_watching() noexcept {
   const std::scoped_lock lock(mutex);
-  // CUDA may still be waiting when nothing is left to tell.
+  // CUDA may still be waiting for this timeline, and once the guard is gone nothing else would note the stall.
   if (guard && awaited != 0) detail::look_for_stall();
   guard.reset();
   watch.reset();

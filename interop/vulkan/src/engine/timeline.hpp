@@ -1,6 +1,6 @@
 #pragma once
 
-// What is behind a `Timeline`.
+// The state behind a `Timeline`: a semaphore that CUDA has imported, and the watchers that keep it from causing a hang.
 
 #include <mutex>
 
@@ -12,8 +12,8 @@
 
 namespace cugfx::vk {
 
-/// What CUDA has been told to do with a timeline, and who steps in if it cannot. They use the semaphore and its device,
-/// so they are stopped by the timeline or the session, whichever ends first.
+/// What CUDA has been told to do with a timeline, and the two watchers that step in if it cannot. They use the
+/// semaphore and its device, so they are stopped by the timeline or the context, whichever ends first.
 struct Promise {
   void stop_watching() noexcept;
   /// Whether CUDA has been told to wait for a value that has not come yet.
@@ -23,11 +23,11 @@ struct Promise {
   std::atomic<std::uint64_t> value = 0;
   std::atomic<std::uint64_t> awaited = 0;
   std::mutex mutex;
-  /// It signals after a kernel's fault.
+  /// The watch signals the promised value in CUDA's place after a kernel's fault.
   std::optional<detail::FaultWatch> watch;
-  /// It keeps clean-up from waiting for a start that the engine does not signal.
+  /// The guard keeps clean-up from waiting for a start that the engine does not signal.
   std::optional<detail::StallGuard> guard;
-  /// It waits on the host for `awaited`, and is false if the time runs out.
+  /// This waits on the host for `awaited`, and gives false if the time runs out.
   std::function<bool(std::chrono::nanoseconds)> reaches_awaited;
 };
 
@@ -41,7 +41,8 @@ class SharedSemaphore {
 
   [[nodiscard]] std::uint64_t counter() const;
   [[nodiscard]] std::uint64_t promised() const { return promise_->value; }
-  /// The host may not overtake a signal that Vulkan has pending, so only a timeline that is `cudas_alone` is watched.
+  /// Notes that CUDA will signal the value. `cudas_alone` says that Vulkan does not signal this timeline too. Only then
+  /// is it watched for faults, because a signal from the host may not overtake one that Vulkan has pending.
   void promise(std::uint64_t value, bool cudas_alone);
   /// Queues CUDA's wait for the value.
   void await_on(cudaStream_t stream, std::uint64_t value);
@@ -55,7 +56,7 @@ class SharedSemaphore {
   std::shared_ptr<Promise> promise_;
 };
 
-/// The session destroys the semaphore once CUDA is done with it.
+/// When this ends, the context's retire queue keeps the semaphore until CUDA has finished with it.
 struct TimelineState {
   TimelineState(detail::ContextState& context, const Api& api, VkSemaphore borrowed, std::chrono::nanoseconds timeout);
   ~TimelineState();

@@ -1,4 +1,4 @@
-// The in_queue executor.
+// The `in_queue` executor, which records a graph's kernels into a Vulkan command buffer afresh for each run.
 
 #include "in_queue/executable.hpp"
 

@@ -9,7 +9,7 @@
 
 namespace cugfx::vk {
 
-/// The program's kernels as loaded into the Vulkan device, each binary once.
+/// Loads the application's kernels into the Vulkan device, and keeps their modules so that none is loaded twice.
 class KernelCache {
  public:
   explicit KernelCache(const Api& api) : api_(api) {}
@@ -32,7 +32,7 @@ class KernelCache {
                        const detail::PassData& pass);
 
   const Api& api_;
-  /// By binary, and whether it was loaded from its PTX.
+  /// The key is the binary's number, and whether the module was loaded from the binary's PTX.
   std::map<std::pair<std::uint64_t, bool>, std::unique_ptr<Module>> modules_;
 };
 

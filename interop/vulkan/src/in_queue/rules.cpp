@@ -14,7 +14,7 @@ using detail::Result;
 
 namespace {
 
-/// More needs an opt-in that Vulkan cannot give.
+/// A kernel must opt in to use more shared memory than this, and Vulkan has no way to do so.
 constexpr std::size_t max_shared_bytes = std::size_t{48} * 1024;
 /// CUDA grows its stacks to fit a kernel, and the queue does not: there, a kernel that needs 16 KiB hangs.
 constexpr std::size_t max_stack_bytes = 512;

@@ -29,7 +29,7 @@ class LaunchLimits {
   cudaFuncAttributes attributes_;
 };
 
-/// The refusal that sends a graph to `cuda_graph`.
+/// Makes the error that says why a graph cannot run in the queue. The queue level then runs it on `cuda_graph`.
 template <class... Parts>
 std::unexpected<Error> disqualified(std::string_view object, const Parts&... reason) {
   return std::unexpected(Error(ErrorCode::unsupported_pass, object, detail::text(reason...)));

@@ -6,14 +6,14 @@
 
 namespace cugfx::vk {
 
-/// Times passes that run one after another in a command buffer. It may outlive its session, unused.
+/// Times passes that run one after another in a command buffer. It may outlive its context, but must not be used then.
 class Timestamps {
  public:
   Timestamps(const Api& api, detail::RetireQueue& retire_queue, std::size_t passes);
 
   void start(VkCommandBuffer commands) const;
   void mark_end(VkCommandBuffer commands, std::size_t pass) const;
-  /// Once the command buffer has finished.
+  /// Call this once the command buffer has finished.
   [[nodiscard]] detail::PassDurations durations() const;
 
  private:

@@ -8,8 +8,8 @@ namespace cugfx::vk {
 
 BlockCache::Lease BlockCache::lease(const Api& api, const MemoryPlace& place, VkDeviceSize bytes,
                                     std::string_view name) {
-  // Once a block is freed, its handle may come back for another. So an import is trusted only while a resource lies in
-  // it, and not for a range that is taken already.
+  // Once the application frees a block, Vulkan may reuse its handle for another. An import is therefore trusted only
+  // while a resource lies in it, and not for a range that another resource has taken already.
   for (auto& [handle, block] : blocks_)
     std::erase_if(block.tenants, [](const auto& tenant) { return tenant.expired(); });
   std::erase_if(blocks_, [](const auto& entry) { return entry.second.tenants.empty(); });

@@ -10,7 +10,8 @@ using detail::Toward;
 
 namespace {
 
-/// Within `record`, an image is in the general layout.
+/// Submits the first commands on a new object. An image is in the general layout while `record` runs, and in its
+/// resting layout afterwards.
 void submit_first_use(const Api& api, Queue& queue, VkCommandBuffer commands, const Object& object,
                       const std::function<void()>& record) {
   Barrier barrier(api);
@@ -27,7 +28,7 @@ void submit_first_use(const Api& api, Queue& queue, VkCommandBuffer commands, co
 void clear(const Api& api, Queue& queue, detail::RetireQueue& retire_queue, const Object& object,
            const detail::Description& description) {
   const FormatInfo info = description.format ? format_info(*description.format) : FormatInfo{};
-  // Vulkan has no clear for compressed images.
+  // Vulkan cannot clear a compressed image, so one is copied from a buffer of zeros instead.
   std::shared_ptr<Object> zeros;
   if (info.compressed()) {
     const std::size_t bytes = detail::packed_bytes(description.shape()).count();

@@ -11,7 +11,7 @@ namespace cugfx::vk {
 void clear(const Api& api, Queue& queue, detail::RetireQueue& retire_queue, const Object& object,
            const detail::Description& description);
 
-/// Only puts a new image in its resting layout.
+/// Puts a new image in its resting layout without clearing it.
 void give_layout(const Api& api, Queue& queue, const Object& object);
 
 }  // namespace cugfx::vk

@@ -32,7 +32,7 @@ void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
   if (!detail::unless_refused({ErrorCode::out_of_memory}, submit)) submit();
 }
 
-/// With frames overlapping, the wait is faster in a submit of its own. It still holds back all later ones.
+/// When frames overlap, the wait is faster in a submit of its own. It still holds back all later submits.
 void ExternalRouter::return_parked(Objects objects, std::uint64_t after) {
   queue_.mark(Queue::Wait{*cuda_timeline_, after});
   record(objects, &Barrier::acquire);

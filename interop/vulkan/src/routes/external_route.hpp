@@ -7,12 +7,13 @@
 
 namespace cugfx::vk {
 
-/// The external route on the borrowed queue, whose timeline is graphics'.
+/// The router of the external route on the borrowed queue. The queue's own timeline serves as the one that graphics
+/// signals.
 class ExternalRouter final : public detail::TimelineRouter {
  public:
   ExternalRouter(const Api& api, Queue& queue);
 
-  /// For all that CUDA has been given so far.
+  /// Gives a wait that ends when CUDA has finished every hand-over so far.
   [[nodiscard]] Queue::Wait cuda_so_far() const { return {*cuda_timeline_, signalled()}; }
 
  private:

@@ -41,7 +41,7 @@ class VkStage final : public detail::HostStage {
 
   void copy(std::span<const Piece> pieces, Toward toward) override {
     static_assert(VkFlags{VK_IMAGE_USAGE_TRANSFER_SRC_BIT} == VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-    // Only what is shared write_discard may lack this, and nobody was promised its contents.
+    // Only an object that is shared `write_discard` may lack this usage, and then nothing needs its contents.
     if (toward == Toward::linear && !object_.has_usage(VK_IMAGE_USAGE_TRANSFER_SRC_BIT)) return;
     VkCommandBuffer commands = queue_.begin();
     barrier_.enter(object_);

@@ -71,7 +71,7 @@ class VulkanStorage final : public detail::ExternalStorage {
   }
 
  private:
-  /// A texture or, with no sampler, a surface.
+  /// A view that has been made for kernels in the queue. It is a texture if it has a sampler, and otherwise a surface.
   struct Known {
     std::optional<Sampler> state;
     std::optional<int> level;

@@ -1,5 +1,8 @@
 #pragma once
 
+// The part of a context that Vulkan and OpenGL have in common. It chooses each resource's route, hands resources
+// between graphics and CUDA, notices an object that is shared twice, and clears new shared memory.
+
 #include <set>
 
 #include <cugfx/internal/context_state.hpp>
@@ -9,24 +12,23 @@
 
 namespace cugfx::detail {
 
-// The application may share one object twice. With no copy that is harmless, because passes on what it brought are
-// ordered. On the staged route each handle would have a twin of its own, and miss what was written to the other's.
-
-/// The resources that a context has shared.
+/// The resources that a context has shared. They are listed because the application may share one object twice. Without
+/// a copy that is harmless, since passes on the application's objects stay in order. On the staged route, though, each
+/// handle would have its own copy of the contents, and would miss what was written to the other's.
 class SharedResources {
  public:
   /// Gives an earlier resource if both are staged handles to one object, shared in the same way. Otherwise it notes the
   /// new one and gives that.
   std::shared_ptr<Resource> add(std::shared_ptr<Resource> resource);
-  /// Those that have memory.
+  /// Gives the resources that still exist and are not empty.
   [[nodiscard]] std::vector<std::shared_ptr<Resource>> alive() const;
 
  private:
   std::vector<std::weak_ptr<Resource>> resources_;
 };
 
-/// Refuses a hand-over that writes through one handle to an object and uses a separate twin of it too. It also keeps
-/// one handle from discarding what another needs.
+/// Looks for two handles to the same contents in one hand-over. It throws if either is written and either is staged,
+/// because one would miss the other's writes. Otherwise it keeps each from discarding what the other needs.
 void reconcile_second_handles(std::span<Loan> loans);
 
 class MappingState;
@@ -37,7 +39,8 @@ struct GraphicsDevice {
   std::optional<Uuid> uuid;
 };
 
-/// The state behind a `Context`: an engine that takes resources from graphics around its work.
+/// The state behind a `Context`: a runner that takes resources from graphics before its work, and gives them back
+/// after.
 class ContextState : public RunnerState {
  public:
   ContextState(const RunnerOptions& options, GraphicsDevice graphics);
@@ -47,26 +50,27 @@ class ContextState : public RunnerState {
 
   [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
 
-  /// Checks that the graphics API may be called now, and releases what has been dropped.
+  /// Checks that the graphics API may be called now. It then does what had to wait for such a moment: it gives overdue
+  /// loans back, and destroys the dropped objects that the GPU has finished with.
   void enter();
-  /// Lists a loan, unless the resource has nothing to hand over.
+  /// Appends a loan of the resource to `loans`, unless there is nothing to hand over.
   void add_loan(std::vector<Loan>& loans, Resource& resource, Access access) const;
-  /// Sorts the loans by route. If it throws, graphics still has everything.
+  /// Takes the resources from graphics for work on the stream. It sorts the loans, so that each router gets one batch.
+  /// If it throws, graphics still has everything.
   void acquire(std::span<Loan> loans, cudaStream_t stream);
   void release(std::span<const Loan> loans, cudaStream_t stream);
 
-  /// For loans that end while the graphics API cannot be called. The next `enter` gives them back.
+  /// Stands in for `release` when the graphics API cannot be called. The next `enter` gives the loans back.
   void release_later(std::span<const Loan> loans, cudaStream_t stream);
   [[nodiscard]] virtual bool is_current() const { return true; }
 
   /// Chooses between one zero-copy route and staging. `possible` says whether this one resource could take the former.
   /// It throws if the application demanded what it cannot have.
   RouteInfo choose_route(const Sharing& sharing, std::string_view name, Route zero_copy, const Verdict& possible = {});
-  /// For a staged resource whose copies cannot stay on the GPU after all.
+  /// Changes a staged route to go through the host, and logs why its copies cannot stay on the GPU.
   void stage_through_host_instead(RouteInfo& route, std::string_view cause);
   /// Whether any resource at all can be shared without a copy.
   [[nodiscard]] const Verdict& has_zero_copy() const { return has_zero_copy_; }
-  /// Keeps shared storage until its resource drops it or the session ends.
   RetireQueue& retire_queue() { return retire_queue_; }
   SharedResources& resources() { return resources_; }
   std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
@@ -80,7 +84,7 @@ class ContextState : public RunnerState {
   /// It is called before retired objects are destroyed, and may put that off by giving false.
   virtual bool ready_to_free() = 0;
 
-  /// False for a shared resource that CUDA has already. Throws for one that cugfx cannot take from graphics.
+  /// Gives false for a shared resource that CUDA has already. Throws for one that cugfx cannot take from graphics.
   [[nodiscard]] virtual bool needs_loan(const Resource& /*resource*/) const { return true; }
   void rule_out_zero_copy(std::string_view reason) { has_zero_copy_ = obstacle(reason); }
 
@@ -95,22 +99,21 @@ class ContextState : public RunnerState {
   SharedResources resources_;
   std::vector<Loan> overdue_loans_;
   std::vector<std::shared_ptr<Resource>> overdue_resources_;
-  /// Kept between frames for their capacity.
+  /// These are reused from frame to frame, so that a steady frame takes nothing from the heap.
   std::vector<Loan> spare_loans_;
   std::vector<std::unique_ptr<MappingState>> spare_mappings_;
 };
 
-/// The resource behind a handle. Throws unless a context of that API shares it.
+/// Gives the resource behind a handle. Throws unless a context of that API shares it.
 const Resource& shared_with(std::string_view api, const Handle& handle);
 
-/// The session that made a shared resource, entered. Throws if it has ended.
+/// Calls `enter` on the context that made a shared resource, and gives that context. Throws if it has ended.
 std::shared_ptr<ContextState> enter_context(const MemorySource& source, std::string_view name);
 
-// The zeroing of shared memory that cugfx has just allocated.
-
-/// Whether CUDA can zero it, and saves more than a hand-over costs.
+/// Whether CUDA should clear newly allocated shared memory. It clears faster than graphics does, but it cannot write
+/// every image, and only for large memory does it save more than the hand-over costs.
 bool suits_cuda_clear(const ContextState& context, const Description& description, Route route);
-/// Takes such memory from graphics, and gives it back zeroed.
+/// Takes newly allocated shared memory from graphics, and gives it back filled with zeros.
 void clear_with_cuda(ContextState& context, SharedStorage& storage, const Description& description);
 
 }  // namespace cugfx::detail

@@ -10,7 +10,7 @@ namespace cugfx::detail {
 
 struct ExportedMemory {
   OsHandle handle;
-  /// Of a dedicated allocation.
+  /// This is the size of the whole allocation, which is dedicated to the one resource.
   std::uint64_t size;
   bool color_attachment;
 };

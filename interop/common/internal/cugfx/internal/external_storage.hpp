@@ -1,5 +1,8 @@
 #pragma once
 
+// The memory of the external route: the file descriptors with which the operating system shares GPU memory and
+// semaphores, CUDA's imports of those, and the storage of a resource that lies in imported memory.
+
 #include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/internal/result.hpp>
 #include <cugfx/internal/route.hpp>
@@ -7,8 +10,6 @@
 #include <cugfx/sharing.hpp>
 
 namespace cugfx::detail {
-
-// The handles with which the operating system shares GPU memory and semaphores, and CUDA's imports of them.
 
 /// Owns a file descriptor.
 class OsHandle {
@@ -22,14 +23,15 @@ class OsHandle {
   static OsHandle duplicate(int fd, std::string_view object, int lowest = 0);
 
   [[nodiscard]] int get() const { return fd_; }
-  /// An import owns the descriptor once it has succeeded, and only then.
+  /// Gives up the descriptor. Call it only after an import has succeeded, because only then does the driver own it.
   int release() { return std::exchange(fd_, -1); }
 
  private:
   int fd_;
 };
 
-/// The inode behind a descriptor, unless it is a device's.
+/// Gives a number that identifies the file behind a descriptor. A device or an empty file gives none, because many
+/// allocations may share its inode.
 std::optional<std::uint64_t> inode_of(int fd);
 
 using CudaMemory = CudaOwner<cudaExternalMemory_t, cudaDestroyExternalMemory>;
@@ -43,7 +45,7 @@ class ImportedMemory {
  public:
   ImportedMemory(OsHandle handle, std::uint64_t size, bool dedicated, std::string_view name)
       : memory_(import_memory(std::move(handle), size, dedicated, name)), size_(size) {}
-  /// The descriptor stays the caller's.
+  /// It imports a duplicate of the descriptor, so the caller still owns the original.
   ImportedMemory(const ExternalMemory& from, std::string_view name)
       : ImportedMemory(OsHandle::duplicate(from.fd, name), from.size, from.dedicated, name) {}
 
@@ -64,16 +66,18 @@ struct ImportedPlace {
   bool color_attachment = false;
 };
 
-/// Whether CUDA would read such a resource rightly in exported memory.
+/// Whether CUDA would read such a resource correctly if it lay in exported memory at that place.
 Verdict can_import(const Description& description, const ExternalMemory& place = {.dedicated = true});
 
-/// Refuses a resource that does not fit the memory, as far as that can be told without its layout.
+/// Throws if the resource does not fit the memory, as far as that can be told without knowing the driver's layout.
 void require_inside(const ExternalMemory& memory, const Description& description);
 
-/// Shows a resource in exported memory to kernels on CUDA's streams. The GPU must be done with it when it ends.
+/// The storage of a resource in exported memory, as kernels on CUDA's streams see it. The destructor frees CUDA's view
+/// at once, so the GPU must have finished with it by then.
 class ExternalStorage : public SharedStorage {
  public:
-  /// The values at which each side was last done with a slot that a ring has parked.
+  /// A ring parks a slot by leaving it with CUDA between runs. These are the timeline values at which graphics and CUDA
+  /// last finished with such a slot.
   struct Parking {
     std::uint64_t graphics_done;
     std::uint64_t cuda_done = 0;

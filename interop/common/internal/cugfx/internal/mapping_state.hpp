@@ -7,13 +7,13 @@
 
 namespace cugfx::detail {
 
-/// What is to be queued when a mapping ends, after all its work.
+/// A timeline value that CUDA signals when a mapping ends, after all the mapping's work.
 struct Signal {
   cudaExternalSemaphore_t timeline;
   std::uint64_t value;
 };
 
-/// The resources that one mapping holds. The session keeps ended ones, so that mapping allocates nothing.
+/// The resources that one mapping holds. The context reuses ended states, so that mapping takes nothing from the heap.
 class MappingState {
  public:
   static std::unique_ptr<MappingState> begin(ContextState& context, std::span<const MapEntry> entries,
@@ -25,7 +25,7 @@ class MappingState {
 
   [[nodiscard]] const std::shared_ptr<ContextState>& context() const { return context_; }
   [[nodiscard]] std::optional<Access> access_to(const Resource& resource) const;
-  /// A level of an image that it holds, in linear memory.
+  /// Gives one level of a mapped image as rows in linear memory. On a GPU those rows are a copy of the level.
   std::byte* rows_of(const Resource& image, int level);
   /// Whether the end of the mapping will copy such rows over the level.
   [[nodiscard]] bool writes_rows_back(const Resource& image, int level) const;

@@ -22,16 +22,17 @@ class RetireQueue {
     in_use_.push_back(kept.slot());
     return kept;
   }
-  /// Takes an object that only work which is already queued needs.
+  /// Takes an object that no later work will use, and keeps it until the work before the next `collect` is done.
   void retire(std::shared_ptr<void> object) { retired_.push_back({{}, std::move(object)}); }
 
   /// Retires what has been dropped. If anything has been retired since the last call, it calls `mark` once.
   void collect(const std::function<Milestone()>& mark);
-  /// These two concern the objects whose milestones the GPU has passed, and must follow `collect`.
+  /// An object is due once the GPU has passed its milestone. Call `collect` before these two, because that is what
+  /// gives each retired object a milestone.
   [[nodiscard]] bool any_due() const { return !retired_.empty() && retired_.front().done(); }
   void destroy_due();
 
-  /// Takes every object away from its owner, oldest first, as the context ends.
+  /// Takes every object away from its owner as the context ends. Those that were retired already come first.
   [[nodiscard]] std::vector<std::shared_ptr<void>> take_all();
 
  private:

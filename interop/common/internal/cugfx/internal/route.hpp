@@ -1,6 +1,7 @@
 #pragma once
 
-// All that the rest of cugfx knows of routes.
+// The interface between the routes and the rest of cugfx. A route is a way of sharing a graphics object with CUDA: its
+// `SharedStorage` shows the object to kernels, and its `Router` hands the object over and back.
 
 #include <cugfx/internal/passes.hpp>
 #include <cugfx/internal/resource.hpp>
@@ -12,7 +13,7 @@ class SharedStorage;
 
 /// One resource, on loan from graphics to CUDA.
 struct Loan {
-  /// Null while its memory is being made.
+  /// This is null for new storage that belongs to no resource yet.
   Resource* resource;
   SharedStorage* storage;
   Access access;
@@ -29,12 +30,14 @@ class Router {
   virtual void acquire(std::span<const Loan> loans, cudaStream_t stream) = 0;
   virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
 
-  /// Takes a ring's slot from graphics until `unpark`, on routes where its hand-overs then need not wait for graphics.
+  /// Takes a ring's slot from graphics until `unpark`, so that runs on the slot need not wait for later graphics work.
+  /// It does nothing on routes that would not gain by that.
   virtual void park(SharedStorage& /*storage*/) {}
   virtual void unpark(SharedStorage& /*storage*/) {}
 };
 
-/// For resources whose hand-over is not a router's job.
+/// Gives a router that does nothing. It serves storage that is staged through the host, whose copies are the whole
+/// hand-over, and the engine level, where the application does the handing over.
 Router& no_router();
 
 /// Tells whether two graphics objects are handles to the same contents, where the API lets cugfx know.
@@ -49,7 +52,8 @@ struct ContentsId {
   std::uint64_t offset = 0;
 };
 
-/// It is unknown for the descriptors of a driver that gives them all one inode, as NVIDIA's does.
+/// Identifies exported memory by its file and offset. The result is unknown if the driver gives all its descriptors one
+/// inode, as NVIDIA's does.
 ContentsId contents_of(const ExternalMemory& memory);
 
 /// An image or buffer of a graphics API.
@@ -90,12 +94,14 @@ class SharedStorage : public Storage {
 
   [[nodiscard]] Router& router() const { return router_; }
   [[nodiscard]] GraphicsObject& object() const { return *object_; }
-  /// What the router hands over: this, or the buffer that a staged resource's contents cross in.
+  /// Gives the storage that the router hands over. That is this one, unless the resource is staged on the GPU: then it
+  /// is the shared buffer that the contents are copied through.
   virtual SharedStorage& carrier() { return *this; }
   /// Whether kernels work on a copy of the contents.
   [[nodiscard]] virtual bool staged() const { return false; }
 
-  /// The staged route's copies, around the router's two steps. Each is called only if the access needs it.
+  /// The staged route copies in these. The first two come before and after the router's `acquire`, and the last two
+  /// before and after its `release`. Each pair is called only if the access needs that copy.
   virtual void start_reading(const Description& /*description*/) {}
   virtual void finish_reading(const Description& /*description*/, cudaStream_t /*stream*/) {}
   virtual void start_writing(const Description& /*description*/, cudaStream_t /*stream*/) {}
@@ -109,7 +115,7 @@ class SharedStorage : public Storage {
   std::shared_ptr<GraphicsObject> object_;
 };
 
-/// An origin whose storage is always a `SharedStorage`.
+/// A source whose storage is always a `SharedStorage`.
 class SharedSource : public MemorySource {
  public:
   using MemorySource::MemorySource;
@@ -119,7 +125,8 @@ class SharedSource : public MemorySource {
     return route_.route == Route::staged ? "on the staged route" : "shared with graphics";
   }
   [[nodiscard]] const RouteInfo& route() const { return route_; }
-  /// Whether a ring may keep it from graphics between runs. What the application owns may be destroyed at any time.
+  /// Whether a ring may keep the resource from graphics between runs. It may not keep an object that the application
+  /// owns, because that can be destroyed at any time.
   [[nodiscard]] virtual bool parks() const { return false; }
 
  protected:
@@ -129,7 +136,7 @@ class SharedSource : public MemorySource {
   RouteInfo route_;
 };
 
-/// The origin of a resource whose memory the application chose, and that therefore keeps its size.
+/// The source of a resource whose memory the application chose, and which therefore cannot be resized.
 class FixedSource : public SharedSource {
  public:
   FixedSource(std::optional<Device> device, std::weak_ptr<RunnerState> maker, RouteInfo route)
@@ -142,13 +149,13 @@ class FixedSource : public SharedSource {
   [[nodiscard]] bool foreign() const final { return true; }
 };
 
-/// Of a shared resource that is not empty.
+/// The resource must be shared, and must not be empty.
 inline SharedStorage& storage_of(const Resource& resource) { return static_cast<SharedStorage&>(resource.storage()); }
 
 inline bool asks_for_staging(const Sharing& sharing) { return sharing.route == Route::staged || sharing.through_host; }
 
 Description describe(const ImageDesc& desc, const Sharing& sharing);
-/// As many elements as fit.
+/// Describes a buffer of as many whole elements as fit in `bytes`.
 Description describe_buffer(std::string name, std::size_t bytes, std::size_t element_size, const Sharing& sharing);
 
 }  // namespace cugfx::detail

@@ -1,5 +1,8 @@
 #pragma once
 
+// The ordering of CUDA with graphics by timeline semaphores: CUDA's waits and signals, the external route's router, and
+// the watch that keeps graphics from hanging after a kernel's fault.
+
 #include <atomic>
 #include <functional>
 
@@ -20,7 +23,7 @@ struct HostTimeline {
 /// own graphics queue for ever. This gives them in CUDA's place, from a thread of its own.
 class FaultWatch {
  public:
-  /// For the current device. `promised` is the last value that CUDA has been told to signal.
+  /// It watches the current device. `promised` is the last value that CUDA has been told to signal.
   FaultWatch(HostTimeline timeline, const std::atomic<std::uint64_t>& promised);
 
  private:
@@ -43,24 +46,27 @@ struct ExportedTimeline {
 void await_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
 void signal_timeline(cudaExternalSemaphore_t timeline, std::uint64_t value, cudaStream_t stream);
 
-/// Notes a stall that lasts until the timeline, which was imported in this context, reaches the value.
+/// Notes a stall that lasts until the timeline reaches the value. `context` is the CUDA context that imported it.
 void note_stall_until(cudaExternalSemaphore_t timeline, std::uint64_t value, CUctx_st* context);
 
-/// The external route: hands over with two timelines, one that only graphics signals and one that only CUDA does.
+/// The router of the external route. It hands over with two timelines: only graphics signals one, and only CUDA the
+/// other.
 class TimelineRouter : public Router {
  public:
   void acquire(std::span<const Loan> loans, cudaStream_t stream) final;
   void release(std::span<const Loan> loans, cudaStream_t stream) final;
   void park(SharedStorage& storage) final;
   void unpark(SharedStorage& storage) final;
-  /// For a router that is left alive, but whose device may not be.
+  /// Stops the fault watch and the stall guard. A router that is leaked after a time-out needs this, because both use a
+  /// device that the application may destroy.
   void stop_watching();
 
  protected:
   using Objects = std::span<const GraphicsObject* const>;
 
   void import_timelines(OsHandle of_graphics, ExportedTimeline of_cuda);
-  /// For an API whose waits have a time-out. Any thread may call `reaches` with a value of graphics' timeline.
+  /// Keeps clean-up from hanging on a stuck graphics queue. `reaches` must wait, with a time-out, for a value of
+  /// graphics' timeline, and say whether it came. Any thread may call it.
   void guard_clean_up(std::function<bool(std::uint64_t)> reaches);
   /// The last value that CUDA has been told to signal.
   [[nodiscard]] std::uint64_t signalled() const { return signalled_; }
@@ -70,11 +76,11 @@ class TimelineRouter : public Router {
   /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
   virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
   virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
-  /// Called for each object that CUDA may have written, once graphics has it back.
+  /// It is called for each object that CUDA may have written, once graphics has the object back.
   virtual void note_written(const GraphicsObject& /*object*/) {}
 
  private:
-  /// Those that are not parked.
+  /// Gives the objects that change hands, which are those that no ring has parked.
   Objects moving(std::span<const Loan> loans);
 
   CudaSemaphore graphics_progress_;

@@ -1,5 +1,8 @@
 #pragma once
 
+// How cugfx calls OpenGL in the application's context: the table of functions, a check of which context is current, and
+// small classes that restore the application's state or delete an object at the end of a scope.
+
 #include <glad/gl.h>
 
 #include <utility>
@@ -8,14 +11,14 @@
 
 namespace cugfx::gl {
 
-/// Identifies the OpenGL context that is current on this thread, or is null. It may be called at any time,
-/// even after the application's window library has shut down.
+/// Identifies the OpenGL context that is current on this thread, or gives null if there is none. It may be called at
+/// any time, even after the application's window library has shut down.
 const void* current_context();
 
-/// The borrowed OpenGL context.
+/// The functions and extensions of the OpenGL context that cugfx has borrowed from the application.
 struct Api : GladGLContext {
   const void* context = nullptr;
-  /// Only the compatibility profile has it.
+  /// This is `glPixelTransferf`. It is null unless the context has the compatibility profile.
   void (*pixel_transfer)(GLenum setting, GLfloat value) = nullptr;
 
   /// Loads every function, for the context that is current. Throws if there is none, or it is too old.
@@ -67,7 +70,7 @@ class SwitchedOff {
 /// Whether OpenGL may now be discarding blits, because the application has begun conditional rendering.
 bool may_discard_blits(const Api& gl);
 
-/// Owns one name, unless it is 0.
+/// Owns the name of one OpenGL object, and deletes the object at the end. The name 0 stands for none.
 class OwnedName {
  public:
   using Make = void (*)(GLsizei, GLuint*);
@@ -84,7 +87,7 @@ class OwnedName {
     return *this;
   }
   ~OwnedName() {
-    // In another context the name would be somebody else's. The object then goes when its own context does.
+    // In another context the same name would belong to another object. This one is then left to end with its context.
     if (name_ != 0 && gl_->is_current()) remove_(1, &name_);
   }
 

@@ -6,14 +6,14 @@
 
 namespace cugfx::gl {
 
-/// For a scope, makes pixel transfers in one direction move unchanged texels in tightly packed rows, in a buffer or
-/// else in client memory.
+/// Overrides the application's pixel-store state for a scope, so that transfers in one direction move texels unchanged,
+/// in tightly packed rows. They use the given buffer, or client memory if that is 0.
 class TightPixelStore {
  public:
   struct Direction {
     GLenum buffer_target;
     GLenum buffer_binding;
-    /// The alignment, then the settings whose neutral value is 0. The last needs an extension.
+    /// The alignment comes first, then the settings whose neutral value is 0. The last one needs an extension.
     std::array<GLenum, 8> settings;
   };
   static constexpr Direction pack{

@@ -1,6 +1,6 @@
 #pragma once
 
-// Vulkan is called through these tables alone, so cugfx links no loader and meets none of the application's.
+// cugfx calls Vulkan only through these tables, so it links no loader and cannot clash with the application's.
 
 #include <chrono>
 #include <mutex>
@@ -25,7 +25,7 @@
   F(WaitSemaphores) F(CmdResetQueryPool) F(CmdWriteTimestamp) F(CreateQueryPool) F(DestroyQueryPool) \
   F(GetQueryPoolResults) F(SignalSemaphore)
 
-// Null unless the application enabled their extensions.
+// These functions are null unless the application enabled their extensions.
 #define CUGFX_EXTENSION_FUNCTIONS(F) \
   F(CmdCuLaunchKernelNVX) F(CreateCuFunctionNVX) F(CreateCuModuleNVX) F(DestroyCuFunctionNVX) F(DestroyCuModuleNVX) \
   F(GetImageViewHandleNVX) F(GetMemoryFdKHR) F(GetSemaphoreFdKHR)
@@ -57,7 +57,7 @@ struct Api : PhysicalApi {
 };
 
 Owned<VkSemaphore> make_timeline(const Api& api, bool exportable);
-/// Any thread may call it.
+/// Waits on the host until the timeline reaches the value or the time runs out. Any thread may call it.
 VkResult wait_for_timeline(const Api& api, VkSemaphore timeline, std::uint64_t value, std::chrono::nanoseconds timeout);
 
 /// NVIDIA's driver can deadlock if one thread makes or destroys a device while another does so with a module of CUDA

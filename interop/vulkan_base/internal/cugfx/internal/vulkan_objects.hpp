@@ -1,5 +1,8 @@
 #pragma once
 
+// Vulkan's images and buffers: the conversions between cugfx's descriptions and Vulkan's create infos, the checks of
+// what a device supports, and the class that owns or borrows one such object.
+
 #include <cugfx/internal/description.hpp>
 #include <cugfx/internal/result.hpp>
 #include <cugfx/internal/route.hpp>
@@ -7,29 +10,27 @@
 
 namespace cugfx::vk {
 
-// Between cugfx's descriptions and Vulkan's.
-
 /// How an image or buffer is to be made, whatever its size.
 struct Recipe {
   /// Image or buffer usage, as the application asked for it.
   VkFlags usage = 0;
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
   bool exportable = false;
-  /// Kernels in the Vulkan queue can reach it.
+  /// Whether kernels in the Vulkan queue must be able to reach it.
   bool in_queue = false;
 };
 
 inline constexpr VkFlags image_usage_always =
     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 
-/// These point at constants alone.
+/// The results point only at constants, so they can be copied and kept.
 VkImageCreateInfo image_info(const detail::Description& description, const Recipe& recipe);
 VkBufferCreateInfo buffer_info(std::size_t bytes, const Recipe& recipe);
 
 /// Throws for an image that cugfx cannot share at all.
 ImageDesc describe(const VkImageCreateInfo& info, std::string name);
 
-/// The structure of this type in a `pNext` chain, or null.
+/// Gives the structure of this type in a `pNext` chain, or null if there is none.
 template <class Structure>
 const Structure* find_in_chain(const void* next, VkStructureType type) {
   const auto* item = static_cast<const VkBaseInStructure*>(next);
@@ -37,7 +38,7 @@ const Structure* find_in_chain(const void* next, VkStructureType type) {
   return reinterpret_cast<const Structure*>(item);
 }
 
-/// Those of the `wanted` usages that the device has for such an image.
+/// Gives those of the `wanted` usages that the device supports for such an image.
 VkImageUsageFlags supported_usage(const Api& api, const detail::Description& description, VkImageUsageFlags wanted);
 void require_within_limits(const Api& api, const detail::Description& description, const Recipe& recipe);
 /// Throws if Vulkan cannot make such an object at all. Otherwise it says whether its memory can be exported.
@@ -47,9 +48,9 @@ detail::Verdict can_export(const Api& api, const detail::Description& descriptio
 class Object final : public detail::GraphicsObject {
  public:
   Object(const Api& api, const detail::Description& description, const Recipe& recipe);
-  /// A mapped buffer for the staged route.
+  /// Makes a buffer in host memory that stays mapped, for the staged route.
   Object(const Api& api, std::size_t bytes, std::string_view name);
-  /// These borrow the handle. With a null one they make it, and `bind` must follow.
+  /// These two borrow the handle. If it is null they create the object without memory, and `bind` must follow.
   Object(const Api& api, const detail::Description& description, VkImage image, const VkImageCreateInfo& info,
          VkImageLayout layout);
   Object(const Api& api, std::string_view name, VkBuffer buffer, const VkBufferCreateInfo& info);
@@ -57,7 +58,7 @@ class Object final : public detail::GraphicsObject {
   /// Imports the memory, as the type that `memory` names or else as the first device-local one that suits.
   void bind(const ExternalMemory& memory);
 
-  /// Of one level or of all, and of every layer.
+  /// Makes a view of every layer, and of one level or else of all of them.
   [[nodiscard]] Owned<VkImageView> make_view(VkImageViewType type, VkFormat format, VkImageUsageFlags usage,
                                              std::optional<int> level = {}) const;
   /// Layered cubes count as a 2D array, as any other view of them needs a feature of the device.
@@ -68,11 +69,12 @@ class Object final : public detail::GraphicsObject {
   [[nodiscard]] const NativeImage& image() const { return image_; }
   [[nodiscard]] VkBuffer buffer() const { return buffer_; }
   [[nodiscard]] bool has_usage(VkFlags usage) const { return (usage_ & usage) != 0; }
-  /// A view may have any format of the texel's size, and any of the image's usages that that format supports.
+  /// Whether a view may have any format of the texel's size, with any of the image's usages that such a format
+  /// supports.
   [[nodiscard]] bool has_raw_views() const { return raw_views_; }
   [[nodiscard]] bool concurrent() const { return concurrent_; }
   [[nodiscard]] VkMemoryRequirements requirements() const;
-  /// Null if the object is borrowed.
+  /// Gives null if the object is borrowed.
   [[nodiscard]] VkDeviceMemory memory() const { return memory_; }
   [[nodiscard]] std::byte* mapped() const { return static_cast<std::byte*>(mapped_); }
 
@@ -82,7 +84,7 @@ class Object final : public detail::GraphicsObject {
   void take_buffer(VkBuffer buffer, const VkBufferCreateInfo& info);
   void require_allocatable(VkDeviceSize bytes) const;
   void allocate(bool exportable, VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred);
-  /// Calls `make_memory` with what to allocate, and binds the result.
+  /// Calls `make_memory` with the `VkMemoryAllocateInfo` for this object, and binds the memory that it returns.
   template <class MakeMemory>
   void bind_new(const ExternalMemory& place, std::uint32_t type, const MakeMemory& make_memory);
 
