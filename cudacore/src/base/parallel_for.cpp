@@ -48,7 +48,7 @@ class Workers {
     if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
     try {
       for (int count = 1; count < CPU_COUNT(&cores); ++count) std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start are enough
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): those that did start are enough
     }
   }
 

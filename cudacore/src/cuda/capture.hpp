@@ -21,7 +21,4 @@ GraphOwner capture_work(const std::string& pass_name, bool may_be_empty,
 /// not being captured; the launch must then be left out, and `capture_work` throws.
 bool launch_escapes_capture(cudaStream_t stream) noexcept;
 
-/// Refuses to allocate or wait for `object` within a capture of cugfx's, or while the stream is being captured.
-void require_no_capture(std::string_view object, OptionalStream stream);
-
 }  // namespace cugfx::detail

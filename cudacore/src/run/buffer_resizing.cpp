@@ -30,8 +30,8 @@ bool has_room(Extent capacity, Extent extent) { return extent.empty() || Box{{},
 /// a buffer that is first wide and then tall would otherwise need the product of the two.
 Extent grown(Extent capacity, Extent needed) {
   if (capacity.empty()) return needed;
-  return per_axis(capacity, needed, [](std::size_t have, std::size_t claim) {
-    return claim > have ? std::max(claim, have + (have / 2)) : std::min(have, 2 * claim);
+  return per_axis(capacity, needed, [](std::size_t have, std::size_t need) {
+    return need > have ? std::max(need, have + (have / 2)) : std::min(have, 2 * need);
   });
 }
 

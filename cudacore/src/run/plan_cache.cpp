@@ -32,9 +32,9 @@ void PlanCache::forget(const GraphData& graph) noexcept {
 }
 
 void PlanCache::clear() noexcept {
-  Plans ended;
+  // The lock is held throughout, so that a graph which ends meanwhile still waits for its host calls.
   const std::scoped_lock lock(mutex_);
-  ended.swap(plans_);
+  plans_.clear();
 }
 
 }  // namespace cugfx::detail

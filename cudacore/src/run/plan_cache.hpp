@@ -21,7 +21,7 @@ class PlanCache final : public GraphWatcher, public std::enable_shared_from_this
  private:
   using Plans = std::map<std::pair<const GraphData*, bool>, Plan>;
 
-  /// Destroying a plan may wait for the GPU, so that never happens under this lock.
+  /// Destroying a plan may wait for the GPU, so `forget` does that outside this lock, and holds up no run.
   std::mutex mutex_;
   Plans plans_;
 };

@@ -1,3 +1,4 @@
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/storage.hpp>
 
@@ -105,6 +106,7 @@ class BorrowedSource final : public RegisteringSource {
 
   detail::Kept<detail::Storage> share(const Description& description) {
     if (description.capacity.empty()) return {};
+    detail::require_no_capture(description.name, {});
     const std::shared_ptr<GlState> context = entered(description.name);
     const DeviceScope scope(device());
     const auto borrowed = object(description.name);

@@ -7,6 +7,7 @@
 #include <cugfx/array.hpp>
 #include <cugfx/device.hpp>
 #include <cugfx/error.hpp>
+#include <cugfx/memory.hpp>
 
 namespace cugfx::detail {
 
@@ -35,5 +36,8 @@ dim3 grid_over(Extent extent, Extent tile, std::string_view name = {});
 int architecture_of(Device device);
 
 bool is_capturing(cudaStream_t stream);
+
+/// Refuses to allocate or wait for `object` within a capture of cugfx's, or while the stream is being captured.
+void require_no_capture(std::string_view object, OptionalStream stream);
 
 }  // namespace cugfx::detail

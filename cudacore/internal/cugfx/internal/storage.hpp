@@ -11,7 +11,6 @@
 #include <cugfx/device.hpp>
 #include <cugfx/handle.hpp>
 #include <cugfx/internal/description.hpp>
-#include <cugfx/internal/storage.hpp>
 #include <cugfx/sampler.hpp>
 #include <cugfx/surface.hpp>
 #include <cugfx/texel.hpp>

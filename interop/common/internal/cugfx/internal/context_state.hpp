@@ -5,7 +5,6 @@
 
 #include <set>
 
-#include <cugfx/internal/context_state.hpp>
 #include <cugfx/internal/retire_queue.hpp>
 #include <cugfx/internal/route.hpp>
 #include <cugfx/internal/runner_state.hpp>
