@@ -5,18 +5,40 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 list() { git ls-files --cached --others --exclude-standard "$@"; }
 
-# clang cannot read nvcc's command lines, so a CUDA file gets the build's include paths and definitions by hand.
+cuda=$(dirname "$(dirname "$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)")")
+cuda_flags=(-std=c++20 --cuda-host-only -nocudalib --cuda-gpu-arch=sm_86 -Wno-unknown-cuda-version
+  --cuda-path="$cuda" -isystem"$cuda/include/cccl")
+
+# Most of clang-tidy's time would go on parsing the same system headers for each file, so they are parsed once.
+precompile() {
+  mkdir -p build/lint
+  printf '#include <%s>\n' algorithm array atomic chrono functional map memory mutex optional ranges set span sstream \
+    string thread vector cuda_fp16.h cuda_runtime.h cuda/cmath cuda/std/array cuda/std/bit >build/lint/system.hpp
+  local emit=(-fpch-instantiate-templates -Xclang -emit-pch -S build/lint/system.hpp -DNDEBUG)
+  clang++-22 -x c++-header -std=c++23 -O3 -fPIC -isystem"$cuda/include" -isystem"$cuda/include/cccl" "${emit[@]}" \
+    -o build/lint/cpp.pch
+  clang++-22 -x cuda "${cuda_flags[@]}" "${emit[@]}" -o build/lint/cu.pch
+}
+
+# tidy <file> <flag for CUDA>...
 tidy() {
-  if [[ $1 != *.cu ]]; then
-    clang-tidy-22 --quiet -p build "$1"
-    return
-  fi
-  local cuda flags
-  cuda=$(dirname "$(dirname "$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)")")
-  mapfile -t flags < <(ninja -C build -t commands "$PWD/$1^" | tail -n 1 | grep -oE -- ' (-I|-D|-isystem[ =])[^ ]+' |
-    sed -E 's/^ //; s/^-isystem[ =]/-isystem/')
-  clang-tidy-22 --quiet "$1" -- -x cuda -std=c++20 --cuda-host-only -nocudalib --cuda-gpu-arch=sm_86 \
-    -Wno-unknown-cuda-version --cuda-path="$cuda" -isystem"$cuda/include/cccl" "${flags[@]}"
+  local flags
+  case $1 in
+    # It must not compile.
+    tests/apart/captured_param.cu) ;;
+    *.c) clang-tidy-22 --quiet -p build "$1" ;;
+    *.cpp)
+      # RapidCheck uses what C++23 deprecates. GCC still reports any such use of ours.
+      flags=(-O3 -fPIC -include-pch "$PWD/build/lint/cpp.pch" -Wno-deprecated-declarations)
+      clang-tidy-22 --quiet -p build "$1" "${flags[@]/#/--extra-arg=}"
+      ;;
+    *.cu)
+      # clang cannot read nvcc's command lines, so a CUDA file gets the build's include paths and definitions by hand.
+      mapfile -t flags < <(ninja -C build -t commands "$PWD/$1^" | tail -n 1 |
+        grep -oE -- ' (-I|-D|-isystem[ =])[^ ]+' | sed -E 's/^ //; s/^-isystem[ =]/-isystem/')
+      clang-tidy-22 --quiet "$1" -- -x cuda "${@:2}" -include-pch build/lint/cu.pch "${flags[@]}"
+      ;;
+  esac
 }
 export -f tidy
 
@@ -37,6 +59,8 @@ else
   check_python
 fi
 clang-format-22 --dry-run --Werror "${sources[@]}"
+precompile
 # shellcheck disable=SC2016
-printf '%s\n' "${sources[@]}" | grep -E '\.(c|cpp|cu)$' | xargs -P "$(nproc)" -I{} bash -c 'tidy "$1"' tidy {}
+printf '%s\n' "${sources[@]}" | grep -E '\.(c|cpp|cu)$' |
+  xargs -P "$(nproc)" -I{} bash -c 'tidy "$@"' tidy {} "${cuda_flags[@]}"
 echo "lint: ${#sources[@]} files are clean"

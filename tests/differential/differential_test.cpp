@@ -136,7 +136,9 @@ class Frame {
   }
 
   void run_graph() { run_on(scene_.gfx, dice_.one_in(2) ? Pool::portable : Pool::everything); }
-  void run_on_second_runner() { run_on(*scene_.second_runner, Pool::plain); }
+  void run_on_second_runner() {
+    if (scene_.second_runner) run_on(*scene_.second_runner, Pool::plain);
+  }
 
   void run_on(Runner& runner, Pool pool) {
     const auto graph = std::make_shared<Graph>();

@@ -106,7 +106,7 @@ TEST_P(GlOwnObjects, ABufferIsFollowedWhenItIsOrphanedOrGivenAnotherSize) {
   unsigned first = 0;
   for (const std::size_t count : {4U, 4U, 300'000U, 3U}) {
     std::vector<unsigned> expected(count);
-    std::iota(expected.begin(), expected.end(), first += 10);
+    std::ranges::iota(expected, first += 10);
     glNamedBufferData(name, static_cast<GLsizeiptr>(count * sizeof(unsigned)), expected.data(), GL_STREAM_DRAW);
     run(graph);
     expected[1] = 5;

@@ -183,7 +183,7 @@ TEST_P(Exported, WhatCudaCannotAddressIsStagedOnTheGpuWithTheReason) {
   Graph graph;
   graph.fill(image, blue);
   const std::string reason(gfx().run(graph).reason);
-  EXPECT_EQ(reason.find("VK_IMAGE_USAGE_STORAGE_BIT") != std::string::npos, executor() == Executor::in_queue) << reason;
+  EXPECT_EQ(reason.contains("VK_IMAGE_USAGE_STORAGE_BIT"), executor() == Executor::in_queue) << reason;
   EXPECT_TRUE(shows(image, uniform(blue)));
 }
 

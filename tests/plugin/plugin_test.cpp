@@ -12,7 +12,7 @@ void must(cugfx_status status) {
 
 ::testing::AssertionResult refused(cugfx_status status, cugfx_status expected, std::string_view words) {
   const std::string message = cugfx_last_error();
-  return ::testing::AssertionResult(status == expected && message.find(words) != std::string::npos)
+  return ::testing::AssertionResult(status == expected && message.contains(words))
          << "the status is " << status << ", and the last error: " << message;
 }
 

@@ -14,7 +14,7 @@ class PluginTensors : public PluginTest {
  protected:
   /// Of bytes that count up from 0, where the executor reaches them.
   DLManagedTensor tensor(Sizes shape, Sizes strides = {}, std::uint64_t offset = 0) {
-    std::iota(counting_.begin(), counting_.end(), 0);
+    std::ranges::iota(counting_, 0);
     void* data = counting_.data();
     if (on_gpu()) {
       device_ = Buffer<std::uint8_t>(counting_.size());

@@ -23,7 +23,7 @@ class Windows : public Programs {
   [[nodiscard]] bool has_own_display() const { return !launcher_.empty(); }
 
   static bool cannot_present(const Outcome& outcome) {
-    return has_gpu() && outcome.err.find("cannot present with Vulkan") != std::string::npos;
+    return has_gpu() && outcome.err.contains("cannot present with Vulkan");
   }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -14,7 +15,7 @@ inline ::testing::AssertionResult fails_with(ErrorCode code, std::string_view wo
   try {
     action();
   } catch (const Error& error) {
-    if (error.code() == code && std::string_view(error.what()).find(words) != std::string_view::npos) {
+    if (error.code() == code && ::testing::Value(error.what(), ::testing::HasSubstr(std::string(words)))) {
       return ::testing::AssertionSuccess();
     }
     return ::testing::AssertionFailure() << "it threw " << to_string(error.code()) << ": " << error.what();

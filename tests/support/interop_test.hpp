@@ -34,7 +34,7 @@ class InteropTest : public ::testing::TestWithParam<Combination> {
   Renderer& renderer() { return *renderer_; }
   Context& gfx() { return renderer_->context(); }
   /// CUDA and graphics are on the same GPU.
-  bool one_gpu() { return on_gpu() && gfx().graphics_device_name().find("NVIDIA") != std::string::npos; }
+  bool one_gpu() { return on_gpu() && ::testing::Value(gfx().graphics_device_name(), ::testing::HasSubstr("NVIDIA")); }
   void reopen_context();
   std::vector<std::string>& log() { return log_; }
 

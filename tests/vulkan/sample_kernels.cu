@@ -39,6 +39,7 @@ __global__ void allocates(int* out) {
   delete value;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the queue must turn this away.
 __device__ __noinline__ int fibonacci(int n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }  // NOLINT(misc-no-recursion)

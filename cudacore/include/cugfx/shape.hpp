@@ -39,6 +39,7 @@ __host__ __device__ constexpr ImageShape at_level(ImageShape shape, int level) {
 
 /// Returns the number of levels in a mip chain that ends in one texel.
 constexpr int full_chain_length(Extent extent) {
+  // NOLINTNEXTLINE(readability-redundant-casting): before GCC 13, this gives an unsigned type.
   return static_cast<int>(std::bit_width(std::max({extent.width, extent.height, extent.depth})));
 }
 

@@ -192,13 +192,18 @@ class Follower {
            std::ranges::count(root_->parameters, address.names.front()) != 0;
   }
 
+  void access_parameter(const PtxStatement& statement, bool loads) {
+    if (loads && !is_wide(statement)) return;
+    const std::span operands(statement.operands);
+    assign(operands.front(),
+           loads && is_later_member(operands.back()) ? graph_.add(from_aside) : merge(operands.subspan(1)));
+  }
+
   void access(const PtxStatement& statement) {
     const std::span operands(statement.operands);
     const bool loads = statement.verb() == "ld" || statement.verb() == "ldu";
     if (statement.has(".param")) {
-      if (!loads || is_wide(statement))
-        assign(operands.front(),
-               loads && is_later_member(operands.back()) ? graph_.add(from_aside) : merge(operands.subspan(1)));
+      access_parameter(statement, loads);
       return;
     }
     for (const PtxOperand& operand : operands) {

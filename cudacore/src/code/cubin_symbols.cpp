@@ -2,8 +2,6 @@
 
 #include <elf.h>
 
-#include <cstring>
-
 namespace cugfx::detail {
 
 namespace {
@@ -18,7 +16,7 @@ std::string_view part_of(std::string_view whole, std::size_t offset, std::size_t
 template <class T>
 std::vector<T> records_in(std::string_view bytes) {
   std::vector<T> records(bytes.size() / sizeof(T));
-  if (!records.empty()) std::memcpy(records.data(), bytes.data(), records.size() * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(records.data()), records.size() * sizeof(T));
   return records;
 }
 

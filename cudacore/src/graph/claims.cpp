@@ -16,6 +16,10 @@ bool replaces_level(const PassData& pass, const Resource* resource) {
   });
 }
 
+const void* identity_of(const Handle& handle) {
+  return handle.selection() ? static_cast<const void*>(handle.selection().get()) : handle.resource().get();
+}
+
 }  // namespace
 
 Access Claim::least_access() const {
@@ -26,27 +30,27 @@ Access Claim::least_access() const {
 
 Claims::Claims(const Passes& passes) {
   std::unordered_map<const void*, std::size_t> positions;
+  const auto claim = [&](const PassData& pass, const Use& use) -> Access& {
+    if (const Selection* selection = use.target.selection().get()) {
+      const auto [position, is_first] = positions.try_emplace(selection, selected_.size());
+      if (is_first) selected_.push_back({selection, Access::read_only});
+      return selected_[position->second].access;
+    }
+    Resource* resource = use.target.resource().get();
+    const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
+    if (is_first) fixed_.push_back({resource, Access::read_only, replaces_level(pass, resource) ? &pass : nullptr});
+    return fixed_[position->second].access;
+  };
   for (const auto& pass : passes) {
     for (const Use& use : pass->uses) {
-      if (const Selection* selection = use.target.selection().get()) {
-        const auto [position, is_first] = positions.try_emplace(selection, selected_.size());
-        if (is_first) selected_.push_back({selection, Access::read_only});
-        if (use.writes()) selected_[position->second].access = Access::read_write;
-        continue;
-      }
-      Resource* resource = use.target.resource().get();
-      const auto [position, is_first] = positions.try_emplace(resource, fixed_.size());
-      if (is_first)
-        fixed_.push_back({resource, Access::read_only, replaces_level(*pass, resource) ? pass.get() : nullptr});
-      if (use.writes()) fixed_[position->second].access = Access::read_write;
+      Access& access = claim(*pass, use);
+      if (use.writes()) access = Access::read_write;
     }
   }
   for (const auto& pass : passes) {
     if (!pass->domain || !pass->domain->followed()) continue;
     const Handle& domain = pass->domain->followed();
-    const void* identity =
-        domain.selection() ? static_cast<const void*>(domain.selection().get()) : domain.resource().get();
-    if (positions.try_emplace(identity).second) domains_.push_back(&domain);
+    if (positions.try_emplace(identity_of(domain)).second) domains_.push_back(&domain);
   }
   all_.reserve(fixed_.size() + selected_.size());
 }

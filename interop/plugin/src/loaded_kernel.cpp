@@ -37,7 +37,7 @@ void require_device_code(std::span<const std::byte> code, std::string_view entry
   if (detail::is_cubin(code) || !detail::fat_binary_at(code.data()).empty()) return;
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     fail(ErrorCode::cuda, entry, "its code is UTF-16 text; save the PTX as UTF-8");
-  if (text.substr(0, text.find('\0')).find(".version") == std::string_view::npos)
+  if (!text.substr(0, text.find('\0')).contains(".version"))
     fail(ErrorCode::cuda, entry, "its code is not PTX, a cubin or a fat binary; compile it with nvcc -ptx");
 }
 

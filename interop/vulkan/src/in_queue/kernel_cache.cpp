@@ -35,7 +35,7 @@ detail::Result<VkCuFunctionNVX> KernelCache::function(const detail::PassData& pa
 }
 
 VkCuFunctionNVX KernelCache::load(Module& module, std::span<const std::byte> image, const char* entry,
-                                  const detail::PassData& pass) {
+                                  const detail::PassData& pass) const {
   const auto lock = lock_driver();
   if (module.handle == VK_NULL_HANDLE) {
     const VkCuModuleCreateInfoNVX info{

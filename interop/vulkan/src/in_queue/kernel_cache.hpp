@@ -29,7 +29,7 @@ class KernelCache {
   };
 
   VkCuFunctionNVX load(Module& module, std::span<const std::byte> image, const char* entry,
-                       const detail::PassData& pass);
+                       const detail::PassData& pass) const;
 
   const Api& api_;
   /// The key is the binary's number, and whether the module was loaded from the binary's PTX.

@@ -13,7 +13,9 @@ class StoppableThread {
  public:
   /// Calls `body(stop)` on the new thread. That future becomes ready when the thread should end.
   template <class Body>
-  explicit StoppableThread(Body body) : thread_(std::move(body), stop_.get_future()) {}
+  explicit StoppableThread(Body body) {
+    thread_ = std::thread(std::move(body), stop_.get_future());
+  }
   ~StoppableThread() {
     stop_.set_value();
     thread_.join();
