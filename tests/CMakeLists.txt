@@ -22,12 +22,19 @@ cugfx_add_tests(cugfx-cufft-tests apart/cufft_test.cpp)
 target_link_libraries(cugfx-cufft-tests PRIVATE CUDA::cufft)
 
 if(CUGFX_PLUGIN)
-  cugfx_add_tests(cugfx-plugin-tests
-    plugin/calls_test.cpp plugin/loaded_kernels_test.cpp plugin/plugin_test.cpp plugin/steady_test.cpp
-    plugin/tensors_test.cpp)
-  target_include_directories(cugfx-plugin-tests SYSTEM PRIVATE "${CUGFX_DLPACK_DIR}")
-  target_link_libraries(cugfx-plugin-tests PRIVATE cugfx::plugin cugfx_program_glad)
+  add_library(cugfx_plugin_fixture OBJECT plugin/plugin_test.cpp)
+  cugfx_configure(cugfx_plugin_fixture)
+  target_include_directories(cugfx_plugin_fixture PUBLIC ../interop/plugin/include)
+  target_include_directories(cugfx_plugin_fixture SYSTEM PUBLIC "${CUGFX_DLPACK_DIR}")
+  target_link_libraries(cugfx_plugin_fixture PUBLIC cugfx_test_main cugfx_program_glad)
+
+  cugfx_add_tests(cugfx-plugin-tests plugin/calls_test.cpp plugin/loaded_kernels_test.cpp plugin/tensors_test.cpp)
+  target_link_libraries(cugfx-plugin-tests PRIVATE cugfx_plugin_fixture cugfx::plugin)
   cugfx_embed_kernels(cugfx-plugin-tests plugin/user_kernels.cu)
+
+  # libcugfx.so has an operator new of its own, which no test can count. So this links the same objects directly.
+  cugfx_add_tests(cugfx-steady-plugin-tests plugin/steady_test.cpp "$<TARGET_OBJECTS:cugfx_plugin>")
+  target_link_libraries(cugfx-steady-plugin-tests PRIVATE cugfx_plugin_fixture cugfx::kernels)
 endif()
 
 cugfx_add_tests(cugfx-tests

@@ -17,7 +17,6 @@ void* count_and_call(const char* symbol, Arguments... arguments) {
 
 }  // namespace
 
-// The linker's --wrap does not reach into a shared library.
 // NOLINTBEGIN(misc-new-delete-overloads): the next library's operator delete still fits
 void* operator new(std::size_t size) { return count_and_call("_Znwm", size); }
 void* operator new(std::size_t size, std::align_val_t alignment) {

@@ -1,15 +1,33 @@
 #include <vulkan/vulkan.hpp>
 
+#include <locale>
+
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/vulkan_support.hpp>
 
 namespace cugfx::vk {
 
+namespace {
+
+/// Vulkan-Hpp knows every result, but writes ErrorDeviceLost where users search for VK_ERROR_DEVICE_LOST.
+std::string name_of(VkResult result) {
+  std::string name = "VK";
+  char last = 0;
+  for (const char letter : cugfx_hpp::to_string(static_cast<cugfx_hpp::Result>(result))) {
+    const std::locale& plain = std::locale::classic();
+    if (std::isupper(letter, plain) && !std::isupper(last, plain)) name += '_';
+    name += std::toupper(letter, plain);
+    last = letter;
+  }
+  return name;
+}
+
+}  // namespace
+
 void check(VkResult result, std::string_view action, std::string_view object) {
   if (result >= VK_SUCCESS) return;
   const bool memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  detail::fail(memory ? ErrorCode::out_of_memory : ErrorCode::vulkan, object, "cannot ", action, ": ",
-               cugfx_hpp::to_string(static_cast<cugfx_hpp::Result>(result)));
+  detail::fail(memory ? ErrorCode::out_of_memory : ErrorCode::vulkan, object, "cannot ", action, ": ", name_of(result));
 }
 
 std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
