@@ -260,8 +260,7 @@ class Maker {
   static int size_of(const Words& words) { return static_cast<int>(words.twin.size()); }
   [[nodiscard]] Link pointee() const { return {scene_.pointee.slice.view().data(), scene_.pointee.twin.size()}; }
   [[nodiscard]] bool is_local(const Words& words) const {
-    return words.plain || (scene_.gfx.executor() != Executor::in_queue &&
-                           words.slice.resource() != scene_.buffers.back().slice.resource());
+    return words.slice.resource() != scene_.buffers.back().slice.resource();
   }
 
   Texels any_image() {

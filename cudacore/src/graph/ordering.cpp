@@ -94,10 +94,11 @@ Footprint footprint_of(const PassData& pass, int architecture) {
     const Resource* resource = use.target.resource().get();
     footprint.push_back({resource, use.target.box().value_or(everything), use.writes()});
     if (!resource->source().shared()) continue;
-    // The application may have shared the same graphics memory twice. So each resource that cugfx made touches one
-    // place of its own in an imaginary memory, and each that the application brought touches all of it.
+    // The application may have shared the same graphics memory twice. So a resource that it brought touches all of an
+    // imaginary memory. Each use of one that cugfx made touches a place of its own there, and so conflicts only with
+    // the application's.
     static const char graphics_memory{};
-    const Box place = resource->source().foreign() ? everything : Box{std::bit_cast<std::size_t>(resource), 1};
+    const Box place = resource->source().foreign() ? everything : Box{std::bit_cast<std::size_t>(&use), 1};
     footprint.push_back({&graphics_memory, place, use.writes()});
   }
   return footprint;
