@@ -1,5 +1,6 @@
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #include <cugfx/detail/cuda_owner.hpp>
 #include <cugfx/error.hpp>
@@ -39,6 +40,19 @@ bool has_passed(const StallEnd& end) {
   return true;
 }
 
+/// A Vulkan device that is lost may have given all its signals, and then CUDA is not stuck at all. Only CUDA can tell,
+/// and it needs a moment to reach a new event.
+bool passes_soon(cudaEvent_t event) {
+  using namespace std::chrono_literals;
+  for (auto waited = 0ms; waited < 50ms; waited += 1ms) {
+    const cudaError_t status = cudaEventQuery(event);
+    ignore(status);
+    if (status != cudaErrorNotReady) return true;
+    std::this_thread::sleep_for(1ms);
+  }
+  return false;
+}
+
 /// This is true while the thread calls the guards. Their own clean-up comes back here, and must not call them again.
 thread_local bool calling_guards = false;
 
@@ -64,6 +78,7 @@ void note_stall(cudaStream_t stream) {
   CudaOwner<cudaEvent_t, cudaEventDestroy> end;
   check(cudaEventCreateWithFlags(end.put(), cudaEventDisableTiming), "create an event");
   check(cudaEventRecord(end.get(), stream), "record an event");
+  if (passes_soon(end.get())) return;
   const std::scoped_lock lock(stalls().mutex);
   stalls().ends.push_back({std::exchange(*end.put(), nullptr), current_context()});
   any_stall = true;
