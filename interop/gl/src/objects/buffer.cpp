@@ -60,6 +60,12 @@ void GlBuffer::use_memory(const Description& description, GLuint memory, std::ui
   spare_ = {gl(), gl().GenBuffers, gl().DeleteBuffers};
   const Binding spare = bind(GL_COPY_READ_BUFFER, spare_);
   gl().BufferData(GL_COPY_READ_BUFFER, 4, nullptr, GL_STATIC_COPY);
+  GLint spare_bytes = 0;
+  gl().GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &spare_bytes);
+  if (spare_bytes == 0) {
+    gl().GetError();
+    detail::fail(ErrorCode::out_of_memory, name(), "OpenGL could not give it storage for ", description.capacity);
+  }
   const Binding binding = bind(target(), id());
   gl().BufferStorageMemEXT(target(), static_cast<GLsizeiptr>(description.size_bytes()), memory, offset);
 }

@@ -39,8 +39,8 @@ class CreatedSource : public detail::SharedSource {
     std::unique_ptr<detail::SharedStorage> storage;
     if (recipe.exportable) {
       const auto object = std::make_shared<Object>(context->api(), description, recipe);
-      if (auto shared = context->share(object, description)) {
-        storage = *std::move(shared);
+      if (auto shared = context->share(object, description); shared || sharing_.route) {
+        storage = detail::or_throw(std::move(shared));
       } else {
         taken = context->route_for(sharing_, description.name, obstacle(shared.error().what()));
         recipe.exportable = recipe.in_queue = false;
