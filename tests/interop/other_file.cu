@@ -14,9 +14,11 @@ StepKernel step_from_other_file() { return step; }
 __global__ void paint_raw(cudaSurfaceObject_t surface, const int* value, int width, int height) {
   const auto x = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
   const auto y = static_cast<int>((blockIdx.y * blockDim.y) + threadIdx.y);
-  // Never true. Real kernels have such lines, and they must not keep the code from loading in Vulkan.
-  if (*value < 0) printf("negative: %d\n", *value);
   if (x < width && y < height) surf2Dwrite(*value, surface, x * 4, y);
 }
+
+// Real files have such kernels, and they must not keep their neighbours from loading in Vulkan.
+// NOLINTNEXTLINE(misc-use-internal-linkage): nvcc would drop a static kernel that nothing launches
+__global__ void print_value(const int* value) { printf("value: %d\n", *value); }
 
 }  // namespace cugfx::test
