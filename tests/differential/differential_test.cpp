@@ -9,6 +9,8 @@ namespace {
 /// One thing that an application does in a frame. The reference does a whole frame first, so that its waits hide no
 /// race.
 struct Action {
+  /// A failure lists these, to show what led to it.
+  std::string description;
   std::function<void()> on_reference;
   std::function<void()> on_cugfx;
 };
@@ -37,6 +39,10 @@ class Frame {
     for (std::size_t which = 0; which < shared_count; ++which) read_through_graphics(which);
   }
 
+  void add_to(std::string& story) const {
+    for (const Action& action : actions_) story += action.description + '\n';
+  }
+
   void play() const {
     for (const Action& action : actions_) action.on_reference();
     for (const Action& action : actions_) action.on_cugfx();
@@ -52,6 +58,11 @@ class Frame {
     Reference::Words twin;
   };
 
+  [[nodiscard]] std::string describe(const RandomPass& pass) const {
+    return "\n  " + pass.name + " writes " + scene_.reference.describe(pass.written) + ", reads " +
+           scene_.reference.describe(pass.read);
+  }
+
   Level shared_level(std::size_t which) {
     if (which >= 2) return {*scene_.layered, static_cast<int>(which) - 2, scene_.layered_levels.at(which - 2)};
     const Texels& texels = which == 0 ? scene_.target : dice_.among(scene_.aliases);
@@ -60,14 +71,14 @@ class Frame {
 
   void compare(std::string what, Reference::Words twin, std::function<std::vector<unsigned>()> read) {
     const auto expected = std::make_shared<std::vector<unsigned>>();
-    actions_.push_back({[this, expected, twin] { *expected = scene_.reference.read(twin); },
-                        [expected, what = std::move(what), read = std::move(read)] {
-                          const std::vector<unsigned> actual = read();
-                          EXPECT_TRUE(actual == *expected)
-                              << what << " differs from word "
-                              << std::ranges::mismatch(actual, *expected).in1 - actual.begin() << " of "
-                              << actual.size();
-                        }});
+    actions_.push_back(
+        {"read " + scene_.reference.describe(twin), [this, expected, twin] { *expected = scene_.reference.read(twin); },
+         [expected, what = std::move(what), read = std::move(read)] {
+           const std::vector<unsigned> actual = read();
+           EXPECT_TRUE(actual == *expected)
+               << what << " differs from word " << std::ranges::mismatch(actual, *expected).in1 - actual.begin()
+               << " of " << actual.size();
+         }});
   }
 
   void download(const Words& words) {
@@ -91,7 +102,8 @@ class Frame {
     const Level level = shared_level(dice_.below(shared_count - 1));
     std::vector<unsigned> texels(level.twin.size());
     for (unsigned value = dice_.word(); unsigned& texel : texels) texel = value += 0x9e3779b9;
-    actions_.push_back({[this, level, texels] { scene_.reference.copy(level.twin, texels); },
+    actions_.push_back({"upload " + scene_.reference.describe(level.twin),
+                        [this, level, texels] { scene_.reference.copy(level.twin, texels); },
                         [this, level, texels] {
                           scene_.renderer.write_level(level.image, level.index, std::as_bytes(std::span(texels)));
                         }});
@@ -102,7 +114,8 @@ class Frame {
     const std::size_t first = dice_.below(shared.twin.size());
     const std::size_t count = 1 + dice_.below(shared.twin.size() - first);
     const unsigned value = dice_.word();
-    actions_.push_back({[=, this] { scene_.reference.fill(shared.twin.subspan(first, count), value); },
+    const Reference::Words twin = shared.twin.subspan(first, count);
+    actions_.push_back({"upload " + scene_.reference.describe(twin), [=, this] { scene_.reference.fill(twin, value); },
                         [=, this] { scene_.renderer.fill_words(shared.slice, first, count, value); }});
   }
 
@@ -111,24 +124,23 @@ class Frame {
     const std::size_t first = dice_.below(extent.height);
     const Box rows{{0, first}, {extent.width, 1 + dice_.below(extent.height - first)}};
     const unsigned value = dice_.word();
+    const Reference::Words twin = scene_.target.twin.subspan(first * extent.width, rows.extent.count());
     actions_.push_back(
-        {[=, this] {
-           scene_.reference.fill(scene_.target.twin.subspan(first * extent.width, rows.extent.count()), value);
-         },
+        {"draw " + scene_.reference.describe(twin), [=, this] { scene_.reference.fill(twin, value); },
          [=, this] { scene_.renderer.draw(*scene_.target.image, rows, decode(Format::rgba8_unorm, {value})); }});
   }
 
   void change_constant() {
     const unsigned value = dice_.word();
-    actions_.push_back(
-        {[=, this] { scene_.reference.fill(scene_.constant, value); }, [=, this] { set_constant(scene_, value); }});
+    actions_.push_back({"set the constant", [=, this] { scene_.reference.fill(scene_.constant, value); },
+                        [=, this] { set_constant(scene_, value); }});
   }
 
   void work_at_once() {
     const RandomPass pass = draw_pass(scene_, dice_, Pool::plain);
     const unsigned salt = dice_.word();
     const OptionalStream stream = scene_.side_stream ? OptionalStream(scene_.side_stream->native()) : std::nullopt;
-    actions_.push_back({[=] { pass.run_reference(salt); },
+    actions_.push_back({"at once:" + describe(pass), [=] { pass.run_reference(salt); },
                         [=] {
                           Immediate now(stream);
                           pass.record(now, Param(salt));
@@ -144,9 +156,11 @@ class Frame {
     const auto graph = std::make_shared<Graph>();
     const Param<unsigned> salt;
     std::vector<RandomPass> passes(1 + dice_.below(8));
+    std::string description = &runner == &scene_.gfx ? "run:" : "run on the second runner:";
     for (RandomPass& pass : passes) {
       pass = draw_pass(scene_, dice_, pool);
       pass.record(*graph, salt);
+      description += describe(pass);
     }
     expect_planned_order(*graph, passes);
     expect_refusals(*graph, passes);
@@ -156,7 +170,8 @@ class Frame {
         runner.executor() == Executor::in_queue && !qualifies ? Executor::cuda_graph : runner.executor();
     for (std::size_t runs = 1 + dice_.below(3); runs > 0; --runs) {
       const unsigned value = dice_.word();
-      actions_.push_back({[=] {
+      actions_.push_back({std::exchange(description, "run it again"),
+                          [=] {
                             for (const RandomPass& pass : passes) pass.run_reference(value);
                           },
                           [=, &runner] {
@@ -186,12 +201,17 @@ class RandomFrames : public InteropTest {
                 [this](const ImageDesc& desc, Owner owner) { return share_as(desc, owner); });
     set_variable(scene, 0);
     set_constant(scene, 0);
+    std::string story;
     for (int number = 1; number <= frames_in_a_scene && !HasFailure(); ++number) {
       SCOPED_TRACE(::testing::Message() << "frame " << number);
       Frame frame(scene, dice);
       for (std::size_t count = 2 + dice.below(6); count > 0; --count) frame.add_random_action();
-      if (number == frames_in_a_scene || dice.one_in(3)) frame.compare_everything();
+      frame.add_to(story);
+      const bool compares_everything = number == frames_in_a_scene || dice.one_in(3);
+      if (compares_everything) frame.compare_everything();
       frame.play();
+      EXPECT_FALSE(HasFailure()) << "Since everything was last compared:\n" << story;
+      if (compares_everything) story.clear();
     }
   }
 };

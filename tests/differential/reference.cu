@@ -27,9 +27,20 @@ Reference::Words Reference::allocate(std::size_t count) {
   } else {
     block = blocks_.emplace_back(std::malloc(count * sizeof(unsigned)), std::free).get();
   }
-  const Words words(static_cast<unsigned*>(block), count);
+  const Words words = allocated_.emplace_back(static_cast<unsigned*>(block), count);
   fill(words, 0);
   return words;
+}
+
+std::string Reference::describe(Words words) const {
+  const std::less<> before;
+  for (std::size_t index = 0; index < allocated_.size(); ++index) {
+    const Words block = allocated_[index];
+    if (before(words.data(), block.data()) || !before(words.data(), block.data() + block.size())) continue;
+    return std::to_string(words.size()) + " words at " + std::to_string(words.data() - block.data()) + " of block " +
+           std::to_string(index);
+  }
+  return "nothing";
 }
 
 void Reference::mix(Words out, Words in, const Step& step) const {

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace cugfx::test {
@@ -27,11 +28,14 @@ class Reference {
   void copy(Words out, std::span<const unsigned> in) const;
   void fill(Words out, unsigned value) const { copy(out, std::vector(out.size(), value)); }
   [[nodiscard]] std::vector<unsigned> read(Words in) const;
+  /// Says where the words lie. Blocks are numbered in the order that they were allocated.
+  [[nodiscard]] std::string describe(Words words) const;
 
  private:
   bool on_gpu_;
   std::shared_ptr<CUstream_st> stream_;
   std::vector<std::shared_ptr<void>> blocks_;
+  std::vector<Words> allocated_;
 };
 
 }  // namespace cugfx::test
