@@ -15,31 +15,62 @@ using ::testing::IsEmpty;
 using ::testing::UnorderedElementsAre;
 
 constexpr std::size_t side = 6;
-constexpr std::size_t most_steps = 40;
+constexpr std::size_t most_steps = 120;
 const std::array<char, 3> resources{};
 
 Touch reads(std::size_t resource, Box box = everything) { return {&resources.at(resource), box, false}; }
 Touch writes(std::size_t resource, Box box = everything) { return {&resources.at(resource), box, true}; }
 
+/// The edges of an order that needs no join, so that positions are step numbers.
+std::vector<Predecessors> edges_of(const std::vector<Footprint>& steps) {
+  std::vector<Predecessors> edges;
+  for (const OrderNode& node : order(steps)) edges.push_back(node.predecessors);
+  return edges;
+}
+
 TEST(Ordering, AWriteWaitsForEveryReaderSinceTheLastWrite) {
   const std::vector<Footprint> steps{{writes(0)}, {reads(0)}, {reads(0)}, {writes(0)}};
-  EXPECT_THAT(order(steps), ElementsAre(IsEmpty(), ElementsAre(0), ElementsAre(0), UnorderedElementsAre(1, 2)));
+  EXPECT_THAT(edges_of(steps), ElementsAre(IsEmpty(), ElementsAre(0), ElementsAre(0), UnorderedElementsAre(1, 2)));
 }
 
 TEST(Ordering, DisjointRangesAreIndependent) {
   const std::vector<Footprint> steps{{writes(0, {0, 4})}, {writes(0, {4, 4})}, {reads(0, {3, 2})}};
-  EXPECT_THAT(order(steps), ElementsAre(IsEmpty(), IsEmpty(), UnorderedElementsAre(0, 1)));
+  EXPECT_THAT(edges_of(steps), ElementsAre(IsEmpty(), IsEmpty(), UnorderedElementsAre(0, 1)));
+}
+
+TEST(Ordering, ManyWritersAndManyReadersMeetInAJoin) {
+  constexpr std::size_t count = 1024;
+  std::vector<Footprint> steps;
+  for (std::size_t i = 0; i < count; ++i) steps.push_back({writes(0, {i, 1})});
+  for (std::size_t i = 0; i < count; ++i) steps.push_back({reads(0), writes(1, {i, 1})});
+  const auto count_edges = [&] {
+    std::size_t edges = 0;
+    for (const OrderNode& node : order(steps)) edges += node.predecessors.size();
+    return edges;
+  };
+  EXPECT_EQ(count_edges(), 2 * count);
+  for (std::size_t i = 0; i < count; ++i) steps.push_back({writes(0, {i, 1})});
+  EXPECT_EQ(count_edges(), 4 * count);
+}
+
+TEST(Ordering, AChainNeedsNoJoin) {
+  std::vector<Footprint> steps;
+  for (std::size_t i = 0; i < 100; ++i) steps.push_back({writes(0, {i, 1}), writes(1)});
+  steps.push_back({reads(0)});
+  EXPECT_THAT(edges_of(steps).at(100), ElementsAre(99));
 }
 
 std::vector<Footprint> random_steps() {
-  std::vector<Footprint> steps(*rc::gen::inRange<std::size_t>(0, most_steps + 1));
   const auto below = [](std::size_t bound) { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bound)); };
+  std::vector<Footprint> steps(below(most_steps + 1));
+  // Where writes are rare, enough reads gather to be joined.
+  const std::size_t rarity_of_writes = below(2) == 0 ? 2 : 40;
   for (Footprint& step : steps) {
     step.resize(below(4));
     for (Touch& touch : step) {
       const Offset at{below(side), below(side), below(2)};
       const Box box{at, {below(side - at.x + 1), below(side - at.y + 1), 1 + below(2 - at.z)}};
-      touch = {&resources.at(below(resources.size())), below(5) == 0 ? everything : box, below(2) == 0};
+      touch = {&resources.at(below(resources.size())), below(5) == 0 ? everything : box, below(rarity_of_writes) == 0};
     }
   }
   return steps;
@@ -65,30 +96,41 @@ bool conflict(const Footprint& a, const Footprint& b) {
   });
 }
 
-/// Every pair that conflicts, less the pairs that a longer path already orders.
-std::vector<Predecessors> brute_force_order(const std::vector<Footprint>& steps) {
-  std::vector<std::bitset<most_steps>> before(steps.size());
-  std::vector<Predecessors> result(steps.size());
+using Steps = std::bitset<most_steps>;
+
+/// For each step, all that a path of conflicts puts before it.
+std::vector<Steps> brute_force_ancestors(const std::vector<Footprint>& steps) {
+  std::vector<Steps> before(steps.size());
   for (std::uint32_t later = 0; later < steps.size(); ++later) {
-    std::bitset<most_steps> direct;
-    std::bitset<most_steps> indirect;
     for (std::uint32_t earlier = 0; earlier < later; ++earlier) {
-      direct[earlier] = conflict(steps[earlier], steps[later]);
-      if (direct[earlier]) indirect |= before[earlier];
-    }
-    before[later] = direct | indirect;
-    for (std::uint32_t earlier = 0; earlier < later; ++earlier) {
-      if (direct[earlier] && !indirect[earlier]) result[later].push_back(earlier);
+      if (conflict(steps[earlier], steps[later])) (before[later] |= before[earlier]).set(earlier);
     }
   }
-  return result;
+  return before;
 }
 
 RC_GTEST_PROP(Ordering, MatchesABruteForceOracle, ()) {
   const std::vector<Footprint> steps = random_steps();
-  std::vector<Predecessors> actual = order(steps);
-  for (Predecessors& predecessors : actual) std::ranges::sort(predecessors);
-  RC_ASSERT(actual == brute_force_order(steps));
+  const std::vector<OrderNode> nodes = order(steps);
+  RC_CLASSIFY(nodes.size() > steps.size(), "has a join");
+  std::vector<Steps> ancestors;
+  // This holds, for each node, the steps that are done once it is.
+  std::vector<Steps> done;
+  for (const OrderNode& node : nodes) {
+    Steps before;
+    for (const std::uint32_t earlier : node.predecessors) {
+      const std::optional<std::uint32_t> step = nodes[earlier].step;
+      const auto implies_it = [&](std::uint32_t other) { return other != earlier && done[other][step.value_or(0)]; };
+      RC_ASSERT(!step || std::ranges::none_of(node.predecessors, implies_it));
+      before |= done[earlier];
+    }
+    if (node.step) {
+      ancestors.push_back(before);
+      before.set(*node.step);
+    }
+    done.push_back(before);
+  }
+  RC_ASSERT(ancestors == brute_force_ancestors(steps));
 }
 
 }  // namespace

@@ -102,9 +102,17 @@ struct Touch {
 using Footprint = std::vector<Touch>;
 using Predecessors = std::vector<std::uint32_t>;
 
-/// Gives, for each step, the fewest earlier steps that it must wait for. Any two steps that touch the same elements
-/// then run in their given order, unless both only read.
-std::vector<Predecessors> order(std::span<const Footprint> steps);
+/// One step in an order, or a join. A join does nothing, and lets many steps wait for many others with few edges.
+struct OrderNode {
+  /// This is empty for a join.
+  std::optional<std::uint32_t> step;
+  /// These are the positions of earlier nodes, which are not step numbers.
+  Predecessors predecessors;
+};
+
+/// Gives the steps in their given order, each with the fewest earlier nodes that it must wait for, and with joins
+/// between them. Any two steps that touch the same elements then run in their given order, unless both only read.
+std::vector<OrderNode> order(std::span<const Footprint> steps);
 
 /// Gives what a pass touches. A pass that may reach memory that cugfx cannot see, or that takes a buffer or image
 /// parameter, is ordered with every other. `architecture` is as for `stays_within_uses`.

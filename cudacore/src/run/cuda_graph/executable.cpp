@@ -122,10 +122,11 @@ class CudaGraphExecutable final : public Executable {
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) footprints.push_back(params_.footprint_of_chunk(chunk));
     for (const BoundPass& pass : bound_.passes())
       params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data(), tools_.architecture)));
-    const std::vector<Predecessors> predecessors = order(footprints);
-    for (std::size_t index = 0; index < vertices.size(); ++index) {
-      for (const std::uint32_t earlier : predecessors[index])
-        add_edge(graph_.get(), vertices[earlier], vertices[index]);
+    std::vector<Vertex> placed;
+    for (const auto& [step, predecessors] : order(footprints)) {
+      Vertex& vertex = placed.emplace_back(step ? vertices[*step] : Vertex());
+      if (!step) check(cudaGraphAddEmptyNode(&vertex.node, graph_.get(), nullptr, 0), "order the graph's passes");
+      for (const std::uint32_t earlier : predecessors) add_edge(graph_.get(), placed[earlier], vertex);
     }
   }
 

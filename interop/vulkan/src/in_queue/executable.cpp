@@ -19,6 +19,20 @@ using detail::Space;
 
 namespace {
 
+/// Gives each step the earliest wave that comes after those of all its predecessors.
+std::vector<std::size_t> waves_of(std::span<const detail::OrderNode> nodes) {
+  std::vector<std::size_t> waves;
+  // This holds, for each node, the first wave in which its successors may run.
+  std::vector<std::size_t> free_from;
+  for (const auto& [step, predecessors] : nodes) {
+    std::size_t wave = 0;
+    for (const std::uint32_t earlier : predecessors) wave = std::max(wave, free_from[earlier]);
+    if (step) waves.push_back(wave++);
+    free_from.push_back(wave);
+  }
+  return waves;
+}
+
 class InQueueExecutable final : public detail::Executable {
  public:
   InQueueExecutable(const QueueTools& tools, const detail::Passes& passes)
@@ -35,16 +49,14 @@ class InQueueExecutable final : public detail::Executable {
       }
       footprints.push_back(footprint_of(pass.data(), tools.architecture));
     }
-    const std::vector<detail::Predecessors> predecessors = order(footprints);
-    for (std::size_t index = 0; index < predecessors.size(); ++index) {
+    const std::vector<std::size_t> waves = waves_of(order(footprints));
+    for (std::size_t index = 0; index < waves.size(); ++index) {
       const BoundPass& pass = bound_.passes()[index];
       const LaunchLimits& limits = limits_.try_emplace(pass.data().kernel, pass.data()).first->second;
       const auto function =
           limits.allow(pass, tools.architecture).and_then([&] { return tools.kernels.function(pass.data()); });
       if (!function) return std::unexpected(function.error());
-      std::size_t wave = timed ? index : 0;
-      for (const std::uint32_t earlier : predecessors[index]) wave = std::max(wave, steps_[earlier].wave + 1);
-      steps_.push_back({&pass, *function, wave});
+      steps_.push_back({&pass, *function, timed ? index : waves[index]});
     }
     std::ranges::sort(steps_, {}, &Step::wave);
     // Only binding the arguments shows a use of a resource that Vulkan does not allow.
