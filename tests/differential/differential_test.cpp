@@ -170,13 +170,16 @@ class Frame {
         runner.executor() == Executor::in_queue && !qualifies ? Executor::cuda_graph : runner.executor();
     for (std::size_t runs = 1 + dice_.below(3); runs > 0; --runs) {
       const unsigned value = dice_.word();
-      actions_.push_back({std::exchange(description, "run it again"),
+      // Only the runner's own stream is ordered with the default stream, on which the constant is set.
+      const bool aside = value % 3 == 0 && pool != Pool::everything && scene_.side_stream;
+      const OptionalStream stream = aside ? OptionalStream(*scene_.side_stream) : std::nullopt;
+      actions_.push_back({std::exchange(description, "run it again") + (aside ? "\n  on the side stream" : ""),
                           [=] {
                             for (const RandomPass& pass : passes) pass.run_reference(value);
                           },
                           [=, &runner] {
                             salt.set(value);
-                            const RunInfo info = runner.run(*graph);
+                            const RunInfo info = stream ? runner.run(*graph, *stream) : runner.run(*graph);
                             EXPECT_EQ(info.executor, expected) << info.reason;
                           }});
       if (dice_.one_in(3)) read_back();

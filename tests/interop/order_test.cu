@@ -129,6 +129,48 @@ TEST_P(Order, AGraphRecordedEachFrameTakesOverTheMemoryOfTheLast) {
   EXPECT_EQ(spies().calls.device_allocations + (zero_copy() ? spies().calls.host_waits : 0), 0);
 }
 
+__global__ void write_late(unsigned* word, unsigned value) {
+  spin(300);
+  *word = value;
+}
+
+struct StampFromWord {
+  __host__ __device__ void operator()(int x, int y, SurfaceView image, const unsigned* word) const {
+    image.store_texel(x, y, {*word});
+  }
+};
+
+using CallersStream = Order;
+CUGFX_ON_COMBINATIONS(CallersStream, [](const Combination& each) { return each.executor != Executor::host; });
+
+TEST_P(CallersStream, OrdersARunWithTheLaunchesBeforeAndAfterIt) {
+  const auto image = share({32, 32});
+  const Buffer<unsigned> word(1);
+  const Stream stream(cudaStreamNonBlocking);
+  Graph graph;
+  graph.for_each(*image, StampFromWord{}, *image, word);
+  EXPECT_EQ(wrong_frames(*image, 50,
+                         [&](unsigned frame) {
+                           write_late<<<1, 1, 0, stream>>>(word.view().data(), frame);
+                           gfx().run(graph, stream);
+                           check(cudaMemsetAsync(word.view().data(), 0, sizeof frame, stream), "spoil the word");
+                         }),
+            0);
+}
+
+TEST_P(CallersStream, IsRefusedWhileItIsCaptured) {
+  const auto image = share({32, 32});
+  const Stream stream(cudaStreamNonBlocking);
+  Graph graph;
+  graph.for_each(*image, Stamp{}, *image, 7U, 0U);
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "begin a capture");
+  EXPECT_ERROR(capture, "being captured", gfx().run(graph, stream));
+  detail::CudaOwner<cudaGraph_t, cudaGraphDestroy> captured;
+  EXPECT_EQ(cudaStreamEndCapture(stream, captured.put()), cudaSuccess);
+  gfx().run(graph, stream);
+  EXPECT_TRUE(shows(*image, uniform(color_of_stamp(7))));
+}
+
 using ZeroCopy = Order;
 CUGFX_ON_COMBINATIONS(ZeroCopy, [](const Combination& each) { return each.route != Route::staged; });
 

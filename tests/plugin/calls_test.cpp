@@ -42,6 +42,17 @@ TEST_P(Plugin, AGraphFollowsItsParameterAndAResize) {
   EXPECT_EQ(before.route, on_gpu() ? CUGFX_ROUTE_EXTERNAL : CUGFX_ROUTE_STAGED);
 }
 
+TEST_P(Plugin, AGraphRunsOnTheCallersStream) {
+  cugfx_resource* target = image(33, 17);
+  cugfx_graph* frame = graph();
+  must(cugfx_graph_add_fill(frame, target, param(float4{1, 0, 0, 1})));
+  const auto stream = on_gpu() ? std::make_unique<Stream>(cudaStreamNonBlocking) : nullptr;
+  std::uint32_t used = 9;
+  must(cugfx_run_on_stream(context, frame, stream ? stream->native() : nullptr, &used));
+  EXPECT_EQ(used, GetParam().executor);
+  EXPECT_THAT(pixels(target), Each(Texel{255, 0, 0, 255}));
+}
+
 TEST_P(Plugin, ReadyMadePassesChain) {
   cugfx_resource* planes = buffer(CUGFX_FLOAT32, 6);
   write(planes, std::as_bytes(std::span<const float>(std::array<float, 6>{0.5f, 0.5f, 2, 2, 0, 0})));

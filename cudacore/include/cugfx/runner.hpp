@@ -71,6 +71,12 @@ class Runner {
   /// Throws `unreachable_memory` if a resource is in the memory of another device or executor, `wrong_context` if
   /// another context shares it, and `already_mapped` if it is mapped.
   RunInfo run(const Graph& graph);
+  /// Does the same on a stream of yours, which is the fastest way to put launches of your own before or after a graph.
+  /// The run follows the work already on that stream, and keeps its place among the runner's other work. The runner
+  /// does not keep the stream. `in_queue` and `host` use no stream, and ignore it.
+  ///
+  /// Also throws `capture` if the stream is being captured.
+  RunInfo run(const Graph& graph, cudaStream_t stream);
   /// Waits for everything that this runner has queued. If a host call threw an exception that no run has reported yet,
   /// this throws it.
   void wait();

@@ -19,6 +19,8 @@ const std::shared_ptr<detail::RunnerState>& Runner::state() const {
 
 RunInfo Runner::run(const Graph& graph) { return state()->run(graph.data()); }
 
+RunInfo Runner::run(const Graph& graph, cudaStream_t stream) { return state()->run(graph.data(), stream); }
+
 void Runner::wait() {
   state()->wait();
   state()->rethrow_host_failure();

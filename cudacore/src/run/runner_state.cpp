@@ -38,12 +38,18 @@ RunnerState::~RunnerState() {
   host_failures_->log_all([this](std::string_view message) { log(message); });
 }
 
-RunInfo RunnerState::run(const GraphData& graph, bool recorded) {
+RunInfo RunnerState::run(const GraphData& graph, OptionalStream stream, bool recorded) {
   const TraceRange range(graph.name);
   const DeviceScope scope(device_);
+  if (device_ && stream && is_capturing(*stream))
+    fail(ErrorCode::capture, graph.name, "it cannot run on a stream that is being captured");
   check_bounds();
   Plan& plan = plan_for(graph, recorded);
-  execute_in_order(plan);
+  if (stream && plan.executor == Executor::cuda_graph) {
+    execute(plan, *stream);
+  } else {
+    execute_on_own_stream(plan);
+  }
   plan.has_run = true;
   if (!device_) check_bounds();
   graph.record.fallback_reason = plan.fallback_reason;
@@ -58,18 +64,18 @@ void RunnerState::prepare(const GraphData& graph) {
 /// CUDA orders the runner's own stream with the legacy default stream. An application compiled with `--default-stream
 /// per-thread` has another default stream, so this orders the run with that one too, if the graph may touch memory
 /// whose address the application has.
-void RunnerState::execute_in_order(Plan& plan) {
+void RunnerState::execute_on_own_stream(Plan& plan) {
   const auto is_exposed = [](const Claim& claim) { return claim.resource->address_taken(); };
   const bool matters = own_stream_ && plan.executor == Executor::cuda_graph &&
                        (plan.executable->reaches_unseen() || std::ranges::any_of(plan.claims.all(), is_exposed));
   if (!matters || is_capturing(cudaStreamPerThread)) {
-    execute(plan);
+    execute(plan, stream_);
     return;
   }
   if (!per_thread_work_) per_thread_work_.emplace();
   per_thread_work_->record(cudaStreamPerThread);
   own_stream_->wait(*per_thread_work_);
-  execute(plan);
+  execute(plan, stream_);
   order_->lead(cudaStreamPerThread);
 }
 
@@ -158,10 +164,10 @@ void RunnerState::build(const GraphData& graph, Plan& plan) {
   if (const Verdict in_queue = has_in_queue(); !in_queue) plan.fallback_reason = in_queue.error();
 }
 
-void RunnerState::execute(Plan& plan) {
-  begin_on(stream_);
-  plan.executable->run(stream_, plan.claims.all());
-  end_on(stream_);
+void RunnerState::execute(Plan& plan, cudaStream_t stream) {
+  begin_on(stream);
+  plan.executable->run(stream, plan.claims.all());
+  end_on(stream);
 }
 
 void RunnerState::rethrow_host_failure() { host_failures_->rethrow_any(); }

@@ -167,11 +167,11 @@ void ContextState::with_loans(std::span<Loan> loans, cudaStream_t stream, const 
   release(loans, stream);
 }
 
-void ContextState::execute(Plan& plan) {
+void ContextState::execute(Plan& plan, cudaStream_t stream) {
   enter();
   const std::span<const Claim> claims = plan.claims.all();
   if (plan.executor == Executor::in_queue) {
-    plan.executable->run(stream(), claims);
+    plan.executable->run(stream, claims);
     return;
   }
   for (const Claim& claim : claims) claim.resource->source().refresh(*claim.resource);
@@ -181,7 +181,7 @@ void ContextState::execute(Plan& plan) {
     const Access granted = claim.resource->description().access;
     add_loan(loans, *claim.resource, granted == Access::read_write ? claim.least_access() : granted);
   }
-  with_loans(loans, stream(), [&] { plan.executable->run(stream(), claims); });
+  with_loans(loans, stream, [&] { plan.executable->run(stream, claims); });
   spare_loans_ = std::move(loans);
 }
 

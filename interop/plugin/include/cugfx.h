@@ -251,6 +251,9 @@ cugfx_status cugfx_mapped_memory(cugfx_mapping* mapping, cugfx_resource* resourc
 cugfx_status cugfx_graph_create(const char* name, cugfx_graph** graph);
 /* Queues one run of the graph. `executor` is optional, and receives the CUGFX_EXECUTOR value that was used. */
 cugfx_status cugfx_run(cugfx_context* context, cugfx_graph* graph, uint32_t* executor);
+/* Does the same on the cudaStream_t `stream`, after the work that is already there. A null stream means CUDA's legacy
+ * default stream. Only a CUDA graph uses the stream. */
+cugfx_status cugfx_run_on_stream(cugfx_context* context, cugfx_graph* graph, void* stream, uint32_t* executor);
 
 /* These make and change a parameter, which is a copy of up to 4096 bytes that passes read. It may change between
  * runs, and each run keeps the value that it started with. */

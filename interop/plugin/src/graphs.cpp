@@ -14,6 +14,13 @@ cugfx_status cugfx_run(cugfx_context* context, cugfx_graph* graph, uint32_t* exe
   });
 }
 
+cugfx_status cugfx_run_on_stream(cugfx_context* context, cugfx_graph* graph, void* stream, uint32_t* executor) {
+  return guarded([&] {
+    const RunInfo info = get<ContextObject>(context)->context().run(get<GraphObject>(graph)->graph, stream_of(stream));
+    if (executor != nullptr) *executor = static_cast<std::uint32_t>(info.executor);
+  });
+}
+
 cugfx_status cugfx_param_create(const void* value, size_t size, cugfx_param** param) {
   return create(param, [&] { return std::make_shared<ParamObject>(value, size); });
 }

@@ -87,7 +87,8 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   RunnerState& operator=(const RunnerState&) = delete;
   virtual ~RunnerState();
 
-  RunInfo run(const GraphData& graph, bool recorded = false);
+  /// Runs on the caller's stream if there is one, and otherwise on the runner's.
+  RunInfo run(const GraphData& graph, OptionalStream stream = {}, bool recorded = false);
   /// Does the part of `run` that may have to wait for the device: it builds the graph and loads its kernels.
   void prepare(const GraphData& graph);
   /// Throws an exception that a host call has thrown, unless a run has thrown it already.
@@ -114,7 +115,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
  protected:
   /// Sets the plan's executor, executable and fallback reason.
   virtual void build(const GraphData& graph, Plan& plan);
-  virtual void execute(Plan& plan);
+  virtual void execute(Plan& plan, cudaStream_t stream);
   [[nodiscard]] virtual Verdict has_in_queue() const { return obstacle("in_queue needs a Vulkan context"); }
 
   [[nodiscard]] Executor requested_executor() const { return requested_; }
@@ -127,7 +128,7 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   Plan& plan_for(const GraphData& graph, bool recorded);
   Plan& rebuild(const GraphData& graph, bool recorded, std::string_view reason);
   void admit(Claims& claims);
-  void execute_in_order(Plan& plan);
+  void execute_on_own_stream(Plan& plan);
 
   Executor requested_;
   LogCallback log_;

@@ -120,7 +120,7 @@ void EngineLevelState::record(const Graph& graph, VkCommandBuffer commands, std:
     fail(ErrorCode::unsupported_pass, name, "recorded passes are not timed; use the engine's own timestamps");
   commands_ = commands;
   family_ = family.value_or(default_family_);
-  run(graph.data(), true);
+  run(graph.data(), {}, true);
 }
 
 void EngineLevelState::build(const detail::GraphData& graph, detail::Plan& plan) {

@@ -75,7 +75,7 @@ class ContextState : public RunnerState {
   std::vector<std::unique_ptr<MappingState>>& spare_mappings() { return spare_mappings_; }
 
  protected:
-  void execute(Plan& plan) final;
+  void execute(Plan& plan, cudaStream_t stream) final;
 
   void release_overdue();
   /// Marks the end of the GPU work that has been queued so far.
