@@ -1,3 +1,8 @@
+// Vulkan-Hpp would use std::format, whose inline functions differ between GCC versions. A program whose .cu files use
+// it with an older host compiler would then link a mixture of the two.
+#include <format>
+#include <version>
+#undef __cpp_lib_format
 #include <vulkan/vulkan.hpp>
 
 #include <locale>
