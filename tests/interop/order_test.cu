@@ -65,6 +65,48 @@ TEST_P(Order, CudaSeesEachRenderedFrameAndNotTheNext) {
   EXPECT_EQ(log.download(), expected);
 }
 
+struct LogWord {
+  __host__ __device__ void operator()(std::size_t /*i*/, unsigned* log, View<const unsigned> words,
+                                      unsigned slot) const {
+    spin(2000);
+    log[slot] = *static_cast<const volatile unsigned*>(&words[words.size() - 1]);
+  }
+};
+
+// A driver may move what has been read back to where the host can write it directly.
+TEST_P(Order, AnUploadDoesNotOvertakeAQueuedRead) {
+  constexpr unsigned frames = 12;
+  for (const unsigned side : {2U, 64U, 600U}) {
+    const auto image = share({side, side});
+    const Slice<unsigned> words = renderer().share_words(std::size_t{side} * side, sharing());
+    const auto log = gfx().working_buffer<unsigned>(frames);
+    const Param<unsigned> slot;
+    Graph reads_image;
+    reads_image.for_each(1, LogTexel{}, log, *image, slot, 2000U);
+    Graph reads_words;
+    reads_words.for_each(1, LogWord{}, log, words, slot);
+    const auto check_frames = [&](const Graph& graph, const auto& upload, const auto& read_back) {
+      std::vector<unsigned> expected;
+      for (unsigned frame = 0; frame < frames; ++frame) {
+        upload(expected.emplace_back(frame + 1));
+        if (frame % 4 == 2) read_back();
+        slot.set(frame);
+        run(graph);
+      }
+      EXPECT_EQ(log.download(), expected) << (&graph == &reads_image ? "an image" : "a buffer") << " of side " << side;
+    };
+    check_frames(
+        reads_image,
+        [&](unsigned value) {
+          renderer().write_level(*image, 0, std::as_bytes(std::span<const unsigned>(std::vector(words.size(), value))));
+        },
+        [&] { std::ignore = renderer().read_level(*image, 0); });
+    check_frames(
+        reads_words, [&](unsigned value) { renderer().fill_words(words, 1, words.size() - 1, value); },
+        [&] { std::ignore = renderer().read_words(words); });
+  }
+}
+
 TEST_P(Order, RunsAndMapsOnOtherStreamsKeepTheirOrderOnWorkingMemory) {
   const Image scratch = gfx().working_image({{8, 8}});
   const auto log = gfx().working_buffer<unsigned>(20);

@@ -20,7 +20,7 @@ class GlBuffer final : public Importable {
 
   [[nodiscard]] detail::Verdict can_register() const override;
   void finish_copies() const override;
-  void note_outside_write() const override;
+  void note_outside_use(Access access) const override;
 
   /// Gives it storage in host memory that stays mapped. It needs `GL_ARB_buffer_storage`.
   [[nodiscard]] std::byte* allocate_mapped(std::size_t bytes) const;
@@ -31,7 +31,7 @@ class GlBuffer final : public Importable {
   /// The buffer must be bound already.
   [[nodiscard]] GLint parameter(GLenum name) const;
 
-  /// `note_outside_write` copies one byte to this buffer and back.
+  /// `note_outside_use` copies one byte to this buffer and back.
   OwnedName spare_;
 };
 

@@ -88,10 +88,10 @@ class Importable : public GlObject {
  public:
   /// Throws if OpenGL refuses the memory.
   void import(const detail::Description& description, const ExternalMemory& place);
-  /// NVIDIA's driver keeps a copy in host memory of what the application has read back, and does not learn from a
-  /// semaphore that the copy is out of date. This tells it, by having OpenGL rewrite a little of the imported storage
-  /// with the values that are there already.
-  virtual void note_outside_write() const = 0;
+  /// NVIDIA's driver does not learn from a semaphore that imported storage is in use. It lets an upload overtake CUDA's
+  /// reads, and answers a read-back from a host copy that CUDA's writes have outdated. This tells it, by having OpenGL
+  /// read a little of the storage and, unless CUDA only read it, write the same values back.
+  virtual void note_outside_use(Access access) const = 0;
 
  protected:
   using GlObject::GlObject;

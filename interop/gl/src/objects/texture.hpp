@@ -29,7 +29,7 @@ class GlTexture final : public Importable {
   void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
             detail::Toward toward) const override;
   [[nodiscard]] detail::Verdict can_register() const override;
-  void note_outside_write() const override;
+  void note_outside_use(Access access) const override;
 
   /// For a texture view, this says where its first level and slice lie in the storage that it views. Otherwise both are
   /// 0.
@@ -59,7 +59,7 @@ class GlTexture final : public Importable {
   const TextureTarget& kind_;
   ViewOrigin view_origin_;
   mutable std::unique_ptr<Blitter> blitter_;
-  /// These are set only for imported storage. `note_outside_write` copies one texel or block of each level to the spare
+  /// These are set only for imported storage. `note_outside_use` copies one texel or block of each level to the spare
   /// texture and back.
   OwnedName spare_;
   GLsizei block_side_ = 1;

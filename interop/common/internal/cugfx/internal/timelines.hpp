@@ -76,8 +76,8 @@ class TimelineRouter : public Router {
   /// Submits graphics' acquisition of the objects, once CUDA's timeline has reached the value.
   virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
   virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
-  /// It is called for each object that CUDA may have written, once graphics has the object back.
-  virtual void note_written(const GraphicsObject& /*object*/) {}
+  /// It is called for each object that CUDA has had, once graphics has the object back.
+  virtual void note_use(const GraphicsObject& /*object*/, Access /*access*/) {}
 
  private:
   /// Gives the objects that change hands, which are those that no ring has parked.
