@@ -10,6 +10,21 @@ function(cugfx_configure target)
     POSITION_INDEPENDENT_CODE ON
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  if(TARGET cugfx_system_headers)
+    target_precompile_headers(${target} REUSE_FROM cugfx_system_headers)
+    # A program would get -fPIE, and GCC accepts precompiled headers only with the setting that they were made with.
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fPIC>")
+  endif()
+endfunction()
+
+# Precompiles the system headers for the .cpp files of every target that is configured afterwards.
+function(cugfx_precompile_system_headers)
+  set(source "${PROJECT_BINARY_DIR}/system_headers.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "")
+  add_library(cugfx_system_headers OBJECT "${source}")
+  set_target_properties(cugfx_system_headers PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(cugfx_system_headers PRIVATE CUDA::toolkit)
+  target_precompile_headers(cugfx_system_headers PRIVATE "${PROJECT_SOURCE_DIR}/cmake/system_headers.hpp")
 endfunction()
 
 # Installs a target as cugfx::<name>, for find_package's component to load.

@@ -15,7 +15,8 @@ target_link_libraries(cugfx-imgui-panel PRIVATE cugfx::gl cugfx_imgui cugfx_prog
 
 if(CUGFX_PLUGIN)
   cugfx_add_program(cugfx-plugin-client plugin_client.c)
-  set_target_properties(cugfx-plugin-client PROPERTIES C_EXTENSIONS OFF BUILD_RPATH "${PROJECT_BINARY_DIR}/lib")
+  set_target_properties(cugfx-plugin-client PROPERTIES
+    C_EXTENSIONS OFF DISABLE_PRECOMPILE_HEADERS ON BUILD_RPATH "${PROJECT_BINARY_DIR}/lib")
   target_include_directories(cugfx-plugin-client PRIVATE ../interop/plugin/include)
   target_link_libraries(cugfx-plugin-client PRIVATE cugfx_program_glad glfw ${CMAKE_DL_LIBS})
 endif()

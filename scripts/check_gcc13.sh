@@ -16,7 +16,9 @@ fi
 export CC CXX
 
 cmake=$(cached CMAKE_COMMAND)
+# This build has no precompiled headers, so that it notices a missing include.
 "$cmake" -S . -B build/with-gcc13 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF \
-  -DCMAKE_CUDA_COMPILER="$(cached CMAKE_CUDA_COMPILER)" -DCMAKE_CUDA_ARCHITECTURES=75-virtual >/dev/null
+  -DCMAKE_CUDA_COMPILER="$(cached CMAKE_CUDA_COMPILER)" -DCMAKE_CUDA_ARCHITECTURES=75-virtual \
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 "$cmake" --build build/with-gcc13 >build/with-gcc13/log || { cat build/with-gcc13/log && exit 1; }
 echo "The libraries build with GCC 13."

@@ -12,9 +12,9 @@ cuda_flags=(-std=c++20 --cuda-host-only -nocudalib --cuda-gpu-arch=sm_86 -Wno-un
 # Most of clang-tidy's time would go on parsing the same system headers for each file, so they are parsed once.
 precompile() {
   mkdir -p build/lint
-  printf '#include <%s>\n' algorithm array atomic chrono functional map memory mutex optional ranges set span sstream \
-    string thread vector cuda_fp16.h cuda_runtime.h cuda/cmath cuda/std/array cuda/std/bit >build/lint/system.hpp
-  local emit=(-fpch-instantiate-templates -Xclang -emit-pch -S build/lint/system.hpp -DNDEBUG)
+  # clang cannot read GCC's precompiled headers.
+  sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json >build/lint/compile_commands.json
+  local emit=(-fpch-instantiate-templates -Xclang -emit-pch -S cmake/system_headers.hpp -DNDEBUG)
   clang++-22 -x c++-header -std=c++23 -O3 -fPIC -isystem"$cuda/include" -isystem"$cuda/include/cccl" "${emit[@]}" \
     -o build/lint/cpp.pch
   clang++-22 -x cuda "${cuda_flags[@]}" "${emit[@]}" -o build/lint/cu.pch
@@ -26,11 +26,11 @@ tidy() {
   case $1 in
     # It must not compile.
     tests/apart/captured_param.cu) ;;
-    *.c) clang-tidy-22 --quiet -p build "$1" ;;
+    *.c) clang-tidy-22 --quiet -p build/lint "$1" ;;
     *.cpp)
       # RapidCheck uses what C++23 deprecates. GCC still reports any such use of ours.
       flags=(-O3 -fPIC -include-pch "$PWD/build/lint/cpp.pch" -Wno-deprecated-declarations)
-      clang-tidy-22 --quiet -p build "$1" "${flags[@]/#/--extra-arg=}"
+      clang-tidy-22 --quiet -p build/lint "$1" "${flags[@]/#/--extra-arg=}"
       ;;
     *.cu)
       # clang cannot read nvcc's command lines, so a CUDA file gets the build's include paths and definitions by hand.
