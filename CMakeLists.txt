@@ -32,9 +32,7 @@ option(CUGFX_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CUGFX_CHECKED "Check the range of every access through a view, in all code that links cugfx" OFF)
 option(CUGFX_WERROR "Treat compiler warnings as errors" $ENV{CUGFX_WERROR})
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  cugfx_precompile_system_headers()
-endif()
+cugfx_precompile(cugfx_system_headers)
 
 add_subdirectory(third_party)
 add_subdirectory(cudacore)

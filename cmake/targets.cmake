@@ -10,21 +10,26 @@ function(cugfx_configure target)
     POSITION_INDEPENDENT_CODE ON
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-  if(TARGET cugfx_system_headers)
-    target_precompile_headers(${target} REUSE_FROM cugfx_system_headers)
+  if(cugfx_precompiled)
+    target_precompile_headers(${target} REUSE_FROM ${cugfx_precompiled})
     # A program would get -fPIE, and GCC accepts precompiled headers only with the setting that they were made with.
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fPIC>")
   endif()
 endfunction()
 
-# Precompiles the system headers for the .cpp files of every target that is configured afterwards.
-function(cugfx_precompile_system_headers)
-  set(source "${PROJECT_BINARY_DIR}/system_headers.cpp")
+# cugfx_precompile(<target> <header>...) precompiles the system headers and those named, with the current folder's
+# flags. The .cpp files of the targets that are configured afterwards, here or in a folder below, use the result.
+function(cugfx_precompile target)
+  if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/system_headers.cpp")
   file(CONFIGURE OUTPUT "${source}" CONTENT "")
-  add_library(cugfx_system_headers OBJECT "${source}")
-  set_target_properties(cugfx_system_headers PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(cugfx_system_headers PRIVATE CUDA::toolkit)
-  target_precompile_headers(cugfx_system_headers PRIVATE "${PROJECT_SOURCE_DIR}/cmake/system_headers.hpp")
+  add_library(${target} OBJECT "${source}")
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(${target} PRIVATE CUDA::toolkit)
+  target_precompile_headers(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/system_headers.hpp" ${ARGN})
+  set(cugfx_precompiled ${target} PARENT_SCOPE)
 endfunction()
 
 # Installs a target as cugfx::<name>, for find_package's component to load.

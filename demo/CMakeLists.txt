@@ -34,4 +34,4 @@ target_include_directories(cugfx-info SYSTEM PRIVATE "$<TARGET_PROPERTY:glfw,INT
 target_link_libraries(cugfx-info PRIVATE cugfx::testing CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Optimising the parser of flags is slow and gains nothing.
-set_source_files_properties(options.cpp info/main.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(options.cpp info/main.cpp PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
