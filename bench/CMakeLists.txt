@@ -8,6 +8,7 @@ cugfx_add_program(cugfx-bench
   operations/shared_operations.cpp
   raw_vulkan.cpp
   rows/buffer_rows.cu
+  rows/channel_rows.cu
   rows/copy_rows.cu
   rows/gl_rows.cpp
   rows/graph_rows.cu
@@ -21,7 +22,7 @@ target_include_directories(cugfx-bench PRIVATE . ../demo)
 target_link_libraries(cugfx-bench PRIVATE
   cugfx::kernels cugfx::testing cugfx_program_glad Vulkan::Vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
 # This file times nothing, and optimising its parser of flags would take longer than building any other.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
 
 if(CUGFX_PLUGIN)
   target_sources(cugfx-bench PRIVATE operations/plugin_performer.cpp rows/plugin_stamper.cpp)

@@ -51,6 +51,7 @@ Row row(std::string name, const Arguments&... arguments) {
 
 std::vector<Row> vulkan_rows();
 std::vector<Row> gl_rows();
+std::vector<Row> channel_rows();
 std::vector<Row> graph_rows();
 std::vector<Row> pixel_rows();
 std::vector<Row> copy_rows();

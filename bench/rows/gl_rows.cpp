@@ -1,8 +1,8 @@
 #include <array>
 #include <deque>
 
+#include "frame_work.hpp"
 #include "raw_gl.hpp"
-#include "stamp_frame.hpp"
 
 namespace cugfx::bench {
 
@@ -17,6 +17,8 @@ struct GlWork {
   Sharing sharing{.route = Route::registered};
   /// For the external route, with one texture.
   std::size_t slots = 1;
+  /// If set, this takes the place of the plain stamp, with one texture.
+  MakeWork make{};
 };
 
 class GlContest final : public StampContest {
@@ -34,10 +36,17 @@ class GlContest final : public StampContest {
     while (images.size() < raw_.size())
       images.push_back(&images_.emplace_back(
           context_.register_texture(shared_.emplace_back(stamp_width, stamp_height).texture, work.sharing)));
-    stamper_ = std::make_unique<Stamper>(context_, images, work.interface, work.sharing.route.value_or(Route::staged));
+    if (work.make) {
+      frame_work_ = work.make(context_, *images.front());
+      return;
+    }
+    const auto stamper =
+        std::make_shared<Stamper>(context_, images, work.interface, work.sharing.route.value_or(Route::staged));
+    frame_work_ = stamping(stamper);
   }
 
   Trial baseline() override {
+    if (frame_work_.other_use) return time_use(frame_work_.other_use);
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
       if (work_.sharing.through_host) {
@@ -48,23 +57,24 @@ class GlContest final : public StampContest {
       for (int first = 0; first < std::ssize(raw_); first += work_.batch) {
         check(cudaGraphicsMapResources(work_.batch, registrations_.data() + first, stream_), "map");
         for (RawTexture& raw : std::span(raw_.data() + first, raw_.data() + first + work_.batch))
-          launch_stamp(raw.mapped_surface(), stamp, stream_);
+          frame_work_.by_hand(raw.mapped_surface(), stamp, stream_);
         check(cudaGraphicsUnmapResources(work_.batch, registrations_.data() + first, stream_), "unmap");
       }
       show(raw_, frame);
     });
   }
 
-  Trial with_cugfx() override {
-    return time_frames([this](std::size_t frame, std::uint32_t stamp) {
+  Trial with_cugfx() override { return time_use(frame_work_.with_cugfx); }
+
+ private:
+  Trial time_use(const std::function<void(std::uint32_t)>& use) {
+    return time_frames([&](std::size_t frame, std::uint32_t stamp) {
       keep_pace(frame);
-      stamper_->stamp(stamp);
+      use(stamp);
       if (ring_) ring_->advance();
       show(std::span(shared_).subspan(ring_ ? ring_->index() : 0, raw_.size()), frame);
     });
   }
-
- private:
   void stamp_through_host(std::uint32_t stamp) {
     launch_stamp(rows_.view().data(), stamp, stream_);
     check(cudaMemcpyAsync(pinned_.view().data(), rows_.view().data(), rows_.size() * sizeof stamp,
@@ -123,10 +133,12 @@ class GlContest final : public StampContest {
   gl::Context context_{testing::GlDevice::get_proc_address};
   std::deque<gl::Image> images_;
   std::unique_ptr<Ring<gl::Image>> ring_;
-  std::unique_ptr<Stamper> stamper_;
+  FrameWork frame_work_;
 };
 
 }  // namespace
+
+Row gl_row(std::string name, const MakeWork& work) { return row<GlContest>(std::move(name), GlWork{.make = work}); }
 
 std::vector<Row> gl_rows() {
   return {row<GlContest>("gl.registered", GlWork{}),

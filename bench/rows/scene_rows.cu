@@ -2,7 +2,7 @@
 
 #include <scenes/fluid_passes.cuh>
 
-#include "vulkan_contest.hpp"
+#include "frame_work.hpp"
 
 namespace cugfx::bench {
 

@@ -1,6 +1,7 @@
 #include <cstring>
 
-#include "vulkan_contest.hpp"
+#include "frame_work.hpp"
+#include "raw_vulkan.hpp"
 
 #ifdef CUGFX_HAS_PLUGIN
 #include "plugin_stamper.hpp"
@@ -28,6 +29,7 @@ class VulkanContest : public StampContest {
   }
 
   Trial baseline() override {
+    if (work_.other_use) return time_use(work_.other_use);
     return time_frames([this](std::size_t frame, std::uint32_t stamp) {
       keep_pace();
       shown_.wait_on(stream_, submitted_);
@@ -37,14 +39,7 @@ class VulkanContest : public StampContest {
     });
   }
 
-  Trial with_cugfx() override {
-    return time_frames([this](std::size_t frame, std::uint32_t stamp) {
-      keep_pace();
-      work_.with_cugfx(stamp);
-      ring_.advance();
-      submit(cugfx_commands_[ring_.index()][frame], false);
-    });
-  }
+  Trial with_cugfx() override { return time_use(work_.with_cugfx); }
 
  protected:
   [[nodiscard]] const testing::VulkanDevice& device() const { return device_; }
@@ -86,6 +81,15 @@ class VulkanContest : public StampContest {
   }
 
  private:
+  Trial time_use(const std::function<void(std::uint32_t)>& use) {
+    return time_frames([&](std::size_t frame, std::uint32_t stamp) {
+      keep_pace();
+      use(stamp);
+      ring_.advance();
+      submit(cugfx_commands_[ring_.index()][frame], false);
+    });
+  }
+
   void finish_frames() override { shown_.wait_on_host(submitted_); }
 
   std::vector<std::uint32_t> read_log() override {
@@ -148,24 +152,20 @@ Row vulkan_row(std::string name, Executor executor, const MakeWork& work, std::s
 }
 
 std::vector<Row> vulkan_rows() {
-  const auto stamping = [](Interface interface) {
+  const auto through = [](Interface interface) {
     return [interface](Context& context, const Image& image) {
-      const auto stamper = std::make_shared<Stamper>(context, std::vector{&image}, interface, Route::external);
-      return FrameWork{[](cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream) {
-                         launch_stamp(surface, stamp, stream);
-                       },
-                       [stamper](std::uint32_t stamp) { stamper->stamp(stamp); }};
+      return stamping(std::make_shared<Stamper>(context, std::vector{&image}, interface, Route::external));
     };
   };
-  return {vulkan_row("vk.in_queue", Executor::in_queue, stamping(Interface::run)),
-          vulkan_row("vk.in_queue.latency", Executor::in_queue, stamping(Interface::run), 1),
-          vulkan_row("vk.stream", Executor::cuda_graph, stamping(Interface::run)),
-          vulkan_row("vk.map", Executor::cuda_graph, stamping(Interface::map)),
+  return {vulkan_row("vk.in_queue", Executor::in_queue, through(Interface::run)),
+          vulkan_row("vk.in_queue.latency", Executor::in_queue, through(Interface::run), 1),
+          vulkan_row("vk.stream", Executor::cuda_graph, through(Interface::run)),
+          vulkan_row("vk.map", Executor::cuda_graph, through(Interface::map)),
 #ifdef CUGFX_HAS_PLUGIN
-          row<PluginContest>("plugin.frame", Executor::in_queue, MakeWork(stamping(Interface::run))),
-          row<PluginContest>("plugin.frame.stream", Executor::cuda_graph, MakeWork(stamping(Interface::run))),
+          row<PluginContest>("plugin.frame", Executor::in_queue, MakeWork(through(Interface::run))),
+          row<PluginContest>("plugin.frame.stream", Executor::cuda_graph, MakeWork(through(Interface::run))),
 #endif
-          vulkan_row("vk.ring3", Executor::cuda_graph, stamping(Interface::run), most_frames_in_flight, 3)};
+          vulkan_row("vk.ring3", Executor::cuda_graph, through(Interface::run), most_frames_in_flight, 3)};
 }
 
 }  // namespace cugfx::bench
