@@ -17,9 +17,10 @@ function(cugfx_configure target)
   endif()
 endfunction()
 
-# cugfx_precompile(<target> <header>...) precompiles the system headers and those named, with the current folder's
-# flags. The .cpp files of the targets that are configured afterwards, here or in a folder below, use the result.
+# cugfx_precompile(<target> [HEADER <header> LIBRARY <its library>]) precompiles the system headers and the one named,
+# with this folder's flags. The .cpp files of the targets that are configured afterwards, here or below, use the result.
 function(cugfx_precompile target)
+  cmake_parse_arguments(PARSE_ARGV 1 extra "" "HEADER;LIBRARY" "")
   if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
     return()
   endif()
@@ -27,8 +28,8 @@ function(cugfx_precompile target)
   file(CONFIGURE OUTPUT "${source}" CONTENT "")
   add_library(${target} OBJECT "${source}")
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(${target} PRIVATE CUDA::toolkit)
-  target_precompile_headers(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/system_headers.hpp" ${ARGN})
+  target_link_libraries(${target} PRIVATE CUDA::toolkit ${extra_LIBRARY})
+  target_precompile_headers(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/system_headers.hpp" ${extra_HEADER})
   set(cugfx_precompiled ${target} PARENT_SCOPE)
 endfunction()
 

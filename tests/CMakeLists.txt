@@ -3,7 +3,7 @@ include(GoogleTest)
 # Optimising the tests' host code takes far longer than running it. nvcc optimises device code all the same.
 set(CMAKE_CXX_FLAGS_RELEASE "-Og -DNDEBUG")
 set(CMAKE_CUDA_FLAGS_RELEASE "-DNDEBUG")
-cugfx_precompile(cugfx_test_headers <gmock/gmock.h>)
+cugfx_precompile(cugfx_test_headers HEADER <gmock/gmock.h> LIBRARY GTest::gmock)
 
 add_library(cugfx_test_main OBJECT support/main.cpp)
 target_include_directories(cugfx_test_main PUBLIC .)
