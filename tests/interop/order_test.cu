@@ -68,42 +68,40 @@ TEST_P(Order, CudaSeesEachRenderedFrameAndNotTheNext) {
 struct LogWord {
   __host__ __device__ void operator()(std::size_t /*i*/, unsigned* log, View<const unsigned> words,
                                       unsigned slot) const {
-    spin(2000);
+    spin(300);
     log[slot] = *static_cast<const volatile unsigned*>(&words[words.size() - 1]);
   }
 };
 
-// A driver may move what has been read back to where the host can write it directly.
+// How a driver uploads depends on the size, and on what it has seen done to the buffer before.
 TEST_P(Order, AnUploadDoesNotOvertakeAQueuedRead) {
-  constexpr unsigned frames = 12;
-  for (const unsigned side : {2U, 64U, 600U}) {
-    const auto image = share({side, side});
-    const Slice<unsigned> words = renderer().share_words(std::size_t{side} * side, sharing());
-    const auto log = gfx().working_buffer<unsigned>(frames);
-    const Param<unsigned> slot;
-    Graph reads_image;
-    reads_image.for_each(1, LogTexel{}, log, *image, slot, 2000U);
-    Graph reads_words;
-    reads_words.for_each(1, LogWord{}, log, words, slot);
-    const auto check_frames = [&](const Graph& graph, const auto& upload, const auto& read_back) {
-      std::vector<unsigned> expected;
-      for (unsigned frame = 0; frame < frames; ++frame) {
-        upload(expected.emplace_back(frame + 1));
-        if (frame % 4 == 2) read_back();
-        slot.set(frame);
-        run(graph);
+  constexpr std::size_t size = 4096;
+  constexpr unsigned frames = 16;
+  const auto image = share({64, 64});
+  const Slice<unsigned> words = renderer().share_words(size, sharing());
+  const auto log = gfx().working_buffer<unsigned>(frames);
+  Graph writes;
+  const auto slot = writes.param(0U);
+  writes.fill(words, slot);
+  Graph reads;
+  reads.for_each(1, LogWord{}, log, words, slot);
+  reads.for_each(*image, Stamp{}, *image, slot, 0U);
+  for (const std::size_t uploaded : {std::size_t{1}, std::size_t{345}, size}) {
+    std::vector<unsigned> expected;
+    for (unsigned frame = 0; frame < frames; ++frame) {
+      slot.set(expected.emplace_back(frame));
+      if (frame % 2 == 0) {
+        run(writes);
+      } else {
+        renderer().fill_words(words, 0, size, frame);
       }
-      EXPECT_EQ(log.download(), expected) << (&graph == &reads_image ? "an image" : "a buffer") << " of side " << side;
-    };
-    check_frames(
-        reads_image,
-        [&](unsigned value) {
-          renderer().write_level(*image, 0, std::as_bytes(std::span<const unsigned>(std::vector(words.size(), value))));
-        },
-        [&] { std::ignore = renderer().read_level(*image, 0); });
-    check_frames(
-        reads_words, [&](unsigned value) { renderer().fill_words(words, 1, words.size() - 1, value); },
-        [&] { std::ignore = renderer().read_words(words); });
+      if ((frame & 2U) != 0) std::ignore = renderer().read_words(words);
+      run(reads);
+      if ((frame & 4U) != 0) std::ignore = renderer().read_level(*image, 0);
+      for (unsigned more = 0; more <= frame / 8; ++more) run(reads);
+      renderer().fill_words(words, size - uploaded, uploaded, 999);
+    }
+    EXPECT_EQ(log.download(), expected) << uploaded << " words";
   }
 }
 

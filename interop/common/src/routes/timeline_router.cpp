@@ -86,7 +86,7 @@ void TimelineRouter::release(std::span<const Loan> loans, cudaStream_t stream) {
   }
   if (const Objects objects = moving(loans); !objects.empty()) return_to_graphics(objects, signalled_);
   for (const Loan& loan : loans) {
-    if (!parking_of(*loan.storage)) note_use(loan.storage->carrier().object(), loan.access);
+    if (!parking_of(*loan.storage)) note_use(loan.storage->carrier().object());
   }
   failure.rethrow();
 }
@@ -100,7 +100,7 @@ void TimelineRouter::unpark(SharedStorage& storage) {
   auto& parking = parking_of(storage);
   if (!parking) return;
   return_parked(std::array<const GraphicsObject*, 1>{&storage.object()}, parking->cuda_done);
-  if (parking->cuda_done != 0) note_use(storage.object(), Access::read_write);
+  if (parking->cuda_done != 0) note_use(storage.object());
   parking.reset();
 }
 

@@ -43,11 +43,11 @@ void GlBuffer::finish_copies() const {
   gl().Finish();
 }
 
-void GlBuffer::note_outside_use(Access access) const {
+void GlBuffer::note_outside_use() const {
   const Binding own = bind(target(), id());
   const Binding spare = bind(GL_COPY_READ_BUFFER, spare_);
   gl().CopyBufferSubData(target(), GL_COPY_READ_BUFFER, 0, 0, 1);
-  if (access != Access::read_only) gl().CopyBufferSubData(GL_COPY_READ_BUFFER, target(), 0, 0, 1);
+  gl().CopyBufferSubData(GL_COPY_READ_BUFFER, target(), 0, 0, 1);
 }
 
 void GlBuffer::allocate(const Description& description, GLenum /*internal_format*/) const {

@@ -20,7 +20,7 @@ class GlBuffer final : public Importable {
 
   [[nodiscard]] detail::Verdict can_register() const override;
   void finish_copies() const override;
-  void note_outside_use(Access access) const override;
+  void note_outside_use() const override;
 
   /// Gives it storage in host memory that stays mapped. It needs `GL_ARB_buffer_storage`.
   [[nodiscard]] std::byte* allocate_mapped(std::size_t bytes) const;

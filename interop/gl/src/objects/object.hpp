@@ -90,8 +90,8 @@ class Importable : public GlObject {
   void import(const detail::Description& description, const ExternalMemory& place);
   /// NVIDIA's driver does not learn from a semaphore that imported storage is in use. It lets an upload overtake CUDA's
   /// reads, and answers a read-back from a host copy that CUDA's writes have outdated. This tells it, by having OpenGL
-  /// read a little of the storage and, unless CUDA only read it, write the same values back.
-  virtual void note_outside_use(Access access) const = 0;
+  /// rewrite a little of the storage with the values that are there already.
+  virtual void note_outside_use() const = 0;
 
  protected:
   using GlObject::GlObject;

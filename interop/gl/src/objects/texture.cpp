@@ -113,11 +113,10 @@ detail::Verdict GlTexture::can_register() const {
   return parameter(GL_TEXTURE_BASE_LEVEL) == 0 ? detail::Verdict() : detail::obstacle("its base level is not 0");
 }
 
-void GlTexture::note_outside_use(Access access) const {
+void GlTexture::note_outside_use() const {
   for (GLint level = 0; level < whole_block_levels_; ++level) {
     gl().CopyImageSubData(id(), target(), level, 0, 0, 0, spare_, GL_TEXTURE_2D, 0, 0, 0, 0, block_side_, block_side_,
                           1);
-    if (access == Access::read_only) continue;
     gl().CopyImageSubData(spare_, GL_TEXTURE_2D, 0, 0, 0, 0, id(), target(), level, 0, 0, 0, block_side_, block_side_,
                           1);
   }

@@ -29,7 +29,7 @@ class GlTexture final : public Importable {
   void copy(const detail::Description& description, const detail::Piece& piece, Linear linear,
             detail::Toward toward) const override;
   [[nodiscard]] detail::Verdict can_register() const override;
-  void note_outside_use(Access access) const override;
+  void note_outside_use() const override;
 
   /// For a texture view, this says where its first level and slice lie in the storage that it views. Otherwise both are
   /// 0.

@@ -19,8 +19,8 @@ class ExternalRouter final : public detail::TimelineRouter {
  private:
   std::uint64_t leave_graphics(Objects objects) override;
   void return_to_graphics(Objects objects, std::uint64_t after) override;
-  void note_use(const detail::GraphicsObject& object, Access access) override {
-    static_cast<const Importable&>(object).note_outside_use(access);
+  void note_use(const detail::GraphicsObject& object) override {
+    static_cast<const Importable&>(object).note_outside_use();
   }
   /// Signals the timeline or waits for it. OpenGL's two functions for that take the same arguments.
   void use_timeline(PFNGLWAITSEMAPHOREEXTPROC operation, GLuint timeline, std::uint64_t value, Objects objects);

@@ -77,7 +77,7 @@ class TimelineRouter : public Router {
   virtual void return_to_graphics(Objects objects, std::uint64_t after) = 0;
   virtual void return_parked(Objects objects, std::uint64_t after) { return_to_graphics(objects, after); }
   /// It is called for each object that CUDA has had, once graphics has the object back.
-  virtual void note_use(const GraphicsObject& /*object*/, Access /*access*/) {}
+  virtual void note_use(const GraphicsObject& /*object*/) {}
 
  private:
   /// Gives the objects that change hands, which are those that no ring has parked.
