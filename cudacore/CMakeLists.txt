@@ -56,6 +56,7 @@ cugfx_add_library(core
   run/cuda_graph/host_call_node.cpp
   run/cuda_graph/nodes.cpp
   run/cuda_graph/param_block.cu
+  run/cuda_graph/single_root.cu
   run/cuda_graph/spare_memory.cpp
   run/host_executable.cpp
   run/host_failures.cpp

@@ -11,6 +11,7 @@
 #include "cuda/capture.hpp"
 #include "run/cuda_graph/nodes.hpp"
 #include "run/cuda_graph/param_block.hpp"
+#include "run/cuda_graph/single_root.hpp"
 #include "run/executables.hpp"
 
 namespace cugfx::detail {
@@ -21,6 +22,8 @@ struct Vertex {
   cudaGraphNode_t node = nullptr;
   bool releases_early = false;
   bool starts_early = false;
+  /// It is a kernel that is never switched off.
+  bool always_runs = false;
 };
 
 void add_edge(cudaGraph_t graph, const Vertex& from, const Vertex& to) {
@@ -100,15 +103,18 @@ class CudaGraphExecutable final : public Executable {
       const cudaKernelNodeParams params = params_.node_params(chunk);
       check(cudaGraphAddKernelNode(&roots_.emplace_back(), graph_.get(), nullptr, 0, &params),
             "add a graph's parameters");
-      vertices.push_back({roots_.back(), tools_.chained.contains(params.func, {})});
+      vertices.push_back({roots_.back(), tools_.chained.contains(params.func, {}), false, true});
     }
     for (const auto& node : nodes_)
-      vertices.push_back({node->add_to(graph_.get()), node->releases_early(), node->starts_early()});
+      vertices.push_back(
+          {node->add_to(graph_.get()), node->releases_early(), node->starts_early(), node->always_runs()});
+    bool forks = false;
     if (marks_.empty()) {
-      connect_by_footprint(vertices);
+      forks = connect_by_footprint(vertices);
     } else {
       connect_between_marks(vertices);
     }
+    keep_to_one_channel(vertices, forks);
 
     CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy> instance;
     check(cudaGraphInstantiate(instance.put(), graph_.get(), 0), "instantiate the graph");
@@ -116,18 +122,36 @@ class CudaGraphExecutable final : public Executable {
     instance_ = std::move(instance);
   }
 
-  void connect_by_footprint(const std::vector<Vertex>& vertices) {
+  /// Returns whether any node has several successors.
+  bool connect_by_footprint(const std::vector<Vertex>& vertices) {
     std::vector<Footprint> footprints;
     footprints.reserve(vertices.size());
     for (std::size_t chunk = 0; chunk < roots_.size(); ++chunk) footprints.push_back(params_.footprint_of_chunk(chunk));
     for (const BoundPass& pass : bound_.passes())
       params_.add_reads(pass, footprints.emplace_back(footprint_of(pass.data(), tools_.architecture)));
     std::vector<Vertex> placed;
+    std::vector<int> successors;
     for (const auto& [step, predecessors] : order(footprints)) {
       Vertex& vertex = placed.emplace_back(step ? vertices[*step] : Vertex());
       if (!step) check(cudaGraphAddEmptyNode(&vertex.node, graph_.get(), nullptr, 0), "order the graph's passes");
-      for (const std::uint32_t earlier : predecessors) add_edge(graph_.get(), placed[earlier], vertex);
+      successors.push_back(0);
+      for (const std::uint32_t earlier : predecessors) {
+        add_edge(graph_.get(), placed[earlier], vertex);
+        ++successors[earlier];
+      }
     }
+    return std::ranges::any_of(successors, [](int count) { return count > 1; });
+  }
+
+  /// Sees to it that all branches start from one kernel. A capture may hide branches, and a root that is switched off
+  /// leaves its successors as roots.
+  void keep_to_one_channel(std::span<const Vertex> vertices, bool forks) {
+    if (vertices.empty()) return;
+    const std::vector<cudaGraphNode_t> roots = roots_of(graph_.get());
+    const auto is_capture = [](const BoundPass& pass) { return pass.data().kind == PassKind::capture; };
+    const bool may_branch = forks || std::ranges::any_of(bound_.passes(), is_capture);
+    const bool starts_with_kernel = vertices.front().node == roots.front() && vertices.front().always_runs;
+    if (roots.size() > 1 || (may_branch && !starts_with_kernel)) put_kernel_before(graph_.get(), roots);
   }
 
   /// Connects the passes in a single chain with an event before and after each, so that each can be timed alone.

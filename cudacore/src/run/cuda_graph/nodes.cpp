@@ -56,6 +56,7 @@ class KernelNode final : public SwitchedNode {
   }
 
   [[nodiscard]] bool releases_early() const override { return chained_; }
+  [[nodiscard]] bool always_runs() const override { return is_own(); }
 
   /// CUDA promises fresh texture and surface caches, and a right result from `__ldg`, only to a kernel that starts
   /// after the writer's end.

@@ -34,6 +34,8 @@ class PassNode {
   /// ends, and the second that it may start before its predecessors end.
   [[nodiscard]] virtual bool releases_early() const { return false; }
   [[nodiscard]] virtual bool starts_early() const { return false; }
+  /// Tells whether the node is a kernel that is never switched off.
+  [[nodiscard]] virtual bool always_runs() const { return false; }
 
  protected:
   virtual cudaGraphNode_t add(cudaGraph_t graph) = 0;
