@@ -21,6 +21,7 @@ cugfx_add_library(core
   cuda/capture.cpp
   cuda/clean_up.cpp
   cuda/cuda_context.cpp
+  cuda/default_stream.cpp
   cuda/device.cpp
   cuda/kernels.cpp
   cuda/queries.cpp
@@ -82,8 +83,9 @@ if(CUGFX_CHECKED)
   target_compile_definitions(cugfx_core INTERFACE CUGFX_CHECKED)
 endif()
 
-# How cugfx finds each kernel's code: see src/code/kernel_hooks.cpp.
-foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction __cudaPushCallConfiguration)
+# How cugfx finds each kernel's code, and sees which streams it is launched on: see src/code/kernel_hooks.cpp.
+foreach(function __cudaRegisterFatBinary __cudaUnregisterFatBinary __cudaRegisterFunction __cudaPushCallConfiguration
+    __cudaLaunchKernel)
   target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--wrap=${function}>")
 endforeach()
 target_link_options(cugfx_core INTERFACE "$<HOST_LINK:LINKER:--undefined=__wrap___cudaRegisterFunction>")

@@ -3,6 +3,7 @@
 
 #include <vector_types.h>
 
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/device_code.hpp>
 
 #include "code/kernel_registry.hpp"
@@ -18,6 +19,16 @@ void __real___cudaRegisterFunction(void** handle, const char* kernel, char* devi
                                    int* warp_size);
 
 unsigned __real___cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream);
+
+cudaError_t __real___cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+                                      std::size_t shared_bytes, cudaStream_t stream);
+
+// A `<<<>>>` launch ends in this, unless its file has a default stream for each thread.
+cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+                                      std::size_t shared_bytes, cudaStream_t stream) {
+  cugfx::detail::note_use_of(stream);
+  return __real___cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
 
 // A `<<<>>>` launch calls this first, and is left out unless the result is 0.
 unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {

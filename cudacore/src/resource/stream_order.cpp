@@ -37,6 +37,14 @@ void StreamOrder::end(cudaStream_t stream) {
   // A borrowed stream may be gone by the time that another runner needs to follow it.
   if (stream != own_ || borrowed_) last_.record(stream);
   last_was_own_ = stream == own_;
+  last_stream_ = stream;
+}
+
+void StreamOrder::finish() {
+  std::unique_lock lock(mutex_);
+  const bool recorded = !last_was_own_ || borrowed_;
+  lock.unlock();
+  check(recorded ? cudaEventSynchronize(last_.native()) : cudaStreamSynchronize(own_), "finish the queued work");
 }
 
 void StreamOrder::lead(cudaStream_t follower) {

@@ -21,6 +21,10 @@ class StreamOrder {
   /// work.
   void begin(cudaStream_t stream);
   void end(cudaStream_t stream);
+  /// Tells whether the last work went to another stream. A handle may be reused, so this is only a hint.
+  [[nodiscard]] bool last_was_elsewhere(cudaStream_t stream) const { return stream != last_stream_; }
+  /// Waits on the host for the work so far.
+  void finish();
 
   /// Makes a stream wait for the work so far, without adding it to the order. Any thread may call this, even after the
   /// runner has ended.
@@ -36,6 +40,7 @@ class StreamOrder {
   std::mutex mutex_;
   Event last_;
   bool last_was_own_ = true;
+  cudaStream_t last_stream_ = own_;
   /// The thread is remembered because `cudaStreamPerThread` means a different stream on each one.
   std::thread::id thread_ = std::this_thread::get_id();
 };

@@ -70,11 +70,17 @@ void work_directly(std::span<const Claim> claims, OptionalStream stream, const D
     work(Space::cuda, queue);
     return;
   }
+  const std::vector<std::shared_ptr<RunnerState>> runners = runners_of(claims);
   if (device) {
-    if (stream) require_no_capture(name, {});
+    if (stream) {
+      require_no_capture(name, {});
+      note_use_of(queue);
+    } else {
+      for (const auto& runner : runners) runner->finish_hand_overs();
+    }
     for (const Claim& claim : claims) await_earlier_work(*claim.resource, queue);
   }
-  within(runners_of(claims), claims, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
+  within(runners, claims, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
   if (!device) return;
   if (stream) {
     for (const Claim& claim : claims) claim.resource->earlier_work().direct.note(queue);

@@ -43,6 +43,6 @@ Executor Runner::executor() const { return state()->executor(); }
 
 std::optional<Device> Runner::device() const { return state()->device(); }
 
-cudaStream_t Runner::stream() const { return state()->stream(); }
+cudaStream_t Runner::stream() const { return state()->reveal_stream(); }
 
 }  // namespace cugfx

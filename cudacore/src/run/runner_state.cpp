@@ -45,10 +45,12 @@ RunInfo RunnerState::run(const GraphData& graph, OptionalStream stream, bool rec
     fail(ErrorCode::capture, graph.name, "it cannot run on a stream that is being captured");
   check_bounds();
   Plan& plan = plan_for(graph, recorded);
-  if (stream && plan.executor == Executor::cuda_graph) {
-    execute(plan, *stream);
-  } else {
+  cudaStream_t chosen = stream_;
+  if (plan.executor == Executor::cuda_graph) chosen = stream ? *stream : choose_stream();
+  if (chosen == stream_) {
     execute_on_own_stream(plan);
+  } else {
+    execute(plan, chosen);
   }
   plan.has_run = true;
   if (!device_) check_bounds();
@@ -59,6 +61,21 @@ RunInfo RunnerState::run(const GraphData& graph, OptionalStream stream, bool rec
 void RunnerState::prepare(const GraphData& graph) {
   const DeviceScope scope(device_);
   plan_for(graph, false).executable->prepare();
+}
+
+/// The default stream waits for the runner's own, and while that waits for graphics, this costs a time slice. So an
+/// application that keeps using the default stream gets its runs there too, which keeps the same order.
+cudaStream_t RunnerState::choose_stream() {
+  if (!own_stream_ || stream_revealed_) return stream_;
+  return default_stream_habit_.holds_at_next_run() ? cudaStreamLegacy : stream_;
+}
+
+cudaStream_t RunnerState::reveal_stream() {
+  if (own_stream_ && !stream_revealed_.exchange(true) && last_was_elsewhere(stream_)) {
+    const DeviceScope scope(device_);
+    order_->lead(stream_);
+  }
+  return stream_;
 }
 
 /// CUDA orders the runner's own stream with the legacy default stream. An application compiled with `--default-stream
@@ -175,6 +192,8 @@ void RunnerState::rethrow_host_failure() { host_failures_->rethrow_any(); }
 void RunnerState::wait() {
   if (!device_) return;
   const DeviceScope scope(device_);
+  // The runner's stream would hold up graphics if it waited for another that waits for graphics.
+  if (last_was_elsewhere(stream_)) finish_queued_work();
   begin_on(stream_);
   check(cudaStreamSynchronize(stream_), "finish the queued work");
   std::ignore = stalled();
@@ -206,6 +225,12 @@ void RunnerState::expect_stall() {
     // CUDA itself has failed, so it no longer waits for anything and there is no stall to note.
     log(error.what());
   }
+}
+
+bool RunnerState::last_was_elsewhere(cudaStream_t stream) const { return order_ && order_->last_was_elsewhere(stream); }
+
+void RunnerState::finish_queued_work() {
+  if (order_) order_->finish();
 }
 
 void RunnerState::begin_on(cudaStream_t stream) {

@@ -47,13 +47,6 @@ void give_back(std::span<const Loan> loans, cudaStream_t stream, FirstFailure& f
   }
 }
 
-/// Nothing was written, so the staged route must not copy its twin over the application's contents.
-void give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
-  for (Loan& loan : loans) loan.access = Access::read_only;
-  FirstFailure second;
-  give_back(loans, stream, second);
-}
-
 }  // namespace
 
 ContextState::ContextState(const RunnerOptions& options, GraphicsDevice graphics)
@@ -104,11 +97,22 @@ void ContextState::add_loan(std::vector<Loan>& loans, Resource& resource, Access
     loans.push_back({&resource, &storage_of(resource), access});
 }
 
+/// A stream that waits for another, which itself waits for graphics, spins for a whole time slice of two milliseconds.
+/// A stream that waits for graphics gives the GPU up at once. So a stream always waits for graphics first, and only
+/// then for the context's earlier work. This is for work that takes nothing from graphics.
+void ContextState::catch_up_with_graphics(cudaStream_t stream) {
+  if (last_router_ != nullptr && last_was_elsewhere(stream)) last_router_->catch_up(stream);
+}
+
+void ContextState::finish_hand_overs() {
+  if (last_router_ != nullptr) finish_queued_work();
+}
+
 void ContextState::acquire(std::span<Loan> loans, cudaStream_t stream) {
   const TraceRange range("take from graphics");
   reconcile_second_handles(loans);
   std::ranges::sort(loans, {}, [](const Loan& loan) { return &loan.storage->router(); });
-  begin_on(stream);
+  if (loans.empty()) catch_up_with_graphics(stream);
   for (const Loan& loan : loans) {
     if (loan.access != Access::write_discard) loan.storage->start_reading(loan.resource->description());
   }
@@ -116,9 +120,12 @@ void ContextState::acquire(std::span<Loan> loans, cudaStream_t stream) {
   try {
     while (taken < loans.size()) {
       const std::span<const Loan> batch = first_batch(loans.subspan(taken));
-      batch.front().storage->router().acquire(batch, stream);
+      Router& router = batch.front().storage->router();
+      router.acquire(batch, stream);
       taken += batch.size();
+      if (&router != &no_router()) last_router_ = &router;
     }
+    begin_on(stream);
     for (const Loan& loan : loans) {
       if (loan.access != Access::write_discard) loan.storage->finish_reading(loan.resource->description(), stream);
     }
@@ -136,6 +143,13 @@ void ContextState::release(std::span<const Loan> loans, cudaStream_t stream) {
   give_back(loans, stream, failure);
   failure.rethrow();
   end_on(stream);
+}
+
+/// Nothing was written, so the staged route must not copy its twin over the application's contents.
+void ContextState::give_back_unused(std::span<Loan> loans, cudaStream_t stream) {
+  for (Loan& loan : loans) loan.access = Access::read_only;
+  FirstFailure second;
+  second.attempt([&] { release(loans, stream); });
 }
 
 void ContextState::release_later(std::span<const Loan> loans, cudaStream_t stream) {
@@ -192,6 +206,7 @@ void ContextState::with_resources(std::span<const Claim> claims, cudaStream_t st
     if (claim.resource->source().maker().get() == this) add_loan(loans, *claim.resource, claim.least_access());
   }
   if (loans.empty()) {
+    catch_up_with_graphics(stream);
     RunnerState::with_resources(claims, stream, work);
     return;
   }

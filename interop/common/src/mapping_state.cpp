@@ -14,6 +14,7 @@ std::unique_ptr<MappingState> MappingState::begin(ContextState& context, std::sp
   spares.pop_back();
   state->context_ = std::static_pointer_cast<ContextState>(context.shared_from_this());
   state->stream_ = stream;
+  note_use_of(stream);
   const DeviceScope scope(context.device());
   try {
     context.enter();

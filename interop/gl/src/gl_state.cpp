@@ -30,7 +30,7 @@ GlState::~GlState() {
   }
   const DeviceScope scope(device());
   std::vector<std::shared_ptr<void>> all = retire_queue().take_all();
-  if (!all.empty()) GlState::ready_to_free();
+  GlState::ready_to_free();
   all.clear();
   external_.reset();
 }

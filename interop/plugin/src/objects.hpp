@@ -28,8 +28,6 @@ struct ContextObject final : Object {
   }
 
   std::variant<gl::Context, vk::Context> api;
-  /// `cugfx_draw_tensor` orders the caller's stream and the context's with this event.
-  std::optional<Event> passed;
 };
 
 /// The alternatives are in the order of the element types in cugfx.h.

@@ -86,15 +86,6 @@ kernels::Strided picture_of(const DLTensor& tensor, const Image& image, const cu
           kernels::holds_srgb(transfer_of(desc.transfer), image)};
 }
 
-void follow(ContextObject& context, cudaStream_t leader, cudaStream_t follower) {
-  const std::optional<Device> device = context.context().device();
-  if (!device || leader == follower) return;
-  const DeviceScope scope(device);
-  if (!context.passed) context.passed.emplace();
-  context.passed->record(leader);
-  check(cudaStreamWaitEvent(follower, context.passed->native()), "order its stream with the context's", "tensor");
-}
-
 struct Exported {
   DLManagedTensor tensor{};
   std::int64_t count = 0;
@@ -121,12 +112,7 @@ cugfx_status cugfx_draw_tensor(cugfx_context* context, cugfx_resource* image, co
     }
     target->drawing->tensor.set(picture);
 
-    cudaStream_t theirs = stream_of(how.stream);
-    follow(*owner, theirs, gfx.stream());
-    gfx.run(target->drawing->graph);
-    // The caller's allocator may give the tensor's memory to the next work on its stream, so that must wait for the
-    // draw.
-    follow(*owner, gfx.stream(), theirs);
+    gfx.run(target->drawing->graph, stream_of(how.stream));
   });
 }
 

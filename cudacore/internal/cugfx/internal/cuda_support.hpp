@@ -37,6 +37,23 @@ int architecture_of(Device device);
 
 bool is_capturing(cudaStream_t stream);
 
+/// Call this when the application queues work on a stream, and does not wait for it.
+void note_use_of(cudaStream_t stream) noexcept;
+
+/// Finds out whether the thread that makes a runner's runs keeps using the legacy default stream between them. Work on
+/// that stream waits for every blocking stream and spoils their captures, so only such a thread can be known to allow
+/// it.
+class DefaultStreamHabit {
+ public:
+  /// Call this once for each run.
+  bool holds_at_next_run();
+
+ private:
+  std::uint64_t seen_ = 0;
+  /// Each bit says whether the stream was used before one of the last runs.
+  std::uint16_t history_ = 0;
+};
+
 /// Refuses to allocate or wait for `object` within a capture of cugfx's, or while the stream is being captured.
 void require_no_capture(std::string_view object, OptionalStream stream);
 

@@ -10,6 +10,7 @@
 #include <cugfx/device.hpp>
 #include <cugfx/event.hpp>
 #include <cugfx/graph.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/graph_data.hpp>
 #include <cugfx/internal/resource.hpp>
 #include <cugfx/internal/result.hpp>
@@ -99,11 +100,16 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   /// Calls `work`, which queues on `stream`, and orders what it queues with this runner's runs. A context also takes
   /// the claimed resources that it shares from graphics, and gives them back afterwards.
   virtual void with_resources(std::span<const Claim> claims, cudaStream_t stream, const std::function<void()>& work);
+  /// Call this before work that the host is going to wait for anyway. A context waits here for its hand-overs, because
+  /// a stream that waited for them instead would hold up graphics for a time slice.
+  virtual void finish_hand_overs() {}
 
   [[nodiscard]] virtual Executor executor() const { return device_ ? Executor::cuda_graph : Executor::host; }
   [[nodiscard]] std::optional<Device> device() const { return device_; }
   [[nodiscard]] Space home() const { return device_ ? Space::cuda : Space::host; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  /// Gives the stream to the application, which may then rely on finding every run there.
+  cudaStream_t reveal_stream();
   void log(std::string_view message) const;
 
   /// Refuses a resource that is mapped, or that this runner cannot reach.
@@ -123,11 +129,15 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   void expect_stall();
   void begin_on(cudaStream_t stream);
   void end_on(cudaStream_t stream);
+  [[nodiscard]] bool last_was_elsewhere(cudaStream_t stream) const;
+  /// Waits on the host for the runner's work, whichever stream it is on.
+  void finish_queued_work();
 
  private:
   Plan& plan_for(const GraphData& graph, bool recorded);
   Plan& rebuild(const GraphData& graph, bool recorded, std::string_view reason);
   void admit(Claims& claims);
+  cudaStream_t choose_stream();
   void execute_on_own_stream(Plan& plan);
 
   Executor requested_;
@@ -136,6 +146,8 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   std::optional<Stream> own_stream_;
   cudaStream_t stream_ = nullptr;
   std::shared_ptr<StreamOrder> order_;
+  std::atomic<bool> stream_revealed_ = false;
+  DefaultStreamHabit default_stream_habit_;
   /// This event makes the runner's stream wait for `cudaStreamPerThread`. It is made at first need.
   std::optional<Event> per_thread_work_;
   std::shared_ptr<HostFailures> host_failures_;

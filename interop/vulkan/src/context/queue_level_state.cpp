@@ -23,7 +23,11 @@ QueueLevelState::QueueLevelState(const ContextDesc& desc)
 }
 
 QueueLevelState::~QueueLevelState() {
-  if (shut_down([this] { queue_->wait(mark_queue()); }, queue_->lost())) return;
+  if (shut_down([this] { queue_->wait(mark_queue()); }, queue_->lost())) {
+    // A stream that has only caught up with graphics may still have to wait for the router's timeline.
+    if (external_) detail::finish_before_clean_up(device());
+    return;
+  }
   if (external_) external_->stop_watching();
   std::ignore = external_.release();
   std::ignore = queue_.release();

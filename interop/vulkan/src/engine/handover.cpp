@@ -50,8 +50,9 @@ class Handover::Turn {
            " and it will have been at ", last);
     context_->enter();
     if (prepare) prepare(*context_);
-    context_->begin_on(stream_);
+    // Waiting for graphics must come first, as `catch_up_with_graphics` explains.
     starts.await_on(stream_, start.value);
+    context_->begin_on(stream_);
     context_->end_on(stream_);
     ends.promise(end.value, &ends != &starts);
     end_ = {ends.imported.get(), end.value};
@@ -100,7 +101,7 @@ RunInfo Handover::run(const Graph& graph, const TimelinePoint& start, const Time
   const Turn turn(*this, start, end, {},
                   [&](EngineLevelState& context) { failure.attempt([&] { context.prepare(graph.data()); }); });
   RunInfo info;
-  if (!failure.happened()) failure.attempt([&] { info = turn.context().run(graph.data()); });
+  if (!failure.happened()) failure.attempt([&] { info = turn.context().run(graph.data(), turn.context().stream()); });
   failure.attempt([&] { turn.finish(); });
   failure.rethrow();
   return info;

@@ -46,6 +46,7 @@ class ContextState : public RunnerState {
   ~ContextState() override;
 
   void with_resources(std::span<const Claim> claims, cudaStream_t stream, const std::function<void()>& work) final;
+  void finish_hand_overs() final;
 
   [[nodiscard]] const GraphicsDevice& graphics() const { return graphics_; }
 
@@ -90,12 +91,16 @@ class ContextState : public RunnerState {
  private:
   template <class Work>
   void with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work);
+  void give_back_unused(std::span<Loan> loans, cudaStream_t stream);
+  void catch_up_with_graphics(cudaStream_t stream);
 
   GraphicsDevice graphics_;
   Verdict has_zero_copy_;
   std::set<std::string> logged_obstacles_;
   RetireQueue retire_queue_;
   SharedResources resources_;
+  /// This is the last router that made a stream wait for graphics, if any has.
+  Router* last_router_ = nullptr;
   std::vector<Loan> overdue_loans_;
   std::vector<std::shared_ptr<Resource>> overdue_resources_;
   /// These are reused from frame to frame, so that a steady frame takes nothing from the heap.

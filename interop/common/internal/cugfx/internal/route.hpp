@@ -19,7 +19,8 @@ struct Loan {
   Access access;
 };
 
-/// Hands over all of one route's resources in one step. If `acquire` throws, graphics still has them.
+/// Hands over all of one route's resources in one step. If `acquire` throws, graphics still has them. It queues only
+/// waits, so the stream need not yet be in order with earlier work.
 class Router {
  public:
   Router() = default;
@@ -29,6 +30,8 @@ class Router {
 
   virtual void acquire(std::span<const Loan> loans, cudaStream_t stream) = 0;
   virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
+  /// Makes a stream wait for as much of graphics' work as earlier acquisitions have waited for, if the route can.
+  virtual void catch_up(cudaStream_t /*stream*/) {}
 
   /// Takes a ring's slot from graphics until `unpark`, so that runs on the slot need not wait for later graphics work.
   /// It does nothing on routes that would not gain by that.
