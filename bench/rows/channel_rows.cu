@@ -124,6 +124,21 @@ FrameWork two_streams(Context& context, const Image& image) {
   return {{}, mapping_on(halves->stream), mapping_on(context.stream())};
 }
 
+/// A run is followed by a fill of one of its buffers, on another stream or on the context's.
+FrameWork immediate_beside(Context& context, const Image& image) {
+  const auto halves = std::make_shared<Halves>();
+  halves->record_halves(halves->graph);
+  halves->record_paint(halves->graph, image);
+  const auto filling_on = [&](cudaStream_t stream) {
+    return [halves, &context, stream](unsigned stamp) {
+      halves->stamp.set(stamp);
+      context.run(halves->graph);
+      Immediate(stream).fill(halves->low, 0U);
+    };
+  };
+  return {{}, filling_on(halves->stream), filling_on(context.stream())};
+}
+
 /// The stamp comes from the host, at the end of 64 KB of pinned memory, and is read back as well.
 struct Traffic {
   /// Each frame in flight needs memory of its own to upload from.
@@ -172,7 +187,8 @@ std::vector<Row> channel_rows() {
                                                             {"host_copies", host_copies},
                                                             {"own_stream", after_own_launches(false)},
                                                             {"default_stream", after_own_launches(true)},
-                                                            {"two_streams", two_streams}};
+                                                            {"two_streams", two_streams},
+                                                            {"immediate", immediate_beside}};
   std::vector<Row> rows;
   for (const auto& [name, work] : works) {
     rows.push_back(vulkan_row("vk." + name, Executor::cuda_graph, work));

@@ -211,6 +211,65 @@ TEST_P(CallersStream, IsRefusedWhileItIsCaptured) {
   EXPECT_TRUE(shows(*image, uniform(color_of_stamp(7))));
 }
 
+TEST_P(CallersStream, IsTheDefaultOneForAThreadThatKeepsUsingIt) {
+  const auto image = share({32, 32});
+  const Buffer<unsigned> word(1);
+  Graph graph;
+  graph.for_each(*image, StampFromWord{}, *image, word);
+  const auto launch_and_run = [&](unsigned frame) {
+    write_late<<<1, 1>>>(word.view().data(), frame);
+    gfx().run(graph);
+  };
+  launch_and_run(0);
+  EXPECT_NE(spies().last_graph_stream, cudaStreamLegacy);
+  EXPECT_EQ(wrong_frames(*image, 20, launch_and_run), 0);
+  EXPECT_EQ(spies().last_graph_stream, cudaStreamLegacy);
+  for (int frame = 0; frame < 16; ++frame) gfx().run(graph);
+  EXPECT_NE(spies().last_graph_stream, cudaStreamLegacy);
+
+  EXPECT_EQ(wrong_frames(*image, 20, launch_and_run), 0);
+  cudaStream_t revealed = gfx().stream();
+  launch_and_run(1);
+  EXPECT_EQ(spies().last_graph_stream, revealed);
+}
+
+TEST_P(CallersStream, FollowsARunAlthoughItTakesNothingFromGraphics) {
+  const auto image = share({32, 32});
+  const Buffer<unsigned> word(1);
+  const Buffer<unsigned> log(20);
+  const Stream stream(cudaStreamNonBlocking);
+  Graph graph;
+  graph.for_each(1, LogTexel{}, word, *image, 0U, 200U);
+  std::vector<unsigned> expected;
+  for (unsigned frame = 0; frame < log.size(); ++frame) {
+    renderer().draw(*image, {{}, image->extent()}, color_of_stamp(expected.emplace_back(frame + 1)));
+    gfx().run(graph);
+    Immediate(stream).copy(log.slice(frame, 1), word);
+  }
+  EXPECT_EQ(log.download(), expected);
+}
+
+TEST_P(CallersStream, GetsAGraphWhoseBranchesStartFromOneKernel) {
+  const Buffer<unsigned> words(2);
+  const std::array<unsigned, 1> five{5};
+  Graph forks;
+  forks.kernel(write_late, {1, 1}, words.slice(0, 1), 3U);
+  forks.kernel(write_late, {1, 1}, words.slice(1, 1), 4U);
+  gfx().run(forks);
+  EXPECT_THAT(spies().last_roots, ::testing::ElementsAre(cudaGraphNodeTypeKernel));
+  EXPECT_THAT(words.download(), ::testing::ElementsAre(3, 4));
+
+  Graph chain;
+  chain.copy(words.slice(0, 1), five);
+  chain.kernel(write_late, {1, 1}, words.slice(1, 1), 6U);
+  gfx().run(chain);
+  EXPECT_THAT(spies().last_roots, ::testing::ElementsAre(cudaGraphNodeTypeMemcpy));
+  chain.kernel(write_late, {1, 1}, words.slice(0, 1), 7U);
+  gfx().run(chain);
+  EXPECT_THAT(spies().last_roots, ::testing::ElementsAre(cudaGraphNodeTypeKernel));
+  EXPECT_THAT(words.download(), ::testing::ElementsAre(7, 6));
+}
+
 using ZeroCopy = Order;
 CUGFX_ON_COMBINATIONS(ZeroCopy, [](const Combination& each) { return each.route != Route::staged; });
 

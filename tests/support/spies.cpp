@@ -1,5 +1,7 @@
 #include "spies.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 
 cugfx::test::Spies& cugfx::test::spies() {
@@ -78,11 +80,10 @@ CUGFX_MAKES(objects_made, cudaGraphicsGLRegisterBuffer, (void* a, unsigned b, un
 CUGFX_MAKES(objects_made, cudaEventCreateWithFlags, (void* a, unsigned b), (a, b))
 CUGFX_MAKES(objects_made, cudaStreamCreateWithFlags, (void* a, unsigned b), (a, b))
 CUGFX_MAKES(objects_made, cudaGraphCreate, (void* a, unsigned b), (a, b))
-CUGFX_MAKES(instantiations, cudaGraphInstantiate, (void* a, void* b, std::size_t c), (a, b, c))
+
 
 CUGFX_MAY_FAIL(cudaGraphAddKernelNode, (void* a, void* b, void* c, std::size_t d, void* e), (a, b, c, d, e))
 CUGFX_MAY_FAIL(cudaGraphExecKernelNodeSetParams, (void* a, void* b, void* c), (a, b, c))
-CUGFX_MAY_FAIL(cudaGraphLaunch, (void* a, void* b), (a, b))
 CUGFX_MAY_FAIL(cudaGraphicsMapResources, (unsigned a, void* b, void* c), (a, b, c))
 CUGFX_MAY_FAIL(cudaGraphicsResourceGetMappedPointer, (void* a, void* b, void* c), (a, b, c))
 CUGFX_MAY_FAIL(cudaGetMipmappedArrayLevel, (void* a, void* b, unsigned c), (a, b, c))
@@ -123,6 +124,22 @@ CUGFX_SPY(cudaGraphicsGLRegisterImage, (void* resource, unsigned texture, unsign
   // Texture 0 makes the real call fail, and leave its error pending.
   const bool fails = spies().fail_registration || spies().fails_now("cudaGraphicsGLRegisterImage");
   return counting(1, __real_cudaGraphicsGLRegisterImage(resource, fails ? 0 : texture, target, flags));
+}
+
+CUGFX_SPY(cudaGraphLaunch, (void* instance, cudaStream_t stream)) {
+  spies().last_graph_stream = stream;
+  return spies().fails_now("cudaGraphLaunch") ? cudaErrorMemoryAllocation : __real_cudaGraphLaunch(instance, stream);
+}
+
+CUGFX_SPY(cudaGraphInstantiate, (void* instance, cudaGraph_t graph, std::size_t flags)) {
+  ++spies().calls.instantiations;
+  std::array<cudaGraphNode_t, 4> roots{};
+  std::size_t count = roots.size();
+  cudaGraphGetRootNodes(graph, roots.data(), &count);
+  spies().last_roots.resize(std::min(count, roots.size()));
+  for (std::size_t i = 0; i < spies().last_roots.size(); ++i) cudaGraphNodeGetType(roots.at(i), &spies().last_roots[i]);
+  if (spies().fails_now("cudaGraphInstantiate")) return cudaErrorMemoryAllocation;
+  return counting(1, __real_cudaGraphInstantiate(instance, graph, flags));
 }
 
 CUGFX_SPY(cudaDeviceGetAttribute, (int* value, cudaDeviceAttr attribute, int device)) {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include <cugfx/gl.hpp>
 
@@ -32,6 +33,9 @@ struct Spies {
   Calls calls;
   unsigned last_map_flags = 0;
   unsigned last_register_flags = 0;
+  cudaStream_t last_graph_stream = nullptr;
+  /// The kinds of the roots of the last graph that was instantiated.
+  std::vector<cudaGraphNodeType> last_roots;
   /// Given in place of a registered texture's real array.
   cudaMipmappedArray_t substitute_array = nullptr;
   bool fail_registration = false;
