@@ -24,6 +24,7 @@ struct Step {
 struct Vertex { float3 position; };
 
 __global__ void shade(cudaTextureObject_t texture);
+__global__ void simulate(cugfx::View2D<float> heat);
 __global__ void deposit(cugfx::View2D<float> heat, float gain);
 __global__ void denoise(cudaSurfaceObject_t color, cudaTextureObject_t depth);
 void draw(unsigned texture);
@@ -44,6 +45,12 @@ void buffers(cudaStream_t stream, std::vector<float>& host_vector) {
   cugfx::Immediate now(stream);
   now.fill(field.slice({8, 8, 0}, {16, 16, 64}), 1.0f);
   now.copy(host_vector, field);
+}
+
+void own_launches(cugfx::Context& gfx, const cugfx::Graph& frame, const cugfx::Buffer2D<float>& heat, cudaStream_t stream,
+                  dim3 grid, dim3 block) {
+  simulate<<<grid, block, 0, stream>>>(heat.view());
+  gfx.run(frame, stream);  // follows the launch, and precedes whatever you queue next
 }
 
 void imports(cugfx::vk::Context& gfx, VkImage image, const VkImageCreateInfo& create_info, VkImageLayout resting_layout,
