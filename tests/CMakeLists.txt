@@ -150,4 +150,5 @@ add_test(NAME FormatsPage.IsGeneratedFromTheTable
 # scripts/check_package.sh builds this as another project. Here it is only compiled, for the warnings and the linter.
 add_library(cugfx_package_consumer OBJECT package/fetched/main.cpp)
 cugfx_configure(cugfx_package_consumer)
+set_target_properties(cugfx_package_consumer PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 target_link_libraries(cugfx_package_consumer PRIVATE cugfx::gl cugfx::kernels)
