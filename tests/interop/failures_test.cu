@@ -209,7 +209,7 @@ TEST_P(KernelFault, IsReportedAndLeavesGraphicsRunning) {
 class StuckQueue : public InteropTest {
  protected:
   /// Queues frames behind a submit that never runs, calls `before_dropping`, and drops everything.
-  void drop_after(const std::function<void(vk::Context&, Graph&)>& before_dropping) {
+  void drop_after(const std::function<void(vk::Context&, Graph&, const Image&)>& before_dropping) {
     const testing::VulkanDevice& device = static_cast<VulkanRenderer&>(renderer()).device();
     vk::ContextDesc desc = device.context_desc(executor());
     desc.timeout = 300ms;
@@ -227,7 +227,7 @@ class StuckQueue : public InteropTest {
     static const Gate never_opened(desc);
     context.run(graph);
     context.run(graph);
-    before_dropping(context, graph);
+    before_dropping(context, graph, image);
   }
 };
 CUGFX_ON_COMBINATIONS(StuckQueue,
@@ -235,13 +235,26 @@ CUGFX_ON_COMBINATIONS(StuckQueue,
 
 TEST_P(StuckQueue, LetsEverythingBeDroppedAfterTheTimeOut) {
   expect_to_end([&] {
-    drop_after([](vk::Context& context, Graph&) { EXPECT_ERROR(timeout, "should have reached", context.wait()); });
+    drop_after([](vk::Context& context, Graph&, const Image&) {
+      EXPECT_ERROR(timeout, "should have reached", context.wait());
+    });
+  });
+}
+
+TEST_P(StuckQueue, IsReportedByADownloadToo) {
+  expect_to_end([&] {
+    drop_after([](vk::Context& context, Graph& graph, const Image& image) {
+      EXPECT_ERROR(timeout, "should have reached", [&] {
+        for (int frame = 0; frame < 1000; ++frame) context.run(graph);
+      }());
+      EXPECT_ERROR(timeout, "should have reached", image.download());
+    });
   });
 }
 
 TEST_P(StuckQueue, LetsAGraphBeBuiltAgain) {
   expect_to_end([&] {
-    drop_after([](vk::Context& context, Graph& graph) {
+    drop_after([](vk::Context& context, Graph& graph, const Image&) {
       graph.time_passes(true);
       EXPECT_ERROR(timeout, "should have reached", (context.run(graph), context.wait()));
     });
@@ -249,7 +262,7 @@ TEST_P(StuckQueue, LetsAGraphBeBuiltAgain) {
 }
 
 TEST_P(StuckQueue, LetsEverythingBeDroppedBeforeItIsNoticed) {
-  expect_to_end([&] { drop_after([](vk::Context&, Graph&) {}); });
+  expect_to_end([&] { drop_after([](vk::Context&, Graph&, const Image&) {}); });
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ class Runner {
   /// Returns the runner's CUDA device, or nothing on the `host` executor, which uses none.
   [[nodiscard]] std::optional<Device> device() const;
   /// Returns the stream on which CUDA graphs are launched, or null on the `host` executor. Work that you queue on it is
-  /// ordered with those launches.
+  /// ordered with those launches, but not with a run that you give another stream.
   [[nodiscard]] cudaStream_t stream() const;
 
  protected:

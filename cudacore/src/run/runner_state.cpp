@@ -64,9 +64,10 @@ void RunnerState::prepare(const GraphData& graph) {
 }
 
 /// The default stream waits for the runner's own, and while that waits for graphics, this costs a time slice. So an
-/// application that keeps using the default stream gets its runs there too, which keeps the same order.
+/// application that keeps using the default stream gets its runs there too. A run there also waits for every blocking
+/// stream, so only a runner that gains by it moves.
 cudaStream_t RunnerState::choose_stream() {
-  if (!own_stream_ || stream_revealed_) return stream_;
+  if (!own_stream_ || stream_revealed_ || !waits_for_graphics()) return stream_;
   return default_stream_habit_.holds_at_next_run() ? cudaStreamLegacy : stream_;
 }
 
@@ -164,6 +165,7 @@ void RunnerState::start_using(Resource& resource) {
   if (!order_) return;
   const std::shared_ptr<StreamOrder> previous = resource.earlier_work().runner.get();
   if (previous || !resource.earlier_work().direct.empty()) {
+    catch_up_with_graphics(stream_);
     begin_on(stream_);
     if (previous) previous->lead(stream_);
     resource.earlier_work().direct.await_on(stream_);

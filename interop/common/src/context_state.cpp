@@ -105,7 +105,8 @@ void ContextState::catch_up_with_graphics(cudaStream_t stream) {
 }
 
 void ContextState::finish_hand_overs() {
-  if (last_router_ != nullptr) finish_queued_work();
+  // CUDA's waits have no time-out, so a stuck queue is left for the work itself to report.
+  if (last_router_ != nullptr && last_router_->graphics_arrives()) finish_queued_work();
 }
 
 void ContextState::acquire(std::span<Loan> loans, cudaStream_t stream) {

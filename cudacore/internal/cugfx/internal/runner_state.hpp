@@ -123,6 +123,10 @@ class RunnerState : public std::enable_shared_from_this<RunnerState> {
   virtual void build(const GraphData& graph, Plan& plan);
   virtual void execute(Plan& plan, cudaStream_t stream);
   [[nodiscard]] virtual Verdict has_in_queue() const { return obstacle("in_queue needs a Vulkan context"); }
+  /// Tells whether this runner's streams have been made to wait for graphics.
+  [[nodiscard]] virtual bool waits_for_graphics() const { return false; }
+  /// Call this before `begin_on` for work that takes nothing from graphics.
+  virtual void catch_up_with_graphics(cudaStream_t /*stream*/) {}
 
   [[nodiscard]] Executor requested_executor() const { return requested_; }
   /// Notes that the work queued so far may never run, so that clean-up is postponed instead of waiting for it.

@@ -46,6 +46,11 @@ void TimelineRouter::guard_clean_up(std::function<bool(std::uint64_t)> reaches) 
   });
 }
 
+bool TimelineRouter::graphics_arrives() {
+  if (guard_ && !stalled()) guard_->await();
+  return !stalled();
+}
+
 void TimelineRouter::stop_watching() {
   watch_.reset();
   guard_.reset();

@@ -92,7 +92,8 @@ class ContextState : public RunnerState {
   template <class Work>
   void with_loans(std::span<Loan> loans, cudaStream_t stream, const Work& work);
   void give_back_unused(std::span<Loan> loans, cudaStream_t stream);
-  void catch_up_with_graphics(cudaStream_t stream);
+  void catch_up_with_graphics(cudaStream_t stream) final;
+  [[nodiscard]] bool waits_for_graphics() const final { return last_router_ != nullptr; }
 
   GraphicsDevice graphics_;
   Verdict has_zero_copy_;

@@ -32,6 +32,8 @@ class Router {
   virtual void release(std::span<const Loan> loans, cudaStream_t stream) = 0;
   /// Makes a stream wait for as much of graphics' work as earlier acquisitions have waited for, if the route can.
   virtual void catch_up(cudaStream_t /*stream*/) {}
+  /// Waits on the host for the same work, if the route has a time-out for that, and returns false if it is stuck.
+  virtual bool graphics_arrives() { return true; }
 
   /// Takes a ring's slot from graphics until `unpark`, so that runs on the slot need not wait for later graphics work.
   /// It does nothing on routes that would not gain by that.

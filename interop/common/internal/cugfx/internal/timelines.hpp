@@ -56,6 +56,7 @@ class TimelineRouter : public Router {
   void acquire(std::span<const Loan> loans, cudaStream_t stream) final;
   void release(std::span<const Loan> loans, cudaStream_t stream) final;
   void catch_up(cudaStream_t stream) final { await_timeline(graphics_progress_.get(), awaited_, stream); }
+  bool graphics_arrives() final;
   void park(SharedStorage& storage) final;
   void unpark(SharedStorage& storage) final;
   /// Stops the fault watch and the stall guard. A router that is leaked after a time-out needs this, because both use a
