@@ -9,7 +9,6 @@
 #include <chrono>
 #include <cuda/cmath>
 #include <cuda/std/array>
-#include <cuda/std/bit>
 #include <functional>
 #include <map>
 #include <memory>

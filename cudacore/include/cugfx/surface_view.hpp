@@ -3,7 +3,6 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
-#include <cuda/std/bit>
 
 #include <cugfx/shape.hpp>
 #include <cugfx/texel.hpp>
@@ -49,7 +48,7 @@ namespace detail {
 
 inline std::byte* host_texel(const ConstSurfaceView& view, int x, int y, int z) {
   const std::ptrdiff_t row = (static_cast<std::ptrdiff_t>(view.first_slice + z) * view.height) + y;
-  return cuda::std::bit_cast<std::byte*>(view.handle) +
+  return __builtin_bit_cast(std::byte*, view.handle) +
          (((row * view.width) + x) * static_cast<std::ptrdiff_t>(texel_size(view.format)));
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cuda/std/bit>
-
 #include <cugfx/detail/channels.hpp>
 
 namespace cugfx {
@@ -52,7 +50,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
     case Encoding::float16:
       return {detail::pack_halves(c.x, c.y), detail::pack_halves(c.z, c.w), 0, 0};
     case Encoding::float32:
-      return cuda::std::bit_cast<Texel>(c);
+      return __builtin_bit_cast(Texel, c);
     default:
       return detail::pack_channels(info.encoding, c);
   }
@@ -61,7 +59,7 @@ __host__ __device__ __forceinline__ Texel encode(Format format, float4 color) {
 /// Converts a texel's stored bytes to linear RGBA. A missing colour reads as 0, and a missing alpha as 1.
 __host__ __device__ __forceinline__ float4 decode(Format format, Texel texel) {
   const FormatInfo info = format_info(format);
-  auto c = cuda::std::bit_cast<float4>(texel);
+  auto c = __builtin_bit_cast(float4, texel);
   if (info.encoding == Encoding::float16) {
     c = {detail::unpack_half(texel.x), detail::unpack_half(texel.x >> 16U), detail::unpack_half(texel.y),
          detail::unpack_half(texel.y >> 16U)};

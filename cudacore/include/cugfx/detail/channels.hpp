@@ -1,12 +1,12 @@
 #pragma once
 
-// Conversions between floats and each way of storing channels.
+// Conversions between floats and each way of storing channels. They cast with the compilers' built-in, because CCCL's
+// header for it would add a fifth to the time that each of a user's files takes to compile.
 
 #include <cuda_fp16.h>
 
 #include <cmath>
 #include <cstring>
-#include <cuda/std/bit>
 
 #include <cugfx/format.hpp>
 
@@ -44,7 +44,7 @@ __host__ __device__ inline float power(float base, float exponent) {
 
 __host__ __device__ inline unsigned pack_unorm8(float4 color) {
   // Adding 2^23 leaves the rounded value in the low byte, at eight times the rate of a GPU's conversions.
-  const auto round = [](float value) { return cuda::std::bit_cast<unsigned>((clamp_unit(value) * 255.0f) + 0x1p23f); };
+  const auto round = [](float value) { return __builtin_bit_cast(unsigned, (clamp_unit(value) * 255.0f) + 0x1p23f); };
   const uint4 bytes{round(color.x), round(color.y), round(color.z), round(color.w)};
 #ifdef __CUDA_ARCH__
   return __byte_perm(__byte_perm(bytes.x, bytes.y, 0x40), __byte_perm(bytes.z, bytes.w, 0x40), 0x5410);
@@ -58,7 +58,7 @@ __host__ __device__ inline float4 unpack_unorm8(unsigned word) {
 #ifdef __CUDA_ARCH__
     // This reverses the trick in `pack_unorm8`, and likewise avoids the GPU's slow conversions.
     constexpr float step = 1.0f / 255.0f;
-    return fmaf(cuda::std::bit_cast<float>(__byte_perm(word, cuda::std::bit_cast<unsigned>(0x1p23f), 0x7440 + byte)),
+    return fmaf(__builtin_bit_cast(float, __byte_perm(word, __builtin_bit_cast(unsigned, 0x1p23f), 0x7440 + byte)),
                 step, -0x1p23f * step);
 #else
     return static_cast<float>((word >> (8 * byte)) & 0xffU) * (1.0f / 255.0f);
@@ -79,9 +79,9 @@ __host__ __device__ inline float unpack_half(unsigned bits) {
   // The toolkit's host conversion is full of branches, and would be most of the cost of sampling.
   const unsigned shifted = (bits & 0x7fffU) << 13U;
   const float finite = shifted < (1U << 23U) ? static_cast<float>(bits & 0x3ffU) * 0x1p-24f
-                                             : cuda::std::bit_cast<float>(shifted + (112U << 23U));
-  const unsigned magnitude = shifted < (31U << 23U) ? cuda::std::bit_cast<unsigned>(finite) : shifted | (255U << 23U);
-  return cuda::std::bit_cast<float>(magnitude | ((bits & 0x8000U) << 16U));
+                                             : __builtin_bit_cast(float, shifted + (112U << 23U));
+  const unsigned magnitude = shifted < (31U << 23U) ? __builtin_bit_cast(unsigned, finite) : shifted | (255U << 23U);
+  return __builtin_bit_cast(float, magnitude | ((bits & 0x8000U) << 16U));
 #endif
 }
 
@@ -138,14 +138,14 @@ __host__ __device__ inline unsigned pack_small_float(float value, unsigned bits)
   const auto steps = static_cast<float>(1U << bits);
   const float held = clamp_to(value, 0, 65536 - (32768 / steps));
   if (held < 0x1p-14f) return round_unsigned(held * 0x1p14f * steps, steps);
-  return (cuda::std::bit_cast<unsigned>(held) - (112U << 23U) + (1U << (22 - bits))) >> (23 - bits);
+  return (__builtin_bit_cast(unsigned, held) - (112U << 23U) + (1U << (22 - bits))) >> (23 - bits);
 }
 
 /// Encodes RGB as three 9-bit fractions that share the smallest exponent with which the largest of them fits.
 __host__ __device__ inline unsigned pack_shared_exponent(float4 c) {
   const float largest = fmaxf(clamp_to(fmaxf(c.x, fmaxf(c.y, c.z)), 0, 65408), 0x1p-16f);
-  const unsigned exponent = ((cuda::std::bit_cast<unsigned>(largest) + (1U << 14U)) >> 23U) - 111;
-  const auto per_step = cuda::std::bit_cast<float>((151 - exponent) << 23U);
+  const unsigned exponent = ((__builtin_bit_cast(unsigned, largest) + (1U << 14U)) >> 23U) - 111;
+  const auto per_step = __builtin_bit_cast(float, (151 - exponent) << 23U);
   const auto fraction = [per_step](float value) { return round_unsigned(value * per_step, 511); };
   return fraction(c.x) | (fraction(c.y) << 9U) | (fraction(c.z) << 18U) | (exponent << 27U);
 }
@@ -198,7 +198,7 @@ CUGFX_OUT_OF_LINE float4 unpack_channels(Encoding encoding, uint4 words) {
     case Encoding::float11:
       return {unpack_half(field(0, 11) << 4U), unpack_half(field(11, 11) << 4U), unpack_half(field(22, 10) << 5U), 1};
     case Encoding::float9e5: {
-      const auto step = cuda::std::bit_cast<float>((field(27, 5) + 103) << 23U);
+      const auto step = __builtin_bit_cast(float, (field(27, 5) + 103) << 23U);
       return {number(0, 9) * step, number(9, 9) * step, number(18, 9) * step, 1};
     }
     case Encoding::unorm24:
