@@ -22,7 +22,7 @@ __global__ void paint_by_hand(cudaSurfaceObject_t surface, const unsigned* low, 
   if (y < stamp_height) surf2Dwrite(uint4{stamp, stamp, stamp, stamp}, surface, x * 16, y);
 }
 
-const Launch paint_launch{dim3(stamp_width / 16, (stamp_height + 63) / 64), dim3(4, 64)};
+constexpr Launch paint_launch{dim3(stamp_width / 16, (stamp_height + 63) / 64), dim3(4, 64)};
 
 void launch_paint(cudaSurfaceObject_t surface, const unsigned* low, const unsigned* high, cudaStream_t stream) {
   paint_by_hand<<<paint_launch.grid, paint_launch.block, 0, stream>>>(surface, low, high);
@@ -142,7 +142,7 @@ FrameWork immediate_beside(Context& context, const Image& image) {
 /// The stamp comes from the host, at the end of 64 KB of pinned memory, and is read back as well.
 struct Traffic {
   /// Each frame in flight needs memory of its own to upload from.
-  std::span<const unsigned> stage(unsigned stamp) const {
+  [[nodiscard]] std::span<const unsigned> stage(unsigned stamp) const {
     const std::span words(pinned.view().data() + (stamp % (most_frames_in_flight + 1) * uploaded_words),
                           uploaded_words);
     words.back() = stamp;

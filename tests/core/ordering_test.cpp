@@ -41,6 +41,7 @@ TEST(Ordering, DisjointRangesAreIndependent) {
 TEST(Ordering, ManyWritersAndManyReadersMeetInAJoin) {
   constexpr std::size_t count = 1024;
   std::vector<Footprint> steps;
+  steps.reserve(3 * count);
   for (std::size_t i = 0; i < count; ++i) steps.push_back({writes(0, {i, 1})});
   for (std::size_t i = 0; i < count; ++i) steps.push_back({reads(0), writes(1, {i, 1})});
   const auto count_edges = [&] {
@@ -54,8 +55,8 @@ TEST(Ordering, ManyWritersAndManyReadersMeetInAJoin) {
 }
 
 TEST(Ordering, AChainNeedsNoJoin) {
-  std::vector<Footprint> steps;
-  for (std::size_t i = 0; i < 100; ++i) steps.push_back({writes(0, {i, 1}), writes(1)});
+  std::vector<Footprint> steps(100);
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = {writes(0, {i, 1}), writes(1)};
   steps.push_back({reads(0)});
   EXPECT_THAT(edges_of(steps).at(100), ElementsAre(99));
 }
@@ -126,7 +127,7 @@ RC_GTEST_PROP(Ordering, MatchesABruteForceOracle, ()) {
     }
     if (node.step) {
       ancestors.push_back(before);
-      before.set(*node.step);
+      before.set(node.step.value_or(0));
     }
     done.push_back(before);
   }

@@ -36,6 +36,16 @@ void await_earlier_work(Resource& resource, cudaStream_t stream) {
   if (last && std::ranges::any_of(resource.users(), has_ended)) last->lead(stream);
 }
 
+void prepare_to_queue(std::span<const std::shared_ptr<RunnerState>> runners, std::string_view name,
+                      OptionalStream stream) {
+  if (stream) {
+    require_no_capture(name, {});
+    note_use_of(*stream);
+  } else {
+    for (const auto& runner : runners) runner->finish_hand_overs();
+  }
+}
+
 void within(std::span<const std::shared_ptr<RunnerState>> runners, std::span<const Claim> claims, cudaStream_t stream,
             const std::function<void()>& work) {
   if (runners.empty()) {
@@ -72,12 +82,7 @@ void work_directly(std::span<const Claim> claims, OptionalStream stream, const D
   }
   const std::vector<std::shared_ptr<RunnerState>> runners = runners_of(claims);
   if (device) {
-    if (stream) {
-      require_no_capture(name, {});
-      note_use_of(queue);
-    } else {
-      for (const auto& runner : runners) runner->finish_hand_overs();
-    }
+    prepare_to_queue(runners, name, stream);
     for (const Claim& claim : claims) await_earlier_work(*claim.resource, queue);
   }
   within(runners, claims, queue, [&] { work(device ? Space::cuda : Space::host, queue); });
