@@ -22,7 +22,7 @@ precompile() {
 
 # tidy <file> <flag for CUDA>...
 tidy() {
-  local flags
+  local flags unit
   case $1 in
     # It must not compile.
     tests/apart/captured_param.cu) ;;
@@ -34,7 +34,8 @@ tidy() {
       ;;
     *.cu)
       # clang cannot read nvcc's command lines, so a CUDA file gets the build's include paths and definitions by hand.
-      mapfile -t flags < <(ninja -C build -t commands "$PWD/$1^" | tail -n 1 |
+      unit=$(grep -slF "$PWD/$1" "$PWD"/build/tests/CMakeFiles/*/Unity/*.cu || echo "$PWD/$1")
+      mapfile -t flags < <(ninja -C build -t commands "$unit^" | tail -n 1 |
         grep -oE -- ' (-I|-D|-isystem[ =])[^ ]+' | sed -E 's/^ //; s/^-isystem[ =]/-isystem/')
       clang-tidy-22 --quiet "$1" -- -x cuda "${@:2}" -include-pch build/lint/cu.pch "${flags[@]}"
       ;;
@@ -59,6 +60,11 @@ else
   check_python
 fi
 clang-format-22 --dry-run --Werror "${sources[@]}"
+if git grep --untracked -nE '^ *typedef |#include <(std[a-z]+|assert|ctype|errno|float|limits|math|string|time)\.h>' -- \
+  '*.cpp' '*.cu' '*.hpp' '*.cuh'; then
+  echo "lint: in C++, write 'using' for 'typedef', and <cstdio> for <stdio.h>" >&2
+  exit 1
+fi
 precompile
 # shellcheck disable=SC2016
 printf '%s\n' "${sources[@]}" | grep -E '\.(c|cpp|cu)$' |

@@ -104,6 +104,23 @@ target_link_libraries(cugfx-tests PRIVATE
   cugfx::kernels cugfx_interop_internals cugfx_program_glad
   Vulkan::Vulkan ZLIB::ZLIB nlohmann_json::nlohmann_json rapidcheck)
 
+# Most of nvcc's time for a file of tests goes on headers, so CI compiles several as one. That is not the default, because
+# an edit would rebuild a whole group, and a Vulkan queue would have more code to load in each test.
+option(CUGFX_MERGE_TESTS "Compile the tests' CUDA files in a few groups" $ENV{CUGFX_MERGE_TESTS})
+set_target_properties(cugfx-tests PROPERTIES UNITY_BUILD ${CUGFX_MERGE_TESTS} UNITY_BUILD_MODE GROUP)
+# The files of a group must not define the same names.
+function(cugfx_group_tests group)
+  list(TRANSFORM ARGN APPEND _test.cu)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+cugfx_group_tests(first
+  core/array core/elements core/graph core/graph_nodes core/guest core/memory core/queries core/runner)
+cugfx_group_tests(second
+  core/cuda_objects core/hidden_order gl/gl gl/state interop/changes interop/endurance interop/failures interop/guest)
+cugfx_group_tests(third
+  interop/image_parts interop/lifetime interop/mapping interop/order interop/pixels interop/ring interop/routes)
+cugfx_group_tests(fourth interop/kernels interop/sampling interop/sweep interop/values vulkan/engine vulkan/vulkan)
+
 # The tests of what needs no GPU call the reader of device code and the rules of in_queue directly.
 target_include_directories(cugfx-tests PRIVATE ../cudacore/src ../interop/vulkan/src)
 
