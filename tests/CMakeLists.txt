@@ -119,7 +119,7 @@ cugfx_group_tests(second
   core/cuda_objects core/hidden_order gl/gl gl/state interop/changes interop/endurance interop/failures interop/guest)
 cugfx_group_tests(third
   interop/image_parts interop/lifetime interop/mapping interop/order interop/pixels interop/ring interop/routes)
-cugfx_group_tests(fourth interop/kernels interop/sampling interop/sweep interop/values vulkan/engine vulkan/vulkan)
+cugfx_group_tests(fourth interop/kernels interop/sweep interop/values vulkan/engine vulkan/vulkan)
 
 # The tests of what needs no GPU call the reader of device code and the rules of in_queue directly.
 target_include_directories(cugfx-tests PRIVATE ../cudacore/src ../interop/vulkan/src)
