@@ -15,10 +15,21 @@ if ! command -v "$CXX" >/dev/null; then
 fi
 export CC CXX
 
-cmake=$(cached CMAKE_COMMAND)
-# This build has no precompiled headers, so that it notices a missing include.
-"$cmake" -S . -B build/with-gcc13 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF \
-  -DCMAKE_CUDA_COMPILER="$(cached CMAKE_CUDA_COMPILER)" -DCMAKE_CUDA_ARCHITECTURES=75-virtual \
-  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
-"$cmake" --build build/with-gcc13 >build/with-gcc13/log || { cat build/with-gcc13/log && exit 1; }
+configure=("$(cached CMAKE_COMMAND)" -G Ninja --log-level=WARNING -DCMAKE_CUDA_ARCHITECTURES=75-virtual
+  -DCMAKE_CUDA_COMPILER="$(cached CMAKE_CUDA_COMPILER)")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+quietly() { "$@" >"$work/log" || { cat "$work/log" && exit 1; }; }
+
+echo "Building the last commit with GCC 13, in a project that fetches it and has no Vulkan"
+quietly "${configure[@]}" -S tests/package/fetched -B "$work/fetched" -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON \
+  -Dcugfx_url="file://$PWD" -Dcugfx_commit="$(git rev-parse HEAD)"
+quietly ninja -C "$work/fetched"
+"$work/fetched/my_renderer"
+
+echo "Compiling the libraries that such a project leaves out"
+quietly "${configure[@]}" -S . -B "$work/rest" -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF
+mapfile -t objects < <(ninja -C "$work/rest" -t targets all | grep -oE '^interop/(vulkan|vulkan_base|testing|plugin)/.*\.o')
+((${#objects[@]}))
+quietly ninja -C "$work/rest" "${objects[@]}"
 echo "The libraries build with GCC 13."

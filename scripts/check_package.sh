@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Uses the package, and the last commit, from outside the checkout as other projects do. It needs a finished build.
+# Uses the package from outside the checkout as other projects do. It needs a finished build.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$root/build/CMakeCache.txt"; }
@@ -51,12 +51,10 @@ consume() {
   rm -rf project
   cp -r "$root/tests/package/$1" project
   cp "$root"/examples/{first_test.cu,ramp.png} project
-  cmake -S project -B project/build -G Ninja --log-level=WARNING --no-warn-unused-cli "${@:3}" >/dev/null
+  cmake -S project -B project/build -G Ninja --log-level=WARNING -Wno-unused-cli "${@:3}" >/dev/null
   cmake --build project/build >log || { cat log && exit 1; }
   (cd project && "build/$2")
 }
 consume installed first_test -DCMAKE_PREFIX_PATH="$prefix"
 consume fetched my_renderer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
-consume fetched my_renderer -Dcugfx_url="file://$root" -Dcugfx_commit="$(git -C "$root" rev-parse HEAD)" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
 echo "The package works."

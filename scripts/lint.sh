@@ -15,21 +15,25 @@ precompile() {
   # clang cannot read GCC's precompiled headers.
   sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json >build/lint/compile_commands.json
   local emit=(-fpch-instantiate-templates -Xclang -emit-pch -S cmake/system_headers.hpp -DNDEBUG)
-  clang++-22 -x c++-header -std=c++23 -O3 -fPIC -isystem"$cuda/include" -isystem"$cuda/include/cccl" "${emit[@]}" \
-    -o build/lint/cpp.pch
-  clang++-22 -x cuda "${cuda_flags[@]}" "${emit[@]}" -o build/lint/cu.pch
+  local cpp=(-x c++-header -std=c++23 -O3 -fPIC -isystem"$cuda/include" -isystem"$cuda/include/cccl" "${emit[@]}")
+  local cu=(-x cuda "${cuda_flags[@]}" "${emit[@]}") gmock=(-DGTEST_HAS_PTHREAD=1 -include gmock/gmock.h)
+  clang++-22 "${cpp[@]}" -o build/lint/cpp.pch
+  clang++-22 "${cpp[@]}" "${gmock[@]}" -o build/lint/test_cpp.pch
+  clang++-22 "${cu[@]}" -o build/lint/cu.pch
+  clang++-22 "${cu[@]}" "${gmock[@]}" -o build/lint/test_cu.pch
 }
 
 # tidy <file> <flag for CUDA>...
 tidy() {
-  local flags unit
+  local flags unit pch=$PWD/build/lint/
+  if [[ $1 == tests/*_test.* ]]; then pch+=test_; fi
   case $1 in
     # It must not compile.
     tests/apart/captured_param.cu) ;;
     *.c) clang-tidy-22 --quiet -p build/lint "$1" ;;
     *.cpp)
       # RapidCheck uses what C++23 deprecates. GCC still reports any such use of ours.
-      flags=(-O3 -fPIC -include-pch "$PWD/build/lint/cpp.pch" -Wno-deprecated-declarations)
+      flags=(-O3 -fPIC -include-pch "${pch}cpp.pch" -Wno-deprecated-declarations)
       clang-tidy-22 --quiet -p build/lint "$1" "${flags[@]/#/--extra-arg=}"
       ;;
     *.cu)
@@ -37,7 +41,7 @@ tidy() {
       unit=$(grep -slF "$PWD/$1" "$PWD"/build/tests/CMakeFiles/*/Unity/*.cu || echo "$PWD/$1")
       mapfile -t flags < <(ninja -C build -t commands "$unit^" | tail -n 1 |
         grep -oE -- ' (-I|-D|-isystem[ =])[^ ]+' | sed -E 's/^ //; s/^-isystem[ =]/-isystem/')
-      clang-tidy-22 --quiet "$1" -- -x cuda "${@:2}" -include-pch build/lint/cu.pch "${flags[@]}"
+      clang-tidy-22 --quiet "$1" -- -x cuda "${@:2}" -include-pch "${pch}cu.pch" "${flags[@]}"
       ;;
   esac
 }
