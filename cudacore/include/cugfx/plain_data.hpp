@@ -7,7 +7,7 @@
 #include <type_traits>
 
 // These types are declared here so that their headers, which are slow to compile, need not be included.
-// NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 struct __nv_bfloat16;
 struct __nv_bfloat162;
 struct __nv_fp8_e4m3;
@@ -16,7 +16,7 @@ struct __nv_fp8_e8m0;
 struct __nv_fp6_e2m3;
 struct __nv_fp6_e3m2;
 struct __nv_fp4_e2m1;
-// NOLINTEND(clang-diagnostic-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace cugfx {
 
