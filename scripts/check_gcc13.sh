@@ -28,7 +28,9 @@ quietly ninja -C "$work/fetched"
 "$work/fetched/my_renderer"
 
 echo "Compiling the libraries that such a project leaves out"
-quietly "${configure[@]}" -S . -B "$work/rest" -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF
+# Neither build has precompiled headers, so each notices a missing include.
+quietly "${configure[@]}" -S . -B "$work/rest" -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF \
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 mapfile -t objects < <(ninja -C "$work/rest" -t targets all | grep -oE '^interop/(vulkan|vulkan_base|testing|plugin)/.*\.o')
 ((${#objects[@]}))
 quietly ninja -C "$work/rest" "${objects[@]}"

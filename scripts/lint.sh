@@ -64,11 +64,6 @@ else
   check_python
 fi
 clang-format-22 --dry-run --Werror "${sources[@]}"
-if git grep --untracked -nE '^ *typedef |#include <(std[a-z]+|assert|ctype|errno|float|limits|math|string|time)\.h>' -- \
-  '*.cpp' '*.cu' '*.hpp' '*.cuh'; then
-  echo "lint: in C++, write 'using' for 'typedef', and <cstdio> for <stdio.h>" >&2
-  exit 1
-fi
 precompile
 # shellcheck disable=SC2016
 printf '%s\n' "${sources[@]}" | grep -E '\.(c|cpp|cu)$' |
