@@ -9,7 +9,7 @@
 
 namespace cugfx::bench {
 
-inline constexpr int repeats_in_a_graph = 16;
+inline constexpr int repeats_in_a_graph = 128;
 
 inline double time_one_pass(Runner& runner, const Graph& graph, int repeats = repeats_in_a_graph) {
   const Stopwatch watch;

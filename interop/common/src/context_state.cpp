@@ -154,7 +154,8 @@ void ContextState::release(std::span<const Loan> loans, cudaStream_t stream) {
   // Another mapping may have ended since this one began.
   failure.attempt([&] { begin_on(stream); });
   give_back(loans, stream, failure);
-  if (!loans.empty()) note_graphics_commands();
+  const auto only_signals = [](const Loan& loan) { return source_of(*loan.resource).parks(); };
+  if (!loans.empty()) std::ranges::all_of(loans, only_signals) ? note_timeline_commands() : note_graphics_commands();
   failure.rethrow();
   end_on(stream);
 }
@@ -193,7 +194,7 @@ void ContextState::release_overdue() {
       continue;
     }
     storage_of(*slot).router().unpark(storage_of(*slot));
-    note_graphics_commands();
+    note_timeline_commands();
   }
 }
 

@@ -17,7 +17,7 @@ void tell_router(const Handle& slot, void (Router::*step)(SharedStorage&)) {
   const auto context = enter_context(resource.source(), resource.name());
   SharedStorage& storage = storage_of(resource);
   (storage.router().*step)(storage);
-  context->note_graphics_commands();
+  context->note_timeline_commands();
 }
 
 }  // namespace

@@ -40,17 +40,10 @@ GlState::~GlState() {
   gl_.DeleteShader(gl_.marker);
 }
 
-/// A context may wait for ever on a fence that has not been flushed. A flush in each hand-over costs time, though, so
-/// there is none until a second context has been seen. Making another context current flushes the one that the thread
-/// had, so only a first move to another thread can meet such a fence, and that wait has a limit.
 void GlState::follow_graphics_commands() {
-  if (last_commands_ == nullptr || current_context() == last_context_) return;
-  constexpr std::chrono::nanoseconds patience = std::chrono::seconds(2);
-  if (std::exchange(flushes_, true) || last_thread_ == std::this_thread::get_id()) {
-    gl_.WaitSync(last_commands_, 0, GL_TIMEOUT_IGNORED);
-  } else {
-    gl_.ClientWaitSync(last_commands_, 0, patience.count());
-  }
+  if (last_context_ == nullptr || current_context() == last_context_) return;
+  if (last_commands_ != nullptr) gl_.WaitSync(last_commands_, 0, GL_TIMEOUT_IGNORED);
+  if (!std::exchange(has_moved_, true) && external_) external_->follow_hand_overs();
   note_graphics_commands();
 }
 
@@ -58,8 +51,15 @@ void GlState::note_graphics_commands() {
   if (!gl_.is_current()) return;
   gl_.DeleteSync(std::exchange(last_commands_, gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
   last_context_ = current_context();
-  last_thread_ = std::this_thread::get_id();
-  if (flushes_) gl_.Flush();
+  // Another context would wait for ever on a fence that had not been flushed.
+  gl_.Flush();
+}
+
+/// Fences would add a sixth to the time of a ring's frame, so there are none until a second context has been seen. That
+/// one waits for the timelines instead.
+void GlState::note_timeline_commands() {
+  if (has_moved_) return note_graphics_commands();
+  last_context_ = current_context();
 }
 
 void GlState::wait() {

@@ -15,6 +15,7 @@ class GlState final : public detail::ContextState {
 
   void wait() override;
   void note_graphics_commands() override;
+  void note_timeline_commands() override;
 
   [[nodiscard]] const Api& gl() const { return gl_; }
   RegisteredRouter& registered_router() { return registered_; }
@@ -35,8 +36,7 @@ class GlState final : public detail::ContextState {
   /// last.
   GLsync last_commands_ = nullptr;
   const void* last_context_ = nullptr;
-  std::thread::id last_thread_;
-  bool flushes_ = false;
+  bool has_moved_ = false;
   RegisteredRouter registered_;
   std::unique_ptr<ExternalRouter> external_;
   detail::Verdict has_external_route_;

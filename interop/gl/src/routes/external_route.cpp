@@ -100,6 +100,12 @@ std::uint64_t ExternalRouter::leave_graphics(Objects objects) {
 
 void ExternalRouter::return_to_graphics(Objects objects, std::uint64_t after) {
   use_timeline(gl_.WaitSemaphoreEXT, cuda_timeline_, after, objects);
+  awaited_ = std::max(awaited_, after);
+}
+
+void ExternalRouter::follow_hand_overs() {
+  use_timeline(gl_.WaitSemaphoreEXT, own_timeline_, submitted_, {});
+  use_timeline(gl_.WaitSemaphoreEXT, cuda_timeline_, awaited_, {});
 }
 
 }  // namespace cugfx::gl

@@ -17,6 +17,8 @@ class ExternalRouter final : public detail::TimelineRouter {
   detail::Exporter& exporter() { return exporter_; }
   std::unique_ptr<detail::PeerTimelines> open_timelines(const detail::OsHandle& drawn,
                                                         const detail::OsHandle& freed) override;
+  /// Makes the current OpenGL context wait for the hand-overs that another of its share group has made.
+  void follow_hand_overs();
 
  private:
   class Peer;
@@ -34,6 +36,7 @@ class ExternalRouter final : public detail::TimelineRouter {
   OwnedName own_timeline_;
   OwnedName cuda_timeline_;
   std::uint64_t submitted_ = 0;
+  std::uint64_t awaited_ = 0;
   std::vector<GLuint> buffers_;
   std::vector<GLuint> textures_;
   std::vector<GLenum> layouts_;

@@ -70,6 +70,8 @@ class ContextState : public RunnerState {
   [[nodiscard]] virtual bool is_current() const { return true; }
   /// It is called after commands that the graphics API's next use by cugfx must follow.
   virtual void note_graphics_commands() {}
+  /// It is called instead if those commands only signal or wait for the external route's timelines.
+  virtual void note_timeline_commands() {}
 
   /// Chooses between one zero-copy route and staging. `possible` says whether this one resource could take the former.
   /// It throws if the application demanded what it cannot have.
