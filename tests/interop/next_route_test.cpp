@@ -77,7 +77,12 @@ TEST_P(LargeGlImages, AreNotLimitedByOneVulkanAllocation) {
   const auto image = renderer().share_image({{16384, 16384}, Format::rgba32_float}, {}, Owner::cugfx);
   Immediate().fill(*image, red);
   float4 last{};
-  glGetTextureSubImage(gl::native_name(*image), 0, 16383, 16383, 0, 1, 1, 1, GL_RGBA, GL_FLOAT, sizeof last, &last);
+  GLuint framebuffer = 0;
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+  glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl::native_name(*image), 0);
+  glReadPixels(16383, 16383, 1, 1, GL_RGBA, GL_FLOAT, &last);
+  glDeleteFramebuffers(1, &framebuffer);
   EXPECT_EQ(last.x, 1);
 }
 

@@ -58,8 +58,8 @@ void GlState::note_graphics_commands() {
 /// Fences would add a sixth to the time of a ring's frame, so there are none until a second context has been seen. That
 /// one waits for the timelines instead.
 void GlState::note_timeline_commands() {
-  if (has_moved_) return note_graphics_commands();
   last_context_ = current_context();
+  if (has_moved_) note_graphics_commands();
 }
 
 void GlState::wait() {

@@ -50,7 +50,7 @@ void load_embedded(Api& gl, const Loader& loader) {
   gl.ARB_texture_compression_bptc = static_cast<int>(has("texture_compression_bptc"));
   gl.has_norm16 = has("texture_norm16");
   gl.has_rgtc = has("texture_compression_rgtc");
-  gl.has_srgb_s3tc = has("texture_compression_s3tc_srgb");
+  gl.has_srgb_s3tc = has("texture_compression_s3tc_srgb") || gl.has_extension("GL_NV_sRGB_formats");
   gl.reads_depth = gl.has_extension("GL_NV_read_depth");
 }
 

@@ -36,10 +36,12 @@ detail::Verdict GlBuffer::can_register() const {
 }
 
 /// The host may write to a persistently mapped buffer at any time. The copy replaces the whole buffer, so it must
-/// finish now, or it could land on top of such a write.
+/// finish now, or it could land on top of such a write. On NVIDIA's OpenGL ES, `glBufferSubData` overtakes the copy
+/// too.
 void GlBuffer::finish_copies() const {
-  if (!storage().persistent) return;
-  if (gl().ARB_shader_image_load_store != 0) gl().MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+  if (!gl().embedded && !storage().persistent) return;
+  if (gl().ARB_shader_image_load_store != 0 && gl().ARB_buffer_storage != 0)
+    gl().MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
   gl().Finish();
 }
 

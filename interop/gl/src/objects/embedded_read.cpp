@@ -101,7 +101,10 @@ CompleteUpTo::CompleteUpTo(const Api& gl, GLuint texture, GLenum target, int lev
   const Binding binding(gl, gl.BindTexture, target, binding_of(target), texture);
   GLint immutable = GL_FALSE;
   gl.GetTexParameteriv(target, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
-  needed_ = immutable == GL_FALSE;
+  GLint base = 0;
+  gl.GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base);
+  // The range cannot be changed while CUDA has the texture registered, and the base level alone needs no change.
+  needed_ = immutable == GL_FALSE && (level != 0 || base != 0);
   swap_range();
 }
 
@@ -115,11 +118,16 @@ void CompleteUpTo::swap_range() {
 }
 
 void read_embedded(const Api& gl, const TextureRows& rows, GLuint buffer, void* place) {
-  const CompleteUpTo complete(gl, rows.texture, rows.target, rows.level);
   const FormatInfo info = format_info(rows.format);
   // A driver may clamp signed normalised texels as it reads them.
   const bool is_signed = info.encoding == Encoding::snorm8 || info.encoding == Encoding::snorm16;
-  if (!info.compressed() && !is_signed && read_attached(gl, rows, native_format(rows.format), buffer, place)) return;
+  const auto read_directly = [&] {
+    return !info.compressed() && !is_signed && info.encoding != Encoding::float9e5 &&
+           read_attached(gl, rows, native_format(rows.format), buffer, place);
+  };
+  if (read_directly()) return;
+  const CompleteUpTo complete(gl, rows.texture, rows.target, rows.level);
+  if (complete.has_narrowed() && read_directly()) return;
   if (gl.ARB_copy_image == 0 || info.has_depth())
     detail::fail(ErrorCode::unsupported_format, {}, "this OpenGL ES cannot read a texture of ", rows.format);
   const auto blocks = [side = static_cast<std::size_t>(info.block_side())](std::size_t texels) {

@@ -23,6 +23,8 @@ class CompleteUpTo {
   CompleteUpTo(const CompleteUpTo&) = delete;
   CompleteUpTo& operator=(const CompleteUpTo&) = delete;
 
+  [[nodiscard]] bool has_narrowed() const { return needed_; }
+
  private:
   void swap_range();
 
