@@ -195,15 +195,15 @@ class Shapes {
   std::size_t count_ = 0;
 };
 
+double tent(double texel, double pixel, double ratio) {
+  return 1 - (std::abs(texel + 0.5 - ((pixel + 0.5) * ratio)) / std::max(1.0, ratio));
+}
+
 TEST_P(AtManySizes, ScalingIsATentFilter) {
   Shapes shapes;
-  for (int round = 0; round < 84; ++round) {
-    const ImageDesc from = shapes.next();
+  const auto check_scaling = [&](const ImageDesc& from, Extent size) {
     ImageDesc to = from;
-    const bool is_flat = from.kind == ArrayKind::plane && from.layers == 0;
-    to.extent = {shapes.side(is_flat ? 1500 : 200), from.kind == ArrayKind::line ? 1 : shapes.side(is_flat ? 400 : 50),
-                 from.extent.depth};
-    if (round % 5 == 0) to.extent = {(from.extent.width + 1) / 2, (from.extent.height + 1) / 2, from.extent.depth};
+    to.extent = size;
     const Image source = gfx().working_image(from);
     const Image destination = gfx().working_image(to);
     SCOPED_TRACE(source.name() + " to " + destination.name());
@@ -211,11 +211,25 @@ TEST_P(AtManySizes, ScalingIsATentFilter) {
     Graph graph;
     scale(graph, destination, source);
     run(graph);
-    expect_colors(destination,
-                  filtered(colors_of(source), whole_extent(source), whole_extent(destination),
-                           [](double texel, double pixel, double ratio) {
-                             return 1 - (std::abs(texel + 0.5 - ((pixel + 0.5) * ratio)) / std::max(1.0, ratio));
-                           }));
+    expect_colors(destination, filtered(colors_of(source), whole_extent(source), whole_extent(destination), tent));
+  };
+  for (int round = 0; round < 84; ++round) {
+    const ImageDesc from = shapes.next();
+    const bool is_flat = from.kind == ArrayKind::plane && from.layers == 0;
+    Extent size{shapes.side(is_flat ? 1500 : 200), from.kind == ArrayKind::line ? 1 : shapes.side(is_flat ? 400 : 50),
+                from.extent.depth};
+    if (round % 5 == 0) size = {(from.extent.width + 1) / 2, (from.extent.height + 1) / 2, from.extent.depth};
+    check_scaling(from, size);
+  }
+  // Bytes have code of their own for a factor of two, and for large reductions.
+  for (const Format format : {Format::rgba8_unorm, Format::bgra8_unorm}) {
+    for (const Extent small : {Extent{4, 1}, Extent{8, 2}, Extent{68, 37}, Extent{132, 64}}) {
+      const Extent large{2 * small.width, 2 * small.height};
+      check_scaling({large, format}, small);
+      check_scaling({small, format}, large);
+    }
+    check_scaling({{700, 401}, format}, {23, 7});
+    check_scaling({{1200, 90}, format}, {1, 1});
   }
 }
 

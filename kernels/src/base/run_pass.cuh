@@ -12,17 +12,47 @@ namespace cugfx::kernels {
 
 inline constexpr unsigned runs_in_a_block_row = 16;
 
+/// Gives the number of a thread's run in its row, and the row.
+__device__ __forceinline__ uint2 run_and_row() {
+  uint2 place{threadIdx.x, threadIdx.y};
+  // In a square block, each warp is given four runs of eight rows, which is how image memory is tiled.
+  if (blockDim.x == runs_in_a_block_row)
+    place = {(place.x & 3U) | ((place.y & 6U) << 1U), (place.x >> 2U) | ((place.y & 1U) << 2U) | (place.y & 8U)};
+  return {(blockIdx.x * blockDim.x) + place.x, (blockIdx.y * blockDim.y) + place.y};
+}
+
+/// A GPU takes as long to load the texel before a run as the run itself, so a thread may take it from its neighbour.
+/// This tells whether the thread that has the run at `x` has one on its left.
+__host__ __device__ __forceinline__ bool has_left_neighbour([[maybe_unused]] int x) {
+#ifdef __CUDA_ARCH__
+  return x % (4 * four) != 0;
+#else
+  return false;
+#endif
+}
+
+/// Gives the word that this neighbour offers, or else `loaded`. All the threads of a warp that have a run must call it.
+__host__ __device__ __forceinline__ unsigned from_left_neighbour(int x, unsigned offered, unsigned loaded) {
+#ifdef __CUDA_ARCH__
+  offered = __shfl_up_sync(~0U, offered, 1);
+#endif
+  return has_left_neighbour(x) ? offered : loaded;
+}
+
+/// Gives a launch with a thread for each of these runs.
+inline Launch launch_over_runs(Extent runs, std::string_view name) {
+  Launch launch = detail::launch_over(runs, runs_in_a_block_row, name);
+  // `run_and_row` takes every block of this width to be square.
+  if (launch.block.x == runs_in_a_block_row) launch.block.y = runs_in_a_block_row;
+  return launch;
+}
+
 /// `runs` counts the runs in a row, and the rows.
 template <class Known, class F, class... Targets>
 __global__ void __launch_bounds__(detail::threads_per_block)
     run_kernel(uint2 runs, const F functor, Targets... targets) {
   detail::await_predecessors();
-  uint2 place{threadIdx.x, threadIdx.y};
-  // In a square block, each warp is given four runs of eight rows, which is how image memory is tiled.
-  if (blockDim.x == runs_in_a_block_row)
-    place = {(place.x & 3U) | ((place.y & 6U) << 1U), (place.x >> 2U) | ((place.y & 1U) << 2U) | (place.y & 8U)};
-  const unsigned run = (blockIdx.x * blockDim.x) + place.x;
-  const unsigned row = (blockIdx.y * blockDim.y) + place.y;
+  const auto [run, row] = run_and_row();
   if (run < runs.x && row < runs.y)
     functor(static_cast<int>(run) * four, static_cast<int>(row), Known::shown(detail::current_value(targets))...);
 }
@@ -77,12 +107,8 @@ auto for_each_run(const Image& image, F functor, const Sources&... sources) {
     const Extent extent = whole.extent();
     return Extent((extent.width + four - 1) / four, (extent.height + RowsInOne - 1) / RowsInOne, extent.depth);
   };
-  auto pass = detail::make_covering_pass({}, image, [runs](const detail::PassData& self) {
-    Launch launch = detail::launch_over(runs(), runs_in_a_block_row, self.name);
-    // The kernel takes every block of this width to be square.
-    if (launch.block.x == runs_in_a_block_row) launch.block.y = runs_in_a_block_row;
-    return launch;
-  });
+  auto pass = detail::make_covering_pass(
+      {}, image, [runs](const detail::PassData& self) { return launch_over_runs(runs(), self.name); });
   pass->kind = detail::PassKind::own_kernel;
   pass->add(detail::produced_argument<uint2>([runs](detail::Space) {
     const Extent extent = runs();

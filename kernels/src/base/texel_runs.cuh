@@ -21,6 +21,14 @@ struct FourTexels {
     return {
         {decode(format, texels[0]), decode(format, texels[1]), decode(format, texels[2]), decode(format, texels[3])}};
   }
+
+  /// Gives 16 of the run's bytes, if its texels have this size, which must be at least 4.
+  [[nodiscard]] __host__ __device__ __forceinline__ uint4 word(std::size_t size, int index) const {
+    if (size == 4) return {texels[0].x, texels[1].x, texels[2].x, texels[3].x};
+    if (size == 16) return texels[index];
+    const Texel* pair = index == 0 ? texels : texels + 2;
+    return {pair[0].x, pair[0].y, pair[1].x, pair[1].y};
+  }
 };
 
 /// All four texels must lie in the image.
@@ -44,10 +52,13 @@ __host__ __device__ __forceinline__ FourTexels load_four(const ConstSurfaceView&
 }
 
 /// Loads a run from an image of any kind and format. Texels past the edge repeat the last one.
-CUGFX_OUT_OF_LINE PixelRun load_any_run(ConstSurfaceView view, int x, int y, int z) {
+CUGFX_OUT_OF_LINE FourTexels load_any_four(ConstSurfaceView view, int x, int y, int z) {
   const auto at = [&](int column) { return view.load_texel(column < view.width ? column : view.width - 1, y, z); };
-  return (x + four <= view.width ? load_four(view, x, y, z) : FourTexels{{at(x), at(x + 1), at(x + 2), at(x + 3)}})
-      .decoded(view.format);
+  return x + four <= view.width ? load_four(view, x, y, z) : FourTexels{{at(x), at(x + 1), at(x + 2), at(x + 3)}};
+}
+
+CUGFX_OUT_OF_LINE PixelRun load_any_run(ConstSurfaceView view, int x, int y, int z) {
+  return load_any_four(view, x, y, z).decoded(view.format);
 }
 
 /// Does the same for an image with one slice, and is faster for the common formats.
@@ -76,6 +87,25 @@ __host__ __device__ __forceinline__ void store_run(const SurfaceView& view, int 
 #else
   detail::store_on_host(view, {x, y, 0}, {run.colors, static_cast<std::size_t>(std::min(four, view.width - x))});
 #endif
+}
+
+/// Gives a flat image of four bytes a texel in a form that shows this to the compiler. It forgets the channels' order.
+template <class ImageView>
+__host__ __device__ __forceinline__ ImageView as_flat_bytes(const ImageView& image) {
+  ImageView known = detail::known_as(ArrayKind::plane, image);
+  known.format = Format::rgba8_unorm;
+  return known;
+}
+
+/// Stores two neighbouring texels, which must lie in the image. `x` is even.
+__host__ __device__ __forceinline__ void store_two(const SurfaceView& view, int x, int y, int z, Texel a, Texel b) {
+#ifdef __CUDA_ARCH__
+  const std::size_t size = texel_size(view.format);
+  if (size == 4) return detail::write_bytes(view, x, y, z, {a.x, b.x}, 8);
+  if (size == 8) return detail::write_bytes(view, x, y, z, {a.x, a.y, b.x, b.y}, 16);
+#endif
+  view.store_texel(x, y, z, a);
+  view.store_texel(x + 1, y, z, b);
 }
 
 /// An image as it is seen by a pass whose memory holds either linear or sRGB-encoded numbers. Where both hold sRGB, the

@@ -43,18 +43,22 @@ class FilterAxis {
         step_(2 * static_cast<float>(ratio_.to)),
         reach_(static_cast<float>(2 * std::max(ratio_.from, ratio_.to))) {}
 
+  [[nodiscard]] __host__ __device__ int first_texel(int pixel) const {
+    const long long start = centre_of(pixel) + ratio_.to - static_cast<int>(reach_);
+    return static_cast<int>(start > 0 ? start / (2LL * ratio_.to) : 0);
+  }
+
+  [[nodiscard]] __host__ __device__ int last_texel(int pixel) const {
+    const auto last =
+        static_cast<int>((centre_of(pixel) + static_cast<int>(reach_) - ratio_.to - 1) / (2LL * ratio_.to));
+    return last < texels_ ? last : texels_ - 1;
+  }
+
   [[nodiscard]] __host__ __device__ Footprint footprint(int pixel, float total_weight) const {
-    const long long to = ratio_.to;
-    const long long centre = ((2LL * pixel) + 1) * ratio_.from;
-    const auto reach = static_cast<int>(reach_);
-    const auto first = static_cast<int>(centre + to > reach ? (centre + to - reach) / (2 * to) : 0);
-    const auto last = static_cast<int>((centre + reach - to - 1) / (2 * to));
-    Footprint found{first, last < texels_ ? last : texels_ - 1,
-                    static_cast<float>(static_cast<int>((((2LL * first) + 1) * to) - centre)), 1};
-    float total = 0;
-    CUGFX_ROLLED
-    for (int texel = first; texel <= found.last; ++texel) total += weight(found, texel);
-    found.scale = total_weight / total;
+    const int first = first_texel(pixel);
+    Footprint found{first, last_texel(pixel),
+                    static_cast<float>(static_cast<int>((((2LL * first) + 1) * ratio_.to) - centre_of(pixel))), 1};
+    found.scale = total_weight / sum_of_weights(found);
     return found;
   }
 
@@ -63,6 +67,19 @@ class FilterAxis {
     return (reach_ - fabsf(distance)) * footprint.scale;
   }
 
+  /// Tells whether each weight before scaling fits 16 bits, and a pixel's sum of weighted bytes fits 32.
+  [[nodiscard]] bool has_small_weights() const {
+    return reach_ < 0x1p16f && reach_ * static_cast<float>(texels_under(1)) < 0x1p24f;
+  }
+
+  /// Gives a weight before it is scaled.
+  [[nodiscard]] __host__ __device__ unsigned whole_weight(const Footprint& footprint, int texel) const {
+    const int distance = static_cast<int>(footprint.distance) + ((texel - footprint.first) * 2 * ratio_.to);
+    return static_cast<unsigned>(static_cast<int>(reach_) - abs(distance));
+  }
+
+  [[nodiscard]] __host__ __device__ int texels() const { return texels_; }
+
   /// Gives the most texels that this many neighbouring pixels can need.
   [[nodiscard]] int texels_under(int pixels) const {
     const long long width = (static_cast<long long>(pixels - 1) * ratio_.from) + static_cast<int>(reach_);
@@ -70,6 +87,17 @@ class FilterAxis {
   }
 
  private:
+  [[nodiscard]] __host__ __device__ long long centre_of(int pixel) const { return ((2LL * pixel) + 1) * ratio_.from; }
+
+  /// The distances on each side of the pixel's centre form an arithmetic series.
+  [[nodiscard]] __host__ __device__ float sum_of_weights(const Footprint& footprint) const {
+    const auto series = [this](float start, float count) { return count * (start + (0.5f * step_ * (count - 1))); };
+    const auto count = static_cast<float>(footprint.last - footprint.first + 1);
+    const float before = fminf(fmaxf(ceilf(-footprint.distance / step_), 0), count);
+    return (count * reach_) + series(footprint.distance, before) -
+           series(footprint.distance + (before * step_), count - before);
+  }
+
   Ratio ratio_;
   int texels_;
   float step_;

@@ -10,23 +10,71 @@ namespace cugfx::kernels {
 
 namespace {
 
-__global__ void __launch_bounds__(detail::threads_per_block, 4) make_mips(const MipJob job) {
+template <Format Stored>
+using Flat = detail::KnownSurfaces<SurfaceView, Stored>;
+
+/// The images have this format, and may have layers or faces.
+template <Format Stored>
+struct KnownFormat {
+  static bool describes(const SurfaceView& image) { return image.format == Stored; }
+
+  __host__ __device__ __forceinline__ static SurfaceView shown(SurfaceView image) {
+    image.format = Stored;
+    return image;
+  }
+};
+
+/// Small texels need few registers, and gain from more blocks at a time.
+template <class Known>
+constexpr int blocks_at_a_time = 3;
+template <Format Stored>
+constexpr int blocks_at_a_time<Flat<Stored>> = 5;
+template <>
+constexpr int blocks_at_a_time<Flat<Format::rgba16_float>> = 4;
+
+template <class Known>
+__global__ void __launch_bounds__(detail::threads_per_block, blocks_at_a_time<Known>)
+    make_mips(const __grid_constant__ MipJob job) {
   detail::await_predecessors();
   if (job.count == 0) return;
-  __shared__ MipMemory memory;
-  make_levels(job, {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z)}, memory);
+  extern __shared__ float4 mip_memory[];
+  make_levels<Known>(job, {static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z)},
+                     mip_memory);
 }
 
 std::size_t volume_of(int3 sides) { return Extent(sides.x, sides.y, sides.z).count(); }
 
-void make_mips_on_host(void* const* arguments) {
-  const auto& job = detail::argument_at<MipJob>(arguments, 0);
+template <class Known>
+void make_mips_on_host(const MipJob& job) {
   detail::parallel_for(volume_of(job.tiles), most_tile_pixels, [&job](std::size_t begin, std::size_t end) {
-    MipMemory memory;
+    float4 memory[most_kept_pixels];
     for (auto index = static_cast<int>(begin); index < static_cast<int>(end); ++index)
-      make_levels(job, {index % job.tiles.x, index / job.tiles.x % job.tiles.y, index / job.tiles.x / job.tiles.y},
-                  memory);
+      make_levels<Known>(
+          job, {index % job.tiles.x, index / job.tiles.x % job.tiles.y, index / job.tiles.x / job.tiles.y}, memory);
   });
+}
+
+struct Maker {
+  void (*kernel)(MipJob);
+  void (*host)(const MipJob&);
+};
+
+/// The last that describes the image wins.
+template <class... Known>
+Maker maker_among(const SurfaceView& image) {
+  Maker found{};
+  ((found = Known::describes(image) ? Maker{make_mips<Known>, make_mips_on_host<Known>} : found), ...);
+  return found;
+}
+
+Maker maker_for(void* const* arguments) {
+  SurfaceView image = detail::argument_at<MipJob>(arguments, 0).levels[0].image;
+  // The order of the colours does not matter to a mean.
+  if (image.format == Format::bgra8_unorm) image.format = Format::rgba8_unorm;
+  if (image.format == Format::bgra8_srgb) image.format = Format::rgba8_srgb;
+  return maker_among<detail::AnyImages, KnownFormat<Format::rgba8_unorm>, KnownFormat<Format::rgba16_float>,
+                     Flat<Format::rgba8_unorm>, Flat<Format::rgba8_srgb>, Flat<Format::rgba16_float>,
+                     Flat<Format::r32_float>>(image);
 }
 
 /// A handle to one level. Unlike `Image::level` it accepts any index, and a level that the image lacks has no texels.
@@ -58,11 +106,6 @@ void set_tiles(MipJob& job, int3 last_tile) {
       level.span.*side = shrinks ? (2 * next.span.*side) + (texels % 2) : next.span.*side;
     }
   }
-  const SurfaceView& source = job.levels[0].image;
-  MipLevel& first = job.levels[1];
-  job.halves = source.flat() && source.width == 2 * first.image.width && source.height == 2 * first.image.height &&
-               first.image.width % four == 0 && first.tile.x % four == 0;
-  if (job.halves) first.span.x = (first.span.x + four - 1) / four * four;
 }
 
 /// Doubles the tiles' shortest side, as long as they fit a block and enough of them remain to fill a large GPU.
@@ -87,34 +130,71 @@ void choose_tiles(MipJob& job) {
   }
 }
 
+/// One pixel of any further level would need more of a pass's first level than a block can hold.
+int usual_levels_in_a_pass(ArrayKind kind) { return kind == ArrayKind::volume ? 3 : 5; }
+
+/// One of the passes that make a chain. Which levels it makes depends on the length that the chain has at the time.
+struct Share {
+  /// Gives the level that the pass reads, and the number that it makes. The first pass moves nearly all the memory, and
+  /// is fastest with two. The last may have one more than usual, but only in the longest chain, which one block ends.
+  [[nodiscard]] std::pair<int, int> levels_of(const detail::Description& description) const {
+    const int usual = usual_levels_in_a_pass(description.kind);
+    const int all = description.level_count() - 1;
+    const int in_first = std::min(std::clamp(all - (usual * (passes - 1)), 2, usual), all);
+    if (index == 0) return {0, in_first};
+    const int source = in_first + (usual * (index - 1));
+    return {source, std::clamp(all - source, 0, index + 1 == passes ? most_levels_in_a_pass : usual)};
+  }
+
+  int index;
+  int passes;
+};
+
 /// Fills in everything in a job except the images' memory.
-MipJob lay_out(const Handle& image, int source, int most_levels) {
+MipJob lay_out(const Handle& image, Share share) {
   const detail::Description& description = image.resource()->description();
+  const auto [source, count] = share.levels_of(description);
+  if (count == 0 || description.extent.empty()) return {};
   MipJob job{};
-  job.count = std::clamp(description.level_count() - 1 - source, 0, most_levels);
-  if (job.count == 0 || description.extent.empty()) return {};
-  for (int index = 0; index <= job.count; ++index)
-    job.levels[index].image = {{shape_of(description, Level(image, source + index).part())}};
+  job.count = count;
+  for (int index = 0; index <= job.count; ++index) {
+    const ImageShape shape = shape_of(description, Level(image, source + index).part());
+    const auto unit = [](int side) { return 1 / static_cast<float>(side); };
+    job.levels[index].image = {{shape}};
+    job.levels[index].units = {unit(shape.width), unit(shape.height), unit(shape.depth)};
+  }
   choose_tiles(job);
-  for (MipLevel& level : std::span(job.levels).subspan(1, static_cast<std::size_t>(job.count))) {
+  const SurfaceView& top = job.levels[0].image;
+  job.quarters = job.count >= 2 && top.width % 4 == 0 && top.height % 4 == 0 && top.depth == job.levels[1].image.depth;
+  for (int index = job.quarters ? 2 : 1; index <= job.count; ++index) {
+    MipLevel& level = job.levels[index];
     level.by_width = SmallDivisor(level.span.x);
     level.by_height = SmallDivisor(level.span.y);
+    level.kept_at = job.kept_pixels;
+    // The shuffle in shared memory moves a pixel within its four.
+    if (index < job.count) job.kept_pixels += static_cast<int>((volume_of(level.span) + 3) / 4 * 4);
   }
   return job;
 }
 
-Pass<> levels_after(const Handle& image, int source, int most_levels) {
+Pass<> make_share(const Handle& image, Share share) {
   auto pass = detail::PassData::make();
   pass->kind = detail::PassKind::own_kernel;
-  pass->kernel = reinterpret_cast<const void*>(make_mips);
-  pass->host = make_mips_on_host;
+  pass->kernel = reinterpret_cast<const void*>(make_mips<detail::AnyImages>);
+  pass->faster_kernel = [](void* const* arguments) {
+    return reinterpret_cast<const void*>(maker_for(arguments).kernel);
+  };
+  pass->host = [](void* const* arguments) { maker_for(arguments).host(detail::argument_at<MipJob>(arguments, 0)); };
   pass->launch = [=](const detail::PassData&) {
-    const int3 tiles = lay_out(image, source, most_levels).tiles;
+    const MipJob job = lay_out(image, share);
     const auto count = [](int side) { return static_cast<unsigned>(side); };
-    return Launch{{count(tiles.x), count(tiles.y), count(tiles.z)}, detail::threads_per_block};
+    return Launch{{count(job.tiles.x), count(job.tiles.y), count(job.tiles.z)},
+                  detail::threads_per_block,
+                  count(job.kept_pixels) * sizeof(float4)};
   };
   pass->add(detail::produced_argument<MipJob>([=](detail::Space space) {
-    MipJob job = lay_out(image, source, most_levels);
+    MipJob job = lay_out(image, share);
+    const int source = share.levels_of(image.resource()->description()).first;
     for (int index = 0; job.count != 0 && index <= job.count; ++index)
       job.levels[index].image = SurfaceArg(Level(image, source + index), true).resolve(space);
     return job;
@@ -132,10 +212,10 @@ void generate_mips(Commands& commands, const Image& image) {
   // A parameter may come to stand for a longer chain, and the application may add levels to its own texture.
   const bool may_grow = image.selection() || image.resource()->source().may_gain_levels();
   const int levels = may_grow ? all_levels : desc.levels;
-  // One texel of a volume's fourth level needs more of the first than a block can hold.
-  const int at_once = most_levels_in_a_pass - (image.selection() || desc.kind == ArrayKind::volume ? 1 : 0);
-  for (int source = 0; source + 1 < levels; source += at_once)
-    add_as(commands, detail::text("mips from level ", source), levels_after(image, source, at_once));
+  const bool may_be_volume = image.selection() || desc.kind == ArrayKind::volume;
+  const int passes = may_be_volume ? (levels + 1) / 3 : std::min((levels + 2) / 4, 3);
+  for (int index = 0; index < passes; ++index)
+    add_as(commands, detail::text("mips, part ", index + 1), make_share(image, {index, passes}));
 }
 
 }  // namespace cugfx::kernels

@@ -4,57 +4,117 @@
 
 #include <cugfx/commands.hpp>
 
-#include "base/block_steps.cuh"
-#include "image/resample_tile.cuh"
+#include "image/blending_tile.cuh"
+#include "image/summing_tile.cuh"
 
 namespace cugfx::kernels {
 
 static_assert(threads_in_a_tile == detail::threads_per_block);
 
-template <class Source>
-__host__ __device__ __forceinline__ void make_tile(const Tile& tile, const Source& source, bool has_few_taps) {
-  with_all_threads([&](int thread) CUGFX_IN_LINE { tile.find_footprints(thread); });
-  for (int start = tile.first_column(); start <= tile.last_column(); start += tile.window()) {
-    with_all_threads([&](int thread) CUGFX_IN_LINE { tile.sum_down(source, start, thread); });
-    if (!has_few_taps) with_all_threads([&](int thread) CUGFX_IN_LINE { tile.sum_across(start, thread); });
-  }
-  with_all_threads([&](int thread)
-                       CUGFX_IN_LINE { has_few_taps ? tile.blend_across(thread) : tile.join_shares(thread); });
+struct ResamplingLayouts {
+  /// The blending layout is the one to use if it has tiles.
+  [[nodiscard]] bool blends() const { return blending.tiles != 0; }
+
+  BlendingLayout blending;
+  SummingLayout summing;
+};
+
+struct Resampling : ResamplingLayouts {
+  SurfaceView destination;
+};
+
+/// All of a pass's kernels get their shared memory from the launch, so that any of its launches suits the first.
+__device__ __forceinline__ uint4* tile_memory() {
+  extern __shared__ uint4 words_of_a_tile[];
+  return words_of_a_tile;
 }
 
 template <class Source>
-__global__ void __launch_bounds__(threads_in_a_tile, 4) resample_tiles(const Resampling job, const Source source) {
+__global__ void __launch_bounds__(threads_in_a_tile, Source::blocks_at_a_time)
+    sum_tiles(const Resampling job, const Source source) {
   detail::await_predecessors();
-  if (job.layout.tiles == 0) return;
-  __shared__ TileMemory memory;
-  make_tile(Tile(job, memory, blockIdx.x), source, job.layout.taps != 0);
+  if (job.summing.tiles == 0) return;
+  SummingTile(job.destination, job.summing, *reinterpret_cast<SummingMemory*>(tile_memory()), blockIdx.x).make(source);
+}
+
+template <class Source, class Kept>
+__global__ void __launch_bounds__(threads_in_a_tile, Kept::value == Format::rgba32_float ? 4 : 5)
+    blend_tiles(const Resampling job, const Source source) {
+  detail::await_predecessors();
+  if (job.blending.tiles == 0) return;
+  BlendingTile(job.destination, job.blending, tile_memory(), blockIdx.x).make<Kept::value>(source);
+}
+
+template <Format Stored>
+struct KeptAs {
+  static constexpr Format value = Stored;
+};
+
+/// Calls `action(KeptAs<F>{})`, where F is `format` if that is in the list, and otherwise stands for floats.
+template <Format... Compact, class Action>
+void with_kept_format(detail::FormatList<Compact...> /*list*/, [[maybe_unused]] Format format, const Action& action) {
+  if (!((format == Compact && (action(KeptAs<Compact>{}), true)) || ...)) action(KeptAs<Format::rgba32_float>{});
+}
+
+template <class Source>
+const void* blending_kernel(void* const* arguments) {
+  const auto& job = detail::argument_at<Resampling>(arguments, 0);
+  const void* kernel = nullptr;
+  with_kept_format(typename Source::CompactFormats{}, job.blending.kept, [&]<class Kept>(Kept /*kept*/) {
+    kernel = reinterpret_cast<const void*>(blend_tiles<Source, Kept>);
+  });
+  return job.blends() ? kernel : nullptr;
+}
+
+template <class Source>
+void sum_on_host(void* const* arguments) {
+  const auto& job = detail::argument_at<Resampling>(arguments, 0);
+  detail::parallel_for(job.summing.tiles, most_column_sums, [&](std::size_t begin, std::size_t end) {
+    SummingMemory memory;
+    for (auto index = static_cast<unsigned>(begin); index < end; ++index)
+      SummingTile(job.destination, job.summing, memory, index).make(detail::argument_at<Source>(arguments, 1));
+  });
 }
 
 template <class Source>
 void resample_on_host(void* const* arguments) {
   const auto& job = detail::argument_at<Resampling>(arguments, 0);
-  detail::parallel_for(job.layout.tiles, most_column_sums, [&](std::size_t begin, std::size_t end) {
-    TileMemory memory;
-    for (auto index = static_cast<unsigned>(begin); index < end; ++index)
-      make_tile(Tile(job, memory, index), detail::argument_at<Source>(arguments, 1), job.layout.taps != 0);
+  if (!job.blends()) return sum_on_host<Source>(arguments);
+  with_kept_format(typename Source::CompactFormats{}, job.blending.kept, [&]<class Kept>(Kept /*kept*/) {
+    detail::parallel_for(job.blending.tiles, most_texel_words, [&](std::size_t begin, std::size_t end) {
+      uint4 memory[most_blending_words];
+      for (auto index = static_cast<unsigned>(begin); index < end; ++index)
+        BlendingTile(job.destination, job.blending, memory, index)
+            .make<Kept::value>(detail::argument_at<Source>(arguments, 1));
+    });
   });
 }
 
 /// Makes the pass, which is still to be named and added. `source` is the argument that gives the kernel its `Source`,
-/// and `source_extent` gives that one's width and height of the moment.
+/// and `source_shape` gives that one's size and format of the moment.
 template <class Source>
-Pass<> resample(const Image& destination, detail::Argument source, const std::function<Extent()>& source_extent) {
-  const auto layout = [source_extent, image = detail::RawSlice(destination)] {
-    return TileLayout(source_extent(), image.extent());
+Pass<> resample(const Image& destination, detail::Argument source,
+                const std::function<std::pair<Extent, Format>()>& source_shape) {
+  const auto lay_out = [source_shape, image = detail::RawSlice(destination)] {
+    const auto [from, format] = source_shape();
+    Format compact{};
+    with_kept_format(typename Source::CompactFormats{}, format, [&](auto kept) { compact = kept.value; });
+    return ResamplingLayouts{{from, image.extent(), compact}, {from, image.extent()}};
   };
   auto pass = detail::PassData::make();
   pass->kind = detail::PassKind::own_kernel;
-  pass->kernel = reinterpret_cast<const void*>(resample_tiles<Source>);
+  pass->kernel = reinterpret_cast<const void*>(sum_tiles<Source>);
+  pass->faster_kernel = blending_kernel<Source>;
   pass->host = resample_on_host<Source>;
-  pass->launch = [layout](const detail::PassData&) { return Launch{layout().tiles, threads_in_a_tile}; };
+  pass->launch = [lay_out](const detail::PassData&) {
+    const ResamplingLayouts layouts = lay_out();
+    if (!layouts.blends()) return Launch{layouts.summing.tiles, threads_in_a_tile, sizeof(SummingMemory)};
+    return Launch{layouts.blending.tiles, threads_in_a_tile,
+                  static_cast<std::size_t>(layouts.blending.words()) * sizeof(uint4)};
+  };
   detail::Argument job =
-      detail::produced_argument<Resampling>([layout, surface = destination.surface()](detail::Space space) {
-        return Resampling{surface.resolve(space), layout()};
+      detail::produced_argument<Resampling>([lay_out, surface = destination.surface()](detail::Space space) {
+        return Resampling{lay_out(), surface.resolve(space)};
       });
   job.use = {detail::RawSlice(destination), detail::Effect::overwrite};
   pass->add(std::move(job));

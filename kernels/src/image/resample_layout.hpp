@@ -1,23 +1,29 @@
 #pragma once
 
-// Divides the work of resampling into tiles, one for each block of threads.
+// Divides the work of resampling into tiles, one for each block of threads. The rows of all slices count as those of
+// one tall image, so that thin slices share a tile.
+
+#include <cugfx/format.hpp>
 
 #include "base/small_divisor.hpp"
 #include "image/filter_axis.hpp"
 
 namespace cugfx::kernels {
 
-/// A tile holds this many sums of columns, which with its footprints nearly fill a block's shared memory.
-inline constexpr int most_column_sums = 2304;
 inline constexpr int threads_in_a_tile = 256;
 
-/// The rows of all slices count as those of one tall image, so that thin slices share a tile.
-struct TileLayout {
-  /// Both extents have the same depth. If either is empty, there are no tiles.
-  TileLayout(Extent from, Extent to);
+/// What both kinds of tile have in common. If either extent is empty, there are no tiles.
+struct Tiling {
+  /// Both extents have the same depth.
+  Tiling(Extent from, Extent to) : across(from.width, to.width), down(from.height, to.height) {}
 
   [[nodiscard]] __host__ __device__ int width() const { return 1 << width_bits; }
   [[nodiscard]] __host__ __device__ int height() const { return 1 << height_bits; }
+  /// Gives the first column and row of a tile.
+  [[nodiscard]] __host__ __device__ int2 corner(unsigned tile) const {
+    return {static_cast<int>(tile % tiles_in_a_row) << width_bits, static_cast<int>(tile / tiles_in_a_row)
+                                                                       << height_bits};
+  }
 
   FilterAxis across;
   FilterAxis down;
@@ -25,15 +31,46 @@ struct TileLayout {
   int height_bits = 0;
   unsigned tiles_in_a_row = 0;
   unsigned tiles = 0;
-  /// A tile sums this many runs of four columns at once, which is called a window. It needs several windows only if it
-  /// is one pixel wide.
+  /// A tile works on this many runs of four source columns at once, which is called a window.
   int runs = 0;
   SmallDivisor by_runs;
+};
+
+/// A `SummingTile` holds this many sums of columns, which is a run for each thread.
+inline constexpr int most_column_sums = 4 * threads_in_a_tile;
+
+/// The layout for any ratio of sizes. A tile has no more pixels than threads, and needs several windows only if it is
+/// one pixel wide.
+struct SummingLayout : Tiling {
+  SummingLayout(Extent from, Extent to);
+
   /// The source rows under one pixel are split into this many parts, so that each thread has some to sum.
   int parts = 1;
-  /// If each pixel takes at most 2 or 4 columns, this is that number, and a thread makes a column of pixels. Otherwise
-  /// it is 0, the tile has no more pixels than threads, and they share the columns of each.
-  int taps = 0;
+  /// This is 2 if parts come in pairs, with the even and the odd rows of one stretch. Each 32 bytes of an image's
+  /// memory hold parts of two rows, and are read half as fast again by neighbouring threads together.
+  int row_step = 1;
+};
+
+/// A `BlendingTile` holds this many words of 16 bytes with source texels, and needs two more for each of its rows.
+inline constexpr int most_texel_words = 2448;
+inline constexpr int most_blending_words = most_texel_words + (2 * threads_in_a_tile);
+
+/// The layout for a pixel that takes at most four texels on each axis, which is faster. It covers all enlarging, and
+/// reducing down to half the size.
+struct BlendingLayout : Tiling {
+  /// There are no tiles if a pixel takes more texels. `compact` is the source's format, if a tile can keep that.
+  BlendingLayout(Extent from, Extent to, Format compact);
+
+  [[nodiscard]] __host__ __device__ int texel_words() const {
+    return runs * source_rows * static_cast<int>(texel_size(kept) / 4);
+  }
+  [[nodiscard]] int words() const { return texel_words() + (2 * height()); }
+
+  /// A tile keeps source texels in this format. When enlarging it has few, and uses each often, so it keeps floats.
+  Format kept = Format::rgba32_float;
+  /// A pixel takes at most this many texels on each axis, which is 2 or 4.
+  int taps = 2;
+  int source_rows = 0;
 };
 
 }  // namespace cugfx::kernels

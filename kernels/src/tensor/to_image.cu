@@ -60,14 +60,19 @@ struct ReadWideIntegers {
 
 /// A tensor as the source of `resample`.
 struct TensorColumns {
-  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int /*z*/) const {
-    return rows.sum([&](int y) CUGFX_IN_LINE {
-      PixelRun run = read_colors(tensor, x, y, width, false);
-      if (tensor.srgb) {
-        for (float4& color : run.colors) color = srgb_to_linear(color);
-      }
-      return run;
-    });
+  using CompactFormats = detail::FormatList<>;
+  static constexpr int blocks_at_a_time = 4;
+
+  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun load(int x, int y, int /*z*/) const {
+    PixelRun run = read_colors(tensor, x, y, width, false);
+    if (tensor.srgb) {
+      for (float4& color : run.colors) color = srgb_to_linear(color);
+    }
+    return run;
+  }
+
+  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int z) const {
+    return rows.sum([&](int y) CUGFX_IN_LINE { return load(x, y, z); });
   }
 
   Strided tensor;
@@ -89,7 +94,7 @@ Pass<> draft_stretching(const Image& destination, detail::Argument tensor, Exten
   };
   return resample<TensorColumns>(destination, std::move(tensor), [size, image = detail::RawSlice(destination)] {
     require_one_slice(image);
-    return size;
+    return std::pair(size, Format::rgba32_float);
   });
 }
 

@@ -1,6 +1,6 @@
 #include "base/draft.hpp"
 #include "base/run_pass.cuh"
-#include "yuv/yuv_frame.hpp"
+#include "yuv/known_frames.cuh"
 
 namespace cugfx::kernels {
 
@@ -44,11 +44,17 @@ struct ReadFrame {
     return ((4 - far_quarters) * near) + (far_quarters * far);
   }
 
+  /// Does what `number_in` does and subtracts `zero`, in the same two instructions. `step` must be a power of two.
+  __host__ __device__ static float above(float zero, Pair pair, unsigned index, float step) {
+    const unsigned bits = detail::pick_bytes(__builtin_bit_cast(unsigned, 0x1p23f), pair, 0x3054 + (0x22 * index));
+    return (__builtin_bit_cast(float, bits) * step) - ((0x1p23f * step) + zero);
+  }
+
   /// `chroma` has been blended in quarters on both axes.
   __host__ __device__ static float4 convert(const Conversion& to, Pair lumas, unsigned index, Pair chroma) {
-    const float luma = (detail::number_in<2>(lumas, index, 1) - to.black) * to.luma_gain;
-    const float u = detail::number_in<2>(chroma, 0, 1.0f / 16) - to.neutral;
-    const float v = detail::number_in<2>(chroma, 1, 1.0f / 16) - to.neutral;
+    const float luma = above(to.black, lumas, index, 1) * to.luma_gain;
+    const float u = above(to.neutral, chroma, 0, 1.0f / 16);
+    const float v = above(to.neutral, chroma, 1, 1.0f / 16);
     return {detail::clamp_unit(luma + (to.red_from_v * v)),
             detail::clamp_unit(luma + (to.green_from_u * u) + (to.green_from_v * v)),
             detail::clamp_unit(luma + (to.blue_from_u * u)), 1};
@@ -61,7 +67,7 @@ struct ReadFrame {
     const T* rows[]{frame.luma_row<const T>(y), frame.chroma_row<const T>(y >> 1),
                     frame.chroma_row<const T>(beyond < 0 || 2 * beyond >= image.height ? y >> 1 : beyond)};
     RowOfPairs read[3];
-    if (frame.aligned && x + four <= image.width) {
+    if (frame.aligned && frame.pixels_from(x, image.width) >= four) {
       for (int index = 0; index < 3; ++index) read[index] = pairs_at<true>(rows[index], x, image.width);
     } else {
       for (int index = 0; index < 3; ++index) read[index] = pairs_at<false>(rows[index], x, image.width);
@@ -89,7 +95,8 @@ Pass<> yuv_to_image(Commands& commands, const Image& destination, const Input& s
     const auto frame = frame_of(memory, destination, layout);
     return add_as(commands, "yuv_to_image",
                   source.element() == Element::uint8
-                      ? for_each_run(destination, ReadFrame<std::uint8_t>{}, Overwritten{destination}, frame)
+                      ? for_each_run<CommonFrames<SurfaceView>>(destination, ReadFrame<std::uint8_t>{},
+                                                                Overwritten{destination}, frame)
                       : for_each_run(destination, ReadFrame<std::uint16_t>{}, Overwritten{destination}, frame));
   });
 }

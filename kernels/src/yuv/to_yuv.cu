@@ -1,6 +1,6 @@
 #include "base/draft.hpp"
 #include "base/run_pass.cuh"
-#include "yuv/yuv_frame.hpp"
+#include "yuv/known_frames.cuh"
 
 namespace cugfx::kernels {
 
@@ -35,6 +35,11 @@ __host__ __device__ __forceinline__ RowSamples samples_of(const Frame& frame, bo
   return samples;
 }
 
+struct LoadedRow {
+  Texel before;
+  FourTexels run;
+};
+
 template <class T>
 struct WriteFrame {
   /// Stores four code values, of which only the first `count` lie in the frame.
@@ -54,18 +59,19 @@ struct WriteFrame {
     }
   }
 
-  /// `load(y, before)` gives a run of one of the image's rows, and the pixel before it.
-  template <class Load>
+  /// `load(y)` starts to load a run of one of the image's rows. `sample_of` makes the row's samples from what that
+  /// gives.
+  template <class Load, class Sample>
   __host__ __device__ __forceinline__ static void write(int x, int pair, const Frame& frame, const ImageShape& image,
-                                                        bool converts, const Load& load) {
+                                                        const Load& load, const Sample& sample_of) {
     const Conversion& to = frame.conversion;
-    const auto row_at = [&](int y) CUGFX_IN_LINE {
+    const auto load_row = [&](int y) CUGFX_IN_LINE {
       y = held_below(y, image.height);
-      float4 before;
-      const PixelRun run = load(frame.flip ? image.height - 1 - y : y, before);
-      return samples_of(frame, converts, before, run);
+      return load(frame.flip ? image.height - 1 - y : y);
     };
-    const RowSamples rows[]{row_at(2 * pair), row_at((2 * pair) + 1)};
+    const auto first = load_row(2 * pair);
+    const auto second = load_row((2 * pair) + 1);
+    const RowSamples rows[]{sample_of(first), sample_of(second)};
     const float above = frame.siting == ChromaSiting::top_left ? 0.25f : 0;
     float4 colors[2]{};
     const auto add = [&](const RowSamples& row, float weight) {
@@ -73,16 +79,17 @@ struct WriteFrame {
     };
     add(rows[0], 0.5f);
     add(rows[1], 0.5f - above);
-    if (above != 0) add(row_at((2 * pair) - 1), above);
+    if (above != 0) add(sample_of(load_row((2 * pair) - 1)), above);
 
     for (int row = 0; row < 2; ++row) {
       const auto code = [&](int pixel) { return to.black + (to.luma_span * rows[row].luma[pixel]); };
       if ((2 * pair) + row < image.height)
-        store(frame, frame.luma_row<T>((2 * pair) + row) + x, image.width - x, {code(0), code(1), code(2), code(3)});
+        store(frame, frame.luma_row<T>((2 * pair) + row) + x, frame.pixels_from(x, image.width),
+              {code(0), code(1), code(2), code(3)});
     }
     const auto u = [&](float4 c) { return to.neutral + (to.u_from_blue * (c.z - luma_of(to, c))); };
     const auto v = [&](float4 c) { return to.neutral + (to.v_from_red * (c.x - luma_of(to, c))); };
-    store(frame, frame.chroma_row<T>(pair) + x, (image.width - x + 1) & ~1,
+    store(frame, frame.chroma_row<T>(pair) + x, (frame.pixels_from(x, image.width) + 1) & ~1,
           {u(colors[0]), v(colors[0]), u(colors[1]), v(colors[1])});
   }
 
@@ -91,16 +98,25 @@ struct WriteFrame {
     const EncodedImage image(source, frame.srgb);
     const int column_before = x > 0 ? x - 1 : 0;
     const auto write_known = [&](const ConstSurfaceView& view) CUGFX_IN_LINE {
-      write(x, pair, frame, view, false, [&](int y, float4& before) CUGFX_IN_LINE {
-        before = view.load(column_before, y);
-        return load_four(view, x, y, 0).decoded(view.format);
+      const bool passes_words = frame.whole_runs && texel_size(view.format) == 4;
+      const bool has_left = passes_words && has_left_neighbour(x);
+      const auto load = [&](int y) CUGFX_IN_LINE {
+        return LoadedRow{has_left ? Texel{} : view.load_texel(column_before, y), load_four(view, x, y, 0)};
+      };
+      write(x, pair, frame, view, load, [&](LoadedRow row) CUGFX_IN_LINE {
+        if (passes_words) row.before.x = from_left_neighbour(x, row.run.texels[four - 1].x, row.before.x);
+        return samples_of(frame, false, decode(view.format, row.before), row.run.decoded(view.format));
       });
     };
-    if (!image.converts && x + four <= source.width && detail::with_common_format(image.view, write_known)) return;
-    write(x, pair, frame, source, image.converts, [&](int y, float4& before) CUGFX_IN_LINE {
-      before = image.view.load(column_before, y);
-      return load_any_run(image.view, x, y, 0);
-    });
+    if (!image.converts && frame.pixels_from(x, source.width) >= four &&
+        detail::with_common_format(image.view, write_known))
+      return;
+    write(
+        x, pair, frame, source, [](int y) { return y; },
+        [&](int y) CUGFX_IN_LINE {
+          return samples_of(frame, image.converts, image.view.load(column_before, y),
+                            load_any_run(image.view, x, y, 0));
+        });
   }
 };
 
@@ -110,10 +126,11 @@ Pass<> image_to_yuv(Commands& commands, const Output& destination, const Image& 
   require_fractions(source);
   return with_reachable<true>(commands, destination, source, [&](const Output& memory) {
     const auto frame = frame_of(memory, source, layout);
-    return add_as(commands, "image_to_yuv",
-                  destination.element() == Element::uint8
-                      ? for_each_run<detail::KnownList<>, 2>(source, WriteFrame<std::uint8_t>{}, frame, source)
-                      : for_each_run<detail::KnownList<>, 2>(source, WriteFrame<std::uint16_t>{}, frame, source));
+    return add_as(
+        commands, "image_to_yuv",
+        destination.element() == Element::uint8
+            ? for_each_run<CommonFrames<ConstSurfaceView>, 2>(source, WriteFrame<std::uint8_t>{}, frame, source)
+            : for_each_run<detail::KnownList<>, 2>(source, WriteFrame<std::uint16_t>{}, frame, source));
   });
 }
 

@@ -60,8 +60,15 @@ LaidOut<Writable, Frame> frame_of(const LinearMemory<Writable>& memory, const Im
     const std::size_t chroma_offset = pitch_or(layout.chroma_offset, pitch * extent.height, "chroma offset");
     if (!extent.empty()) need(static_cast<double>(chroma_offset) + rows(chroma_rows - 1) + static_cast<double>(row));
     const bool aligned = (pitch | chroma_offset | (std::bit_cast<std::size_t>(data) / size_of(element))) % 4 == 0;
-    return Frame{data, pitch,   chroma_offset,     layout.flip,
-                 srgb, aligned, siting_of(layout), conversion_of(layout, element)};
+    return Frame{data,
+                 pitch,
+                 chroma_offset,
+                 layout.flip,
+                 srgb,
+                 aligned,
+                 extent.width % 4 == 0,
+                 siting_of(layout),
+                 conversion_of(layout, element)};
   };
   return {memory, detail::RawSlice(image), make};
 }

@@ -35,6 +35,9 @@ struct Frame {
     return luma_row<T>(y) + chroma_offset;
   }
 
+  /// Gives how many pixels of the run at x lie in the frame, or at least four if all do.
+  [[nodiscard]] __host__ __device__ int pixels_from(int x, int width) const { return whole_runs ? 4 : width - x; }
+
   std::byte* data;
   std::size_t pitch;
   std::size_t chroma_offset;
@@ -42,6 +45,8 @@ struct Frame {
   bool srgb;
   /// This is true if each row starts on a multiple of four elements, so that one access can move four.
   bool aligned;
+  /// This is true if the width is a multiple of four.
+  bool whole_runs;
   ChromaSiting siting;
   Conversion conversion;
 };

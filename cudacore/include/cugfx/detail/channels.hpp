@@ -144,8 +144,8 @@ struct NarrowChannels {
 
   [[nodiscard]] __host__ __device__ uint4 pack(float4 c) const {
     const auto channel = [this](float value) {
-      return static_cast<unsigned>(static_cast<int>(rintf(clamp_to(value * scale, lowest, highest)))) &
-             ((1U << bits) - 1);
+      // This is `round_in_low_bits` for numbers of either sign.
+      return __builtin_bit_cast(unsigned, clamp_to(value * scale, lowest, highest) + 0x1.8p23f) & ((1U << bits) - 1);
     };
     const unsigned low = channel(c.x) | (channel(c.y) << bits);
     const unsigned high = channel(c.z) | (channel(c.w) << bits);
@@ -212,6 +212,11 @@ CUGFX_OUT_OF_LINE uint4 pack_channels(Encoding encoding, float4 c) {
       return {pack_shared_exponent(c), 0, 0, 0};
     case Encoding::unorm24:
       return {round_unsigned(c.x * 16777215.0f, 16777215.0f), 0, 0, 0};
+    // These two are common enough for code in which the widths are constants.
+    case Encoding::snorm8:
+      return NarrowChannels::of(Encoding::snorm8).pack(c);
+    case Encoding::snorm16:
+      return NarrowChannels::of(Encoding::snorm16).pack(c);
     default:
       return NarrowChannels::of(encoding).pack(c);
   }
@@ -243,6 +248,10 @@ CUGFX_OUT_OF_LINE float4 unpack_channels(Encoding encoding, uint4 words) {
     }
     case Encoding::unorm24:
       return {number(0, 24) / 16777215.0f, 0, 0, 1};
+    case Encoding::snorm8:
+      return NarrowChannels::of(Encoding::snorm8).unpack(words);
+    case Encoding::snorm16:
+      return NarrowChannels::of(Encoding::snorm16).unpack(words);
     default:
       return NarrowChannels::of(encoding).unpack(words);
   }
