@@ -38,7 +38,7 @@ function(check_library library)
   endforeach()
 endfunction()
 
-check_library(cudacore "base fail result" "cuda cuda_support teardown" "code device_code"
+check_library(cudacore "base fail format_names result" "cuda cuda_support teardown" "code device_code"
   "resource description storage resource" "passes passes" "graph graph_data" "run captured_passes heap runner_state")
 check_library(kernels base image tensor yuv)
 check_library(interop/common "routes exporter external_storage route staged_route stoppable_thread timelines")

@@ -66,10 +66,10 @@ function(cugfx_add_public_headers target)
     VERIFY_INTERFACE_HEADER_SETS ${PROJECT_IS_TOP_LEVEL} INTERFACE_HEADER_SETS_TO_VERIFY HEADERS)
 endfunction()
 
-# cugfx_add_library(<name> [SHARED] [COMPONENT <component>] <source>...) makes cugfx::<name> from the current folder's
-# include/, internal/ and src/.
+# cugfx_add_library(<name> [SHARED | INTERNAL] [COMPONENT <component>] <source>...) makes cugfx::<name> from the current
+# folder's include/, internal/ and src/. An INTERNAL library has no public header, and is not installed.
 function(cugfx_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library SHARED COMPONENT "")
+  cmake_parse_arguments(PARSE_ARGV 1 library "SHARED;INTERNAL" COMPONENT "")
   list(TRANSFORM library_UNPARSED_ARGUMENTS PREPEND "src/" OUTPUT_VARIABLE sources)
   set(type STATIC)
   if(library_SHARED)
@@ -80,10 +80,12 @@ function(cugfx_add_library name)
   endif()
   add_library(cugfx_${name} ${type} ${sources})
   add_library(cugfx::${name} ALIAS cugfx_${name})
-  cugfx_add_public_headers(cugfx_${name})
   cugfx_configure(cugfx_${name})
   cugfx_merge_folders(cugfx_${name})
-  cugfx_install(cugfx_${name} ${name} ${library_COMPONENT})
+  if(NOT library_INTERNAL)
+    cugfx_add_public_headers(cugfx_${name})
+    cugfx_install(cugfx_${name} ${name} ${library_COMPONENT})
+  endif()
 
   add_library(cugfx_${name}_internals INTERFACE)
   target_include_directories(cugfx_${name}_internals INTERFACE internal)

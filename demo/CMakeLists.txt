@@ -22,7 +22,8 @@ target_include_directories(cugfx-demo PRIVATE .)
 cugfx_merge_folders(cugfx-demo)
 target_compile_definitions(cugfx-demo PRIVATE GLFW_INCLUDE_NONE GLFW_INCLUDE_VULKAN)
 target_link_libraries(cugfx-demo PRIVATE
-  cugfx::kernels cugfx::testing cugfx_imgui cugfx_program_glad cugfx_shaders CLI11::CLI11 Vulkan::Vulkan glfw)
+  cugfx::window cugfx_imgui cugfx_program_glad cugfx_shaders CLI11::CLI11 Vulkan::Vulkan glfw)
+cugfx_use_internals(cugfx-demo window)
 
 cugfx_add_program(cugfx-info
   info/advice.cpp

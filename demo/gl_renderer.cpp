@@ -8,7 +8,6 @@
 #include <shaders/present.vert.glsl.h>
 #include <shaders/solid.frag.glsl.h>
 
-#include <algorithm>
 #include <bit>
 
 #include <cugfx/testing/gl_device.hpp>
@@ -100,9 +99,7 @@ class GlRenderer final : public Renderer {
 
   void present(const Image& picture, Extent extent, ImDrawData* ui, bool vsync) override {
     show(picture, window_ != nullptr ? 0 : off_screen(extent), extent, ui);
-    if (window_ == nullptr) return;
-    if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
-    glfwSwapBuffers(window_->native());
+    if (window_ != nullptr) window_->swap_buffers(vsync);
   }
 
   testing::Pixels capture(const Image& picture, Extent extent, ImDrawData* ui) override {
@@ -110,11 +107,7 @@ class GlRenderer final : public Renderer {
     testing::Pixels shot{extent, Format::rgba8_unorm, std::vector<std::byte>(extent.count() * 4)};
     glReadPixels(0, 0, static_cast<GLsizei>(extent.width), static_cast<GLsizei>(extent.height), GL_RGBA,
                  GL_UNSIGNED_BYTE, shot.bytes.data());
-    // A GL framebuffer has its bottom row first.
-    const auto row = [&](std::size_t y) {
-      return std::span(shot.bytes).subspan(y * extent.width * 4, extent.width * 4);
-    };
-    for (std::size_t y = 0; y < extent.height / 2; ++y) std::ranges::swap_ranges(row(y), row(extent.height - 1 - y));
+    detail::turn_upside_down(shot);
     return shot;
   }
 
@@ -163,7 +156,6 @@ class GlRenderer final : public Renderer {
   GLuint off_screen_ = 0;
   GLuint off_screen_color_ = 0;
   Extent off_screen_extent_;
-  std::optional<bool> vsync_;
 };
 
 }  // namespace

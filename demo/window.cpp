@@ -6,40 +6,11 @@
 
 namespace cugfx::demo {
 
-namespace {
-
-[[noreturn]] void refuse_window() {
-  const char* cause = nullptr;
-  glfwGetError(&cause);
-  throw std::runtime_error(std::string("cannot open a window (") + (cause != nullptr ? cause : "no reason given") +
-                           "); --headless needs none");
-}
-
-}  // namespace
-
-Window::Library::Library() {
-  if (glfwInit() == GLFW_FALSE) refuse_window();
-}
-
-Window::Library::~Library() { glfwTerminate(); }
-
-Window::Window(Api api, Extent size, bool follow_monitor) : window_(nullptr, glfwDestroyWindow) {
-  glfwWindowHint(GLFW_CLIENT_API, api == Api::gl ? GLFW_OPENGL_API : GLFW_NO_API);
-  glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  window_.reset(
-      glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), "cugfx", nullptr, nullptr));
-  if (!window_) refuse_window();
-  glfwSetWindowUserPointer(native(), this);
-  glfwSetKeyCallback(native(), [](GLFWwindow* window, int key, int /*scan_code*/, int action, int /*modifiers*/) {
-    if (action != GLFW_PRESS) return;
-    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window, GLFW_TRUE);
-    static_cast<Window*>(glfwGetWindowUserPointer(window))->keys_.push_back(key);
-  });
-  if (api == Api::gl) glfwMakeContextCurrent(native());
-}
+Window::Window(Api api, Extent size, bool follow_monitor)
+    : detail::Window({.size = size,
+                      .opengl = api == Api::gl,
+                      .follow_monitor = follow_monitor,
+                      .remedy = "--headless needs none"}) {}
 
 float Window::ui_scale() const {
   float density = 1;
@@ -51,17 +22,10 @@ float Window::ui_scale() const {
 }
 
 bool Window::poll() const {
-  for (glfwPollEvents(); glfwWindowShouldClose(native()) == GLFW_FALSE; glfwWaitEvents()) {
-    if (!extent().empty() && glfwGetWindowAttrib(native(), GLFW_ICONIFIED) == GLFW_FALSE) return true;
+  for (poll_events(); !should_close(); glfwWaitEvents()) {
+    if (!is_minimised()) return true;
   }
   return false;
-}
-
-Extent Window::extent() const {
-  int width = 0;
-  int height = 0;
-  glfwGetFramebufferSize(native(), &width, &height);
-  return {width, height};
 }
 
 std::optional<Drag> Window::take_drag() {

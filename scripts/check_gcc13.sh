@@ -31,8 +31,9 @@ quietly ninja -C "$work/fetched"
 echo "Compiling the libraries that such a project leaves out"
 # As in a project that fetches cugfx, nothing is precompiled here, so a missing include is noticed.
 quietly "${configure[@]}" -S . -B "$work/rest" -DCMAKE_BUILD_TYPE=None -DCUGFX_BUILD_PROGRAMS=OFF \
-  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-mapfile -t objects < <(ninja -C "$work/rest" -t targets all | grep -oE '^interop/(vulkan|vulkan_base|testing|plugin)/.*\.o')
+  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCUGFX_PYTHON=ON -DPython_EXECUTABLE="$(cached Python_EXECUTABLE)"
+mapfile -t objects < <(ninja -C "$work/rest" -t targets all |
+  grep -oE '^interop/(vulkan|vulkan_base|testing|dlpack|window|plugin|python)/.*\.o')
 ((${#objects[@]}))
 quietly ninja -C "$work/rest" "${objects[@]}"
 echo "The libraries build with GCC 13."

@@ -28,12 +28,12 @@ list_merged() {
 }
 
 # Prints those of the build's flags for a file that match a pattern, because clang can read neither nvcc's command lines
-# nor GCC's precompiled headers.
+# nor GCC's precompiled headers. One of nanobind's macros is left out, because clang-tidy takes its text for a subtraction.
 flags_of() {
   local unit
   unit=$(awk -v file="$1" '$2 == file { print $1; exit }' build/lint/merged)
   ninja -C build -t commands "${unit:-$PWD/$1}^" | tail -n 1 |
-    grep -oE -- " (-I|-D|-isystem[ =]$2)[^ ]+" | sed -E 's/^ //; s/^-isystem[ =]/-isystem/; /^-Winvalid-pch/d'
+    grep -oE -- " (-I|-D|-isystem[ =]$2)[^ ]+" | sed -E 's/^ //; s/^-isystem[ =]/-isystem/; /^-Winvalid-pch|^-DNB_BACKEND_PYPI/d'
 }
 
 # tidy <file whose flags apply> <argument of clang-tidy>...
@@ -77,13 +77,11 @@ group() {
        END { for (key in files) print files[key] }' build/lint/merged - | awk '{ print NF, $0 }' | sort -rn | cut -d' ' -f2-
 }
 
-# Debian 12 has no ruff.
 check_python() {
-  local tools=build/python/bin
-  [[ -x $tools/mypy ]] || { /usr/bin/python3 -m venv build/python && $tools/pip install -q 'ruff==0.14.*' 'mypy==1.18.*'; }
-  $tools/ruff format --check --quiet examples
-  $tools/ruff check --quiet examples
-  $tools/mypy --strict --ignore-missing-imports --cache-dir build/mypy examples
+  local tools=build/venv/bin
+  $tools/ruff format --check --quiet bench examples interop tests
+  $tools/ruff check --quiet bench examples interop tests
+  MYPYPATH=build/python $tools/mypy build/python/cugfx bench/*.py examples/python
 }
 
 if (($#)); then

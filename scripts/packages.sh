@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that ./run installs.
 
 build_packages=(
-  build-essential ninja-build pkg-config python3-venv python3-glad glslang-tools
+  build-essential ninja-build pkg-config python3-dev python3-venv python3-glad glslang-tools
   libvulkan-dev libgl-dev libegl-dev libglfw3-dev libimgui-dev libstb-dev
   libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev zlib1g-dev
   libdlpack-dev libvulkan-volk-dev libzstd-dev liblz4-dev

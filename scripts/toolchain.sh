@@ -54,3 +54,13 @@ ensure_gcc() {
 ensure_host_compiler() {
   cmake -P "$1/cmake/host_compiler.cmake" 2>/dev/null || install_first g++-{15..12} || true
 }
+
+# ensure_python_tools <source folder> installs the group "dev" of pyproject.toml in build/venv.
+ensure_python_tools() {
+  local own=$1/build/venv
+  cmp -s "$1/pyproject.toml" "$own/pyproject.toml" && return
+  echo "Installing Python's tools in $own"
+  /usr/bin/python3 -m venv --upgrade-deps "$own" >/dev/null
+  "$own/bin/pip" install -q --no-compile --group "$1/pyproject.toml:dev"
+  cp "$1/pyproject.toml" "$own"
+}

@@ -37,7 +37,7 @@ if(CUGFX_PLUGIN)
 
   # libcugfx.so has an operator new of its own, which no test can count. So this links the same objects directly.
   cugfx_add_tests(cugfx-steady-plugin-tests plugin/steady_test.cpp "$<TARGET_OBJECTS:cugfx_plugin>")
-  target_link_libraries(cugfx-steady-plugin-tests PRIVATE cugfx_plugin_fixture cugfx::kernels)
+  target_link_libraries(cugfx-steady-plugin-tests PRIVATE cugfx::dlpack cugfx_plugin_fixture cugfx::kernels)
 endif()
 
 cugfx_add_tests(cugfx-tests
@@ -180,6 +180,13 @@ endforeach()
 add_test(NAME OpenGlEs.PassesTheSuite
   COMMAND cugfx-tests "--gtest_filter=*/gl_*:GlHosts.*-Gl.*:GlCreated.*:GlObjects.*:GlOwnObjects.*:GlState.*:GlSweep.*:Stencils.*")
 set_tests_properties(OpenGlEs.PassesTheSuite PROPERTIES ENVIRONMENT CUGFX_TEST_GLES=1)
+
+if(CUGFX_PYTHON)
+  find_program(CUGFX_XVFB_RUN xvfb-run REQUIRED)
+  add_test(NAME Python.PassesItsTests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND "${CUGFX_XVFB_RUN}" -a -s "-screen 0 800x600x24" "${Python_EXECUTABLE}" -B -m pytest -q)
+  set_tests_properties(Python.PassesItsTests PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
 
 add_test(NAME Layers.NoIncludeRunsBackUp COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
 

@@ -1,5 +1,3 @@
-find_path(CUGFX_DLPACK_DIR dlpack/dlpack.h REQUIRED)
-
 cugfx_add_library(plugin SHARED COMPONENT plugin
   boundary.cpp
   contexts.cpp
@@ -16,10 +14,9 @@ cugfx_add_library(plugin SHARED COMPONENT plugin
 
 math(EXPR version_number "${PROJECT_VERSION_MAJOR} * 1000000 + ${PROJECT_VERSION_MINOR} * 1000 + ${PROJECT_VERSION_PATCH}")
 target_compile_definitions(cugfx_plugin PRIVATE CUGFX_VERSION_NUMBER=${version_number})
-target_include_directories(cugfx_plugin SYSTEM PRIVATE "${CUGFX_DLPACK_DIR}")
 target_link_libraries(cugfx_plugin PRIVATE
-  "$<BUILD_INTERFACE:cugfx::gl>" "$<BUILD_INTERFACE:cugfx::kernels>" "$<BUILD_INTERFACE:cugfx::vulkan>")
-cugfx_use_internals(cugfx_plugin interop)
+  "$<BUILD_INTERFACE:cugfx::gl>" "$<BUILD_LOCAL_INTERFACE:cugfx::dlpack>" "$<BUILD_INTERFACE:cugfx::vulkan>")
+cugfx_use_internals(cugfx_plugin interop dlpack)
 
 # It carries its own C++ runtime, so that it loads where the system's is older than the compiler's. It stays loaded
 # after dlclose, because CUDA's runtime and the host executor keep threads that run its code.

@@ -143,7 +143,7 @@ TEST_P(PluginTensors, GoIntoARingAndAreReadBackLater) {
 TEST_P(PluginTensors, ThatCannotBeDrawnAreRefused) {
   cugfx_resource* target = image(5, 2);
   EXPECT_TRUE(refused(draw(target, tensor({5, 2, 6})), CUGFX_INVALID_ARGUMENT, "(5, 2, 6)"));
-  EXPECT_TRUE(refused(draw(target, tensor({2, 2, 5, 3})), CUGFX_INVALID_ARGUMENT, "2 rows of 5"));
+  EXPECT_TRUE(refused(draw(target, tensor({2, 2, 5, 3})), CUGFX_INVALID_ARGUMENT, "one picture"));
   EXPECT_TRUE(refused(draw(target, tensor({10})), CUGFX_INVALID_ARGUMENT, "1 dimensions"));
   DLManagedTensor odd = tensor({2, 5}, {}, 1);
   odd.dl_tensor.dtype = {kDLFloat, 32, 1};

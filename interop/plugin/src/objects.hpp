@@ -5,7 +5,7 @@
 #include <variant>
 
 #include <cugfx/gl.hpp>
-#include <cugfx/kernels.hpp>
+#include <cugfx/internal/tensor_converter.hpp>
 #include <cugfx/vulkan.hpp>
 
 #include "handles.hpp"
@@ -49,15 +49,6 @@ struct RingObject : Object {
 struct ResourceObject final : Object {
   static constexpr std::string_view noun = "resource";
 
-  /// The graph of one pass between tensors and this image. It is kept, so that only the first call builds it.
-  template <class Tensor>
-  struct Conversion {
-    Graph graph{"a tensor's conversion"};
-    Param<Tensor> tensor;
-    /// This is set if the tensors are stretched.
-    std::optional<Extent> size;
-  };
-
   ResourceObject(const std::shared_ptr<ContextObject>& maker, std::variant<Image, AnyBuffer> made)
       : context(maker), shared(std::move(made)) {}
 
@@ -69,11 +60,7 @@ struct ResourceObject final : Object {
 
   std::weak_ptr<ContextObject> context;
   std::variant<Image, AnyBuffer> shared;
-  std::optional<Conversion<kernels::Strided>> drawing;
-  std::optional<Conversion<kernels::StridedOutput>> reading;
-  /// Tensors in ordinary host memory pass through this.
-  Buffer<std::byte> staging;
-  std::optional<cudaStream_t> staged_on;
+  detail::TensorConverter converter;
   /// This is set if the resource follows a ring.
   std::shared_ptr<RingObject> ring;
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <cugfx/internal/format_names.hpp>
 #include <cugfx/internal/resource.hpp>
 
 #include "objects.hpp"
@@ -18,12 +19,6 @@ Sharing sharing_of(const cugfx_sharing* given) {
           .zero_copy = sharing.zero_copy != 0};
 }
 
-Format format_named(std::string_view name) {
-  const auto* found = std::ranges::find_if(all_formats, [&](Format format) { return to_string(format) == name; });
-  if (found == all_formats.end()) fail(ErrorCode::unsupported_format, name, "no format has this name");
-  return *found;
-}
-
 ImageDesc desc_of(const cugfx_image_desc* given) {
   using enum ArrayKind;
   const cugfx_image_desc desc = read(given, "desc");
@@ -32,7 +27,7 @@ ImageDesc desc_of(const cugfx_image_desc* given) {
     return static_cast<int>(std::min<std::uint32_t>(count, std::numeric_limits<int>::max()));
   };
   return {{desc.width, kind == line ? 1 : desc.height, kind == volume ? desc.depth : 1},
-          desc.format != nullptr ? format_named(desc.format) : Format::rgba8_unorm,
+          desc.format != nullptr ? detail::format_named(desc.format) : Format::rgba8_unorm,
           kind,
           as_int(desc.layers),
           std::max(as_int(desc.levels), 1),

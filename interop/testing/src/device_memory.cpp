@@ -9,8 +9,7 @@
 #include <span>
 
 #include <cugfx/error.hpp>
-
-#include "system_library.hpp"
+#include <cugfx/internal/system_library.hpp>
 
 namespace cugfx::testing {
 
@@ -25,7 +24,7 @@ struct ProcessUse {
 };
 
 std::vector<ProcessUse> processes_on(Device device) {
-  static const SystemLibrary nvml("libnvidia-ml.so.1", ErrorCode::cuda);
+  static const detail::SystemLibrary nvml("libnvidia-ml.so.1", ErrorCode::cuda);
   static const bool ready = nvml.find<int (*)()>("nvmlInit_v2")() == 0;
   std::array<char, 32> address{};
   check(cudaDeviceGetPCIBusId(address.data(), address.size(), device.ordinal()), "query the device's address");

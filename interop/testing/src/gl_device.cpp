@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
+#include <cugfx/internal/system_library.hpp>
 #include <cugfx/testing/guards.hpp>
 
 #include "gl_functions.hpp"
-#include "system_library.hpp"
 
 #define CUGFX_EGL(name) egl().find<decltype(&egl##name)>("egl" #name)
 
@@ -17,8 +17,8 @@ using detail::fail;
 
 namespace {
 
-const SystemLibrary& egl() {
-  static const SystemLibrary library("libEGL.so.1", ErrorCode::opengl);
+const detail::SystemLibrary& egl() {
+  static const detail::SystemLibrary library("libEGL.so.1", ErrorCode::opengl);
   return library;
 }
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <limits>
 
+#include <cugfx/internal/system_library.hpp>
 #include <cugfx/internal/vulkan_api.hpp>
 #include <cugfx/testing/guards.hpp>
 #include <cugfx/testing/vulkan_device.hpp>
 
-#include "system_library.hpp"
 #include "vulkan_functions.hpp"
 
 namespace cugfx::testing {
@@ -22,7 +22,7 @@ VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUti
 
 void open_loader() {
   [[maybe_unused]] static auto* const anchor = [] {
-    const SystemLibrary loader("libvulkan.so.1", ErrorCode::vulkan);
+    const detail::SystemLibrary loader("libvulkan.so.1", ErrorCode::vulkan);
 #define CUGFX_FIND(name) vk##name = loader.find<PFN_vk##name>("vk" #name);
     CUGFX_LOADER_FUNCTIONS(CUGFX_FIND)
 #undef CUGFX_FIND

@@ -4,13 +4,13 @@
 
 #include <cugfx/internal/fail.hpp>
 
-namespace cugfx::testing {
+namespace cugfx::detail {
 
 /// A shared library that is opened at run time, so that a program can start without it. It is never closed.
 class SystemLibrary {
  public:
   SystemLibrary(const char* name, ErrorCode missing) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
-    if (handle_ == nullptr) detail::fail(missing, {}, name, " is not installed");
+    if (handle_ == nullptr) fail(missing, {}, name, " is not installed");
   }
 
   template <class Function>
@@ -22,4 +22,4 @@ class SystemLibrary {
   void* handle_;
 };
 
-}  // namespace cugfx::testing
+}  // namespace cugfx::detail
