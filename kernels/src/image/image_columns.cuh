@@ -74,12 +74,8 @@ struct ByteColumns {
   [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int /*z*/) const {
     const ConstSurfaceView view = as_flat_bytes(source.texels);
     unsigned totals[four][4] = {};
-    const int stride = RowsAtOnce * rows.step;
-    int first = rows.first;
-    if (rows.may_start_in_the_middle) first += (rows.last - rows.first + 1) / (2 * stride) * stride;
     CUGFX_ROLLED
-    for (int left = rows.last - rows.first; left >= 0; left -= stride, first += stride) {
-      if (first > rows.last) first = rows.first;
+    for (int first = rows.first; first <= rows.last; first += RowsAtOnce * rows.step) {
       FourTexels loaded[RowsAtOnce] = {};
       CUGFX_UNROLLED
       for (int row = 0; row < RowsAtOnce; ++row) {

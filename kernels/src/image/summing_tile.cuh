@@ -19,9 +19,6 @@ struct WeightedRows {
   int first;
   int last;
   int step;
-  /// Each row is read for two neighbouring pixels. If every second pixel starts in the middle of its rows, the two read
-  /// it at the same time, and the GPU's memory and its cache are busy together and not in turn.
-  bool may_start_in_the_middle = false;
 
   __host__ __device__ __forceinline__ void add(PixelRun& sums, int y, const PixelRun& row) const {
     const float weight = down.weight(footprint, y);
@@ -158,12 +155,8 @@ class SummingTile {
     if (layout_.parts == 1) return {layout_.down, all, all.first, all.last, 1};
     const int count = (((all.last - all.first) / layout_.parts) + 1) * layout_.row_step;
     const int start = all.first + (stretch * count);
-    return {layout_.down,
-            all,
-            start + ((start ^ parity) & (layout_.row_step - 1)),
-            least(start + count - 1, all.last),
-            layout_.row_step,
-            (corner_.y + row) % 2 != 0};
+    return {layout_.down, all, start + ((start ^ parity) & (layout_.row_step - 1)), least(start + count - 1, all.last),
+            layout_.row_step};
   }
 
   const SurfaceView& destination_;
