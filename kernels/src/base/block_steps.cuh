@@ -6,6 +6,14 @@
 
 namespace cugfx::kernels {
 
+/// Limits the number of blocks that a kernel asks to have on a multiprocessor at once. One of sm_75 holds only four.
+__host__ __device__ constexpr int blocks_that_fit(int wanted) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+  if (wanted > 4) return 4;
+#endif
+  return wanted;
+}
+
 /// Calls `step(thread)` for each thread of the block. None goes on before all have taken the step.
 template <class Step>
 __host__ __device__ __forceinline__ void with_all_threads(const Step& step) {

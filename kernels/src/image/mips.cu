@@ -33,7 +33,7 @@ template <>
 constexpr int blocks_at_a_time<Flat<Format::rgba16_float>> = 4;
 
 template <class Known>
-__global__ void __launch_bounds__(detail::threads_per_block, blocks_at_a_time<Known>)
+__global__ void __launch_bounds__(detail::threads_per_block, blocks_that_fit(blocks_at_a_time<Known>))
     make_mips(const __grid_constant__ MipJob job) {
   detail::await_predecessors();
   if (job.count == 0) return;

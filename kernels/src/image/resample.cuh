@@ -30,7 +30,7 @@ __device__ __forceinline__ uint4* tile_memory() {
 }
 
 template <class Source>
-__global__ void __launch_bounds__(threads_in_a_tile, Source::blocks_at_a_time)
+__global__ void __launch_bounds__(threads_in_a_tile, blocks_that_fit(Source::blocks_at_a_time))
     sum_tiles(const Resampling job, const Source source) {
   detail::await_predecessors();
   if (job.summing.tiles == 0) return;
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(threads_in_a_tile, Source::blocks_at_a_time)
 }
 
 template <class Source, class Kept>
-__global__ void __launch_bounds__(threads_in_a_tile, Kept::value == Format::rgba32_float ? 4 : 5)
+__global__ void __launch_bounds__(threads_in_a_tile, blocks_that_fit(Kept::value == Format::rgba32_float ? 4 : 5))
     blend_tiles(const Resampling job, const Source source) {
   detail::await_predecessors();
   if (job.blending.tiles == 0) return;

@@ -30,7 +30,7 @@ struct NearestAsStored {
 };
 
 template <class ByTwo>
-__global__ void __launch_bounds__(detail::threads_per_block, ByTwo::blocks_at_a_time)
+__global__ void __launch_bounds__(detail::threads_per_block, blocks_that_fit(ByTwo::blocks_at_a_time))
     scale_by_two(const Resampling job, const ImageColumns source) {
   detail::await_predecessors();
   const auto [run, row] = run_and_row();
