@@ -27,13 +27,14 @@ cugfx_use_internals(cugfx-demo window)
 
 cugfx_add_program(cugfx-info
   info/advice.cpp
+  info/frame_time.cpp
   info/isolated.cpp
   info/main.cpp
   info/round_trip.cu
   info/survey.cpp)
 
-target_include_directories(cugfx-info SYSTEM PRIVATE "$<TARGET_PROPERTY:glfw,INTERFACE_INCLUDE_DIRECTORIES>")
-target_link_libraries(cugfx-info PRIVATE cugfx::testing CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(cugfx-info PRIVATE cugfx::window cugfx_program_glad CLI11::CLI11 nlohmann_json::nlohmann_json)
+cugfx_use_internals(cugfx-info window)
 
 # Optimising the parser of flags is slow and gains nothing.
 set_source_files_properties(options.cpp info/main.cpp PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)

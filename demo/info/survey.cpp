@@ -1,12 +1,11 @@
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
-#include <dlfcn.h>
-
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 
+#include <cugfx/internal/window.hpp>
 #include <cugfx/testing/headless.hpp>
 
+#include "frame_time.hpp"
 #include "report.hpp"
 #include "round_trip.hpp"
 
@@ -44,6 +43,7 @@ struct Way {
   const char* route;
   Sharing sharing;
   Executor executor = Executor::cuda_graph;
+  std::size_t slots = 1;
 };
 
 /// `open(executor)` makes a context on the device. `graphics` is that device, or nothing for the current GL context.
@@ -56,14 +56,16 @@ Json survey_device(std::initializer_list<Way> own_ways, const Open& open, Graphi
               {"uuid", uuid_text(uuid)},
               {"cuda_device", same ? Json(same->ordinal()) : Json()},
               {"round_trips", Json::array()}};
-  std::vector<Way> ways{{"external", {.route = Route::external}}};
-  ways.insert(ways.end(), own_ways);
-  ways.insert(ways.end(), {{"staged on the GPU", {.route = Route::staged}},
+  std::vector<Way> ways(own_ways);
+  ways.insert(ways.end(), {{"external", {.route = Route::external}},
+                           {"external, ring of 3", {.route = Route::external}, Executor::cuda_graph, 3},
+                           {"staged on the GPU", {.route = Route::staged}},
                            {"staged through the host", {.through_host = true}},
                            {"staged through the host", {.through_host = true}, Executor::host}});
-  for (const auto& [route, sharing, executor] : ways) {
+  for (const auto& [route, sharing, executor, slots] : ways) {
     std::string result = "unavailable";
     std::string reason;
+    Json frame_us;
     try {
       auto gfx = open(executor);
       const Image image = gfx.create_image({.extent = {67, 33}, .name = "probe"}, sharing);
@@ -72,7 +74,10 @@ Json survey_device(std::initializer_list<Way> own_ways, const Open& open, Graphi
                    : round_trip(gfx, image,
                                 {[&](auto texels) { testing::upload(graphics..., image, texels); },
                                  [&] { return testing::read_back(graphics..., image); }});
-      if (reason.empty()) result = "ok";
+      if (reason.empty()) {
+        frame_us = std::lround(time_frames(graphics..., gfx, {sharing, slots}));
+        result = "ok";
+      }
     } catch (const std::exception& error) {
       const auto* known = dynamic_cast<const Error*>(&error);
       if (known == nullptr ||
@@ -80,20 +85,23 @@ Json survey_device(std::initializer_list<Way> own_ways, const Open& open, Graphi
         result = "failed";
       reason = error.what();
     }
-    device["round_trips"].push_back(
-        {{"route", route}, {"executor", to_string(executor)}, {"result", result}, {"reason", reason}});
+    device["round_trips"].push_back({{"route", route},
+                                     {"executor", to_string(executor)},
+                                     {"result", result},
+                                     {"reason", reason},
+                                     {"frame_us", frame_us}});
   }
   return device;
 }
 
-Json survey_current_gl(const gl::Loader& loader) {
+Json survey_current_gl() {
   return survey_device({{"registered", {.route = Route::registered}}},
-                       [&](Executor executor) { return gl::Context(loader, {.executor = executor, .log = {}}); });
+                       [&](Executor executor) { return gl::Context(gl::Loader(), {.executor = executor, .log = {}}); });
 }
 
 Json survey_egl(std::size_t index) {
   const testing::GlDevice device({.debug = false, .index = index});
-  return survey_current_gl(testing::GlDevice::get_proc_address);
+  return survey_current_gl();
 }
 
 Json survey_vulkan(std::size_t index) {
@@ -130,27 +138,9 @@ Json survey_each(Json (*survey_one)(std::size_t)) {
 
 /// The GPU that an ordinary OpenGL window gets, which on a laptop is often not the one that CUDA has.
 Json survey_window() {
-  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr)
-    throw std::runtime_error("there is no display");
-  void* glfw = dlopen("libglfw.so.3", RTLD_NOW);
-  if (glfw == nullptr) throw std::runtime_error("libglfw.so.3 is not installed");
-#define CUGFX_GLFW(name) reinterpret_cast<decltype(&glfw##name)>(dlsym(glfw, "glfw" #name))
-  GLFWwindow* window = nullptr;
-  if (CUGFX_GLFW(Init)() == GLFW_TRUE) {
-    CUGFX_GLFW(WindowHint)(GLFW_VISIBLE, GLFW_FALSE);
-    CUGFX_GLFW(WindowHint)(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    CUGFX_GLFW(WindowHint)(GLFW_CONTEXT_VERSION_MINOR, 3);
-    CUGFX_GLFW(WindowHint)(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    window = CUGFX_GLFW(CreateWindow)(16, 16, "cugfx-info", nullptr, nullptr);
-  }
-  if (window == nullptr) {
-    const char* cause = nullptr;
-    CUGFX_GLFW(GetError)(&cause);
-    throw std::runtime_error(cause != nullptr ? cause : "no window could be opened");
-  }
-  CUGFX_GLFW(MakeContextCurrent)(window);
-  return {{"devices", Json::array({survey_current_gl(CUGFX_GLFW(GetProcAddress))})}};
-#undef CUGFX_GLFW
+  const detail::Window window(
+      {.title = "cugfx-info", .size = {16, 16}, .visible = false, .remedy = "only programs with a window need one"});
+  return {{"devices", Json::array({survey_current_gl()})}};
 }
 
 }  // namespace

@@ -16,16 +16,19 @@ TEST_F(Info, RunsARoundTripOnEachApiAndSaysTheSameInJson) {
   const auto report = nlohmann::json::parse(outcome.out);
   EXPECT_EQ(report["cuda"]["devices"].size(), Device::all().size());
   const std::string text = shell("cugfx-info").out;
+  EXPECT_THAT(text, HasSubstr("for a 1080p frame"));
   for (const char* api : {"vulkan", "opengl"}) {
     const nlohmann::json& device = report[api]["devices"].at(0);
     EXPECT_THAT(text, HasSubstr(device["name"].get<std::string>()));
     std::size_t working = 0;
     for (const auto& trip : device["round_trips"]) {
       EXPECT_NE(trip["result"], "failed") << trip;
+      EXPECT_EQ(trip["frame_us"] > 0, trip["result"] == "ok") << trip;
       working += trip["result"] == "ok" ? 1U : 0U;
     }
     if (has_gpu()) {
-      EXPECT_GE(working, device["cuda_device"].is_null() ? 2 : 5) << device;
+      EXPECT_GE(working, device["cuda_device"].is_null() ? 2 : 6) << device;
+      EXPECT_TRUE(device["cuda_device"].is_null() || text.contains("Hand-written interop works like")) << text;
     } else {
       EXPECT_EQ(working, 1) << device;
     }

@@ -34,7 +34,7 @@ void start_glfw(const WindowDesc& desc) {
     static const SystemLibrary library(desc.library.c_str(), ErrorCode::no_context);
     glfw = &library;
   });
-  if (!opened) refuse_window(desc, "GLFW or X11's library is not installed");
+  if (!opened) refuse_window(desc, desc.library + " is not installed, or X11's library is not");
   if (CUGFX_GLFW(Init)() == GLFW_FALSE) refuse_window(desc);
 }
 
@@ -44,6 +44,7 @@ Window::Window(const WindowDesc& desc) {
   start_glfw(desc);
   const auto hint = CUGFX_GLFW(WindowHint);
   hint(GLFW_CLIENT_API, desc.opengl ? GLFW_OPENGL_API : GLFW_NO_API);
+  hint(GLFW_VISIBLE, desc.visible ? GLFW_TRUE : GLFW_FALSE);
   hint(GLFW_SCALE_TO_MONITOR, desc.follow_monitor ? GLFW_TRUE : GLFW_FALSE);
   hint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   hint(GLFW_CONTEXT_VERSION_MINOR, 3);

@@ -18,6 +18,7 @@ struct WindowDesc {
   Extent size;
   /// If set, the window gets an OpenGL 3.3 context, which is made current.
   bool opengl = true;
+  bool visible = true;
   /// If set, the size is scaled for a monitor of high density.
   bool follow_monitor = false;
   /// The name or path of GLFW's library. The first window's is kept for the whole process.
