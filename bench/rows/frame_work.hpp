@@ -6,7 +6,7 @@
 
 namespace cugfx::bench {
 
-/// CUDA's part of a frame, on each side. Both leave the stamp in the image's last texel.
+/// CUDA's part of a frame, on each side. Both leave the stamp in each `logged_texel`.
 struct FrameWork {
   std::function<void(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream)> by_hand;
   std::function<void(std::uint32_t stamp)> with_cugfx;

@@ -9,7 +9,8 @@ namespace cugfx::bench {
 /// OpenGL's part of the stamp frame, for one texture or several.
 class GlStampContest : public StampContest {
  protected:
-  explicit GlStampContest(int textures) : textures_(static_cast<std::size_t>(textures)), log_(stamp_frames, textures) {}
+  explicit GlStampContest(int textures)
+      : textures_(static_cast<std::size_t>(textures)), log_(textures * grid_side, stamp_frames * patch_height) {}
 
   void keep_pace(std::size_t frame) {
     GLsync oldest = std::exchange(fences_.at(frame % fences_.size()), nullptr);
@@ -18,14 +19,19 @@ class GlStampContest : public StampContest {
     glDeleteSync(oldest);
   }
 
+  /// The grid is spread over the rows from `first_row` on.
   template <class Attachments>
-  void show(const Attachments& sources, std::size_t frame) {
-    for (GLint row = 0; const Attachment& source : sources) {
+  void show(const Attachments& sources, std::size_t frame, int first_row = 0) {
+    for (GLint index = 0; const Attachment& source : sources) {
       glBlitNamedFramebuffer(source.framebuffer, corner_.framebuffer, stamp_width - corner_side,
                              stamp_height - corner_side, stamp_width, stamp_height, 0, 0, corner_side, corner_side,
                              GL_COLOR_BUFFER_BIT, GL_NEAREST);
-      glCopyImageSubData(corner_.texture, GL_TEXTURE_2D, 0, corner_side - 1, corner_side - 1, 0, log_.texture,
-                         GL_TEXTURE_2D, 0, static_cast<GLint>(frame), row++, 0, 1, 1, 1);
+      glBlitNamedFramebuffer(source.framebuffer, corner_.framebuffer, 0, first_row, grid_side * grid_spacing.x,
+                             stamp_height, patch_corner.x, corner_side, corner_side, corner_side + grid_side,
+                             GL_COLOR_BUFFER_BIT, GL_NEAREST);
+      glCopyImageSubData(corner_.texture, GL_TEXTURE_2D, 0, patch_corner.x, patch_corner.y, 0, log_.texture,
+                         GL_TEXTURE_2D, 0, index++ * grid_side, static_cast<GLint>(frame) * patch_height, 0, grid_side,
+                         patch_height, 1);
     }
     fences_.at(frame % fences_.size()) = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -34,20 +40,16 @@ class GlStampContest : public StampContest {
  private:
   void finish_frames() override { glFinish(); }
 
-  /// A frame whose textures disagree is logged as 0, which is no stamp.
   std::vector<std::uint32_t> read_log() override {
-    std::vector<std::uint32_t> log(stamp_frames * textures_);
+    std::vector<std::uint32_t> log(stamp_frames * textures_ * patch_texels);
     glGetTextureImage(log_.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(std::span(log).size_bytes()),
                       log.data());
-    for (std::size_t i = stamp_frames; i < log.size(); ++i) {
-      if (log[i] != log[i % stamp_frames]) log[i % stamp_frames] = 0;
-    }
     return log;
   }
 
   LoadedDevice device_;
   std::size_t textures_;
-  Attachment corner_{corner_side, corner_side};
+  Attachment corner_{corner_side, corner_side + grid_side};
   Attachment log_;
   std::array<GLsync, most_frames_in_flight> fences_{};
 };

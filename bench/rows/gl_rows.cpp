@@ -144,7 +144,7 @@ class GlBufferContest final : public GlStampContest {
       glTextureSubImage2D(image_.texture, 0, 0, stamp_height - 1, stamp_width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                           std::bit_cast<void*>(row_bytes * (stamp_height - 1)));
       glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-      show(std::span(&image_, 1), frame);
+      show(std::span(&image_, 1), frame, stamp_height - 1);
     });
   }
 

@@ -60,12 +60,11 @@ class ByHand {
 
 /// A fluid that shows nothing, or that has blown up, gets no stamp.
 struct StampIfAlive {
-  __host__ __device__ void operator()(int /*x*/, int /*y*/, SurfaceView picture, View2D<const float2> velocity,
+  __host__ __device__ void operator()(int column, int row, SurfaceView picture, View2D<const float2> velocity,
                                       unsigned stamp) const {
     const float speed = demo::length(velocity(velocity.width() / 2, velocity.height() / 2));
-    const bool alive =
-        speed < 1e5f && picture.load(0, 0).z > 0 && picture.load(picture.width / 2, picture.height / 2).z > 0;
-    picture.store_texel(picture.width - 1, picture.height - 1, {alive ? stamp : 0});
+    const auto [x, y] = logged_texel(column, row);
+    picture.store_texel(x, y, {speed < 1e5f && picture.load(x, y).z > 0 ? stamp : 0});
   }
 };
 
@@ -81,7 +80,7 @@ struct Side {
   template <class Recorder, class Picture>
   void record(Recorder& recorder, const Picture& picture) const {
     fluid.record(recorder, picture);
-    recorder.for_each(Extent{1, 1}, StampIfAlive{}, picture, fluid.velocity, stamp).name("stamp");
+    recorder.for_each(Extent{grid_side, patch_height}, StampIfAlive{}, picture, fluid.velocity, stamp).name("stamp");
   }
 
   demo::Fluid fluid;

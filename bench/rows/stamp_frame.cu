@@ -61,7 +61,12 @@ Trial StampContest::time_frames(const Frame& frame) {
 
   Trial trial{watch.microseconds() / (stamp_frames - warm_up_frames)};
   const std::vector<std::uint32_t> log = read_log();
-  for (std::size_t index = 0; index < stamp_frames; ++index) trial.wrong += log[index] == first_stamp + index ? 0U : 1U;
+  const std::size_t texels_a_frame = log.size() / stamp_frames;
+  for (std::size_t index = 0; index < stamp_frames; ++index) {
+    const auto is_stamped = [&](std::uint32_t texel) { return texel == first_stamp + index; };
+    trial.wrong +=
+        std::ranges::all_of(std::span(log).subspan(index * texels_a_frame, texels_a_frame), is_stamped) ? 0U : 1U;
+  }
   return trial;
 }
 

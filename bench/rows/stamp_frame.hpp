@@ -1,7 +1,7 @@
 #pragma once
 
 // The frame that the hand-over rows time. A kernel writes the frame's number into every texel of a 1080p image;
-// graphics blits the last corner and logs a pixel of it.
+// graphics blits the last corner, and logs a patch with texels from that corner and from all over the image.
 
 #include <cstdint>
 #include <span>
@@ -18,6 +18,20 @@ inline constexpr int corner_side = 256;
 inline constexpr std::size_t warm_up_frames = 40;
 inline constexpr std::size_t stamp_frames = warm_up_frames + 300;
 inline constexpr std::size_t most_frames_in_flight = 3;
+
+/// Below the corner, graphics blits a grid of this many texels a side. Their spacing is odd, so that a nearest filter
+/// has no tie to break. The logged patch is the end of the corner's last row, with that grid below it.
+inline constexpr int grid_side = 8;
+inline constexpr int2 grid_spacing{239, 135};
+inline constexpr int2 patch_corner{corner_side - grid_side, corner_side - 1};
+inline constexpr int patch_height = grid_side + 1;
+inline constexpr std::size_t patch_texels = std::size_t{grid_side} * patch_height;
+
+/// Gives the place in the image of a texel of the patch.
+__host__ __device__ inline int2 logged_texel(int column, int row) {
+  if (row == 0) return {stamp_width - grid_side + column, stamp_height - 1};
+  return {(column * grid_spacing.x) + (grid_spacing.x / 2), (row * grid_spacing.y) - (grid_spacing.y / 2) - 1};
+}
 
 /// The hand-written kernel, with the fastest stores and block shape.
 void launch_stamp(cudaSurfaceObject_t surface, std::uint32_t stamp, cudaStream_t stream);
@@ -50,6 +64,7 @@ class StampContest : public Contest {
   Trial time_frames(const Frame& frame);
 
   virtual void finish_frames() = 0;
+  /// Gives all the logged texels of one frame after another.
   virtual std::vector<std::uint32_t> read_log() = 0;
 
  private:

@@ -52,23 +52,30 @@ class VulkanContest : public StampContest {
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY, stamp_frames};
     vk::check(vkAllocateCommandBuffers(device_.native(), &info, frames.data()), "allocate command buffers");
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    const VkImageBlit blit{vk::color_layer,
-                           {{stamp_width - corner_side, stamp_height - corner_side, 0}, {stamp_width, stamp_height, 1}},
-                           vk::color_layer,
-                           {{0, 0, 0}, {corner_side, corner_side, 1}}};
+    const std::array<VkImageBlit, 2> blits{
+        {{vk::color_layer,
+          {{stamp_width - corner_side, stamp_height - corner_side, 0}, {stamp_width, stamp_height, 1}},
+          vk::color_layer,
+          {{0, 0, 0}, {corner_side, corner_side, 1}}},
+         {vk::color_layer,
+          {{0, 0, 0}, {grid_side * grid_spacing.x, grid_side * grid_spacing.y, 1}},
+          vk::color_layer,
+          {{patch_corner.x, corner_side, 0}, {corner_side, corner_side + grid_side, 1}}}}};
     const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT,
                                   VK_ACCESS_TRANSFER_READ_BIT};
     VkImage corner = corner_.native().image;
     for (std::size_t frame = 0; frame < frames.size(); ++frame) {
       VkCommandBuffer commands = frames[frame];
-      const VkBufferImageCopy pixel{frame * sizeof(std::uint32_t),         0,        0, vk::color_layer,
-                                    {corner_side - 1, corner_side - 1, 0}, {1, 1, 1}};
+      const VkBufferImageCopy patch{.bufferOffset = frame * patch_texels * sizeof(std::uint32_t),
+                                    .imageSubresource = vk::color_layer,
+                                    .imageOffset = {patch_corner.x, patch_corner.y, 0},
+                                    .imageExtent = {grid_side, patch_height, 1}};
       vk::check(vkBeginCommandBuffer(commands, &begin), "begin a command buffer");
-      vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_GENERAL, corner, VK_IMAGE_LAYOUT_GENERAL, 1, &blit,
-                     VK_FILTER_NEAREST);
+      vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_GENERAL, corner, VK_IMAGE_LAYOUT_GENERAL, blits.size(),
+                     blits.data(), VK_FILTER_NEAREST);
       vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &written, 0,
                            nullptr, 0, nullptr);
-      vkCmdCopyImageToBuffer(commands, corner, VK_IMAGE_LAYOUT_GENERAL, log_.native(), 1, &pixel);
+      vkCmdCopyImageToBuffer(commands, corner, VK_IMAGE_LAYOUT_GENERAL, log_.native(), 1, &patch);
       vk::check(vkEndCommandBuffer(commands), "end a command buffer");
     }
     return frames;
@@ -98,15 +105,15 @@ class VulkanContest : public StampContest {
     device_.submit([](VkCommandBuffer commands) { testing::record_barrier(commands); });
     device_.wait_idle();
     stream_.synchronize();
-    std::vector<std::uint32_t> log(stamp_frames);
+    std::vector<std::uint32_t> log(stamp_frames * patch_texels);
     std::memcpy(log.data(), log_.bytes().data(), log_.bytes().size());
     return log;
   }
 
   std::size_t frames_in_flight_;
   testing::VulkanDevice device_{{.validation = false}};
-  testing::PlainImage corner_{device_, {corner_side, corner_side}, VK_FORMAT_R8G8B8A8_UNORM};
-  testing::HostBuffer log_{device_, stamp_frames * sizeof(std::uint32_t)};
+  testing::PlainImage corner_{device_, {corner_side, corner_side + grid_side}, VK_FORMAT_R8G8B8A8_UNORM};
+  testing::HostBuffer log_{device_, stamp_frames * patch_texels * sizeof(std::uint32_t)};
   vk::Context context_;
   /// With one slot, this is a plain image.
   Ring<vk::Image> ring_;

@@ -76,26 +76,74 @@ TEST_P(Endurance, ARandomSequenceAgreesWithItsModel) {
   }
 }
 
-TEST_P(Endurance, ASoakShowsEveryFrameAndStaysFlat) {
+/// The stamp has one part from a parameter and one from an upload.
+struct StampSum {
+  __host__ __device__ void operator()(int x, int y, SurfaceView image, unsigned number, const unsigned* uploaded,
+                                      unsigned* sum) const {
+    image.store_texel(x, y, {number + *uploaded});
+    if (x == 0 && y == 0) *sum = number + *uploaded;
+  }
+};
+
+class Soak : public InteropTest {
+ protected:
+  static constexpr unsigned frames_a_round = 250;
+
+  void record() {
+    image_ = share({1, 1});
+    uploaded_ = gfx().working_buffer<unsigned>(1);
+    sum_ = gfx().working_buffer<unsigned>(1);
+    graph_.for_each(*image_, StampSum{}, *image_, number_, uploaded_, sum_);
+  }
+
+  void TearDown() override {
+    graph_ = Graph();
+    image_.reset();
+    InteropTest::TearDown();
+  }
+
+  /// Most frames have no traffic with the host, whose waits could hide a fault of order.
+  void play_round(int index) {
+    image_->resize({200 + (index % 7), 100 + (index % 3)});
+    std::vector<unsigned> stamps;
+    std::vector<std::pair<ReadBack<unsigned>, unsigned>> sums;
+    for (unsigned frame = 0; frame < frames_a_round; ++frame) {
+      number_.set(number_.get() + 1);
+      if (frame % 25 == 0) {
+        offset_ += 1000;
+        uploaded_.upload(std::array{offset_});
+      }
+      run(graph_);
+      renderer().log_last_texel(*image_, frame);
+      stamps.push_back(number_.get() + offset_);
+      if (frame % 25 == 12) sums.emplace_back(gfx().start_read_back(sum_), stamps.back());
+    }
+    std::vector<std::uint32_t> shown = renderer().read_log();
+    shown.resize(frames_a_round);
+    ASSERT_EQ(shown, stamps);
+    for (const auto& [sum, stamp] : sums) ASSERT_EQ(sum.get().front(), stamp);
+    ASSERT_TRUE(shows(*image_, uniform(color_of_stamp(stamps.back()))));
+  }
+
+ private:
+  std::shared_ptr<Image> image_;
+  Buffer<unsigned> uploaded_;
+  Buffer<unsigned> sum_;
+  Param<unsigned> number_;
+  unsigned offset_ = 0;
+  Graph graph_;
+};
+CUGFX_ON_COMBINATIONS(Soak);
+CUGFX_ON_DEFAULT(Soak);
+
+TEST_P(Soak, ShowsEveryFrameAndStaysFlat) {
   const char* asked = std::getenv("CUGFX_SOAK_ROUNDS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 5;
-  constexpr unsigned frames_a_round = 100;
-  const auto image = share({1, 1});
-  const Param<unsigned> number;
-  Graph graph;
-  graph.for_each(*image, Stamp{}, *image, number, 0U);
+  const int rounds = asked != nullptr ? std::stoi(asked) : 3;
+  record();
   std::vector<std::size_t> heap;
   heap.reserve(static_cast<std::size_t>(rounds) + 16);
   const auto round = [&](int index) {
-    image->resize({200 + (index % 7), 100 + (index % 3)});
-    const unsigned first = number.get() + 1;
-    for (unsigned frame = 0; frame < frames_a_round; ++frame) {
-      number.set(first + frame);
-      run(graph);
-      renderer().log_last_texel(*image, frame);
-    }
-    const std::vector<std::uint32_t> shown = renderer().read_log();
-    for (unsigned frame = 0; frame < frames_a_round; ++frame) ASSERT_EQ(shown[frame], first + frame);
+    play_round(index);
     const struct mallinfo2 usage = mallinfo2();
     heap.push_back(usage.uordblks + usage.hblkhd);
   };
