@@ -99,7 +99,7 @@ class GlContest final : public GlStampContest {
   FrameWork frame_work_;
 };
 
-/// The stamp goes into a buffer of the application's, from which OpenGL takes the image's last row.
+/// The stamp goes into a buffer of the application's, from which OpenGL takes the image's last rows.
 class GlBufferContest final : public GlStampContest {
  public:
   GlBufferContest() : GlStampContest(1) {
@@ -128,6 +128,7 @@ class GlBufferContest final : public GlStampContest {
 
  private:
   static constexpr std::size_t row_bytes = stamp_width * sizeof(std::uint32_t);
+  static constexpr int first_row = stamp_height - patch_side;
 
   static GLuint make_buffer() {
     GLuint buffer = 0;
@@ -141,10 +142,10 @@ class GlBufferContest final : public GlStampContest {
       keep_pace(frame);
       use(stamp);
       glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-      glTextureSubImage2D(image_.texture, 0, 0, stamp_height - 1, stamp_width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                          std::bit_cast<void*>(row_bytes * (stamp_height - 1)));
+      glTextureSubImage2D(image_.texture, 0, 0, first_row, stamp_width, patch_side, GL_RGBA, GL_UNSIGNED_BYTE,
+                          std::bit_cast<void*>(row_bytes * first_row));
       glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-      show(std::span(&image_, 1), frame, stamp_height - 1);
+      show(std::span(&image_, 1), frame, first_row);
     });
   }
 

@@ -80,7 +80,7 @@ struct Side {
   template <class Recorder, class Picture>
   void record(Recorder& recorder, const Picture& picture) const {
     fluid.record(recorder, picture);
-    recorder.for_each(Extent{grid_side, patch_height}, StampIfAlive{}, picture, fluid.velocity, stamp).name("stamp");
+    recorder.for_each(Extent{patch_side, 2 * patch_side}, StampIfAlive{}, picture, fluid.velocity, stamp).name("stamp");
   }
 
   demo::Fluid fluid;

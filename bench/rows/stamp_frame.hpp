@@ -1,7 +1,7 @@
 #pragma once
 
 // The frame that the hand-over rows time. A kernel writes the frame's number into every texel of a 1080p image;
-// graphics blits the last corner, and logs a patch with texels from that corner and from all over the image.
+// graphics blits the last corner, and logs a patch of 64 texels.
 
 #include <cstdint>
 #include <span>
@@ -19,18 +19,23 @@ inline constexpr std::size_t warm_up_frames = 40;
 inline constexpr std::size_t stamp_frames = warm_up_frames + 300;
 inline constexpr std::size_t most_frames_in_flight = 3;
 
-/// Below the corner, graphics blits a grid of this many texels a side. Their spacing is odd, so that a nearest filter
-/// has no tie to break. The logged patch is the end of the corner's last row, with that grid below it.
-inline constexpr int grid_side = 8;
-inline constexpr int2 grid_spacing{239, 135};
-inline constexpr int2 patch_corner{corner_side - grid_side, corner_side - 1};
-inline constexpr int patch_height = grid_side + 1;
-inline constexpr std::size_t patch_texels = std::size_t{grid_side} * patch_height;
+/// The patch is normally the end of the corner, which is written last. In a survey it is a grid from all over the
+/// image, which graphics blits to the rows below the corner. Surveys are few, because that blit takes OpenGL 12
+/// microseconds.
+inline constexpr int patch_side = 8;
+inline constexpr std::size_t patch_texels = std::size_t{patch_side} * patch_side;
+inline constexpr int patch_left = corner_side - patch_side;
+/// The spacing is odd, so that a nearest filter has no tie to break.
+inline constexpr int2 survey_spacing{239, 135};
 
-/// Gives the place in the image of a texel of the patch.
+constexpr bool is_survey(std::size_t frame) { return frame % 16 == 15; }
+constexpr int patch_top(std::size_t frame) { return is_survey(frame) ? corner_side : corner_side - patch_side; }
+
+/// Gives the place in the image of a texel that is logged. The rows of a survey follow those of the usual patch.
 __host__ __device__ inline int2 logged_texel(int column, int row) {
-  if (row == 0) return {stamp_width - grid_side + column, stamp_height - 1};
-  return {(column * grid_spacing.x) + (grid_spacing.x / 2), (row * grid_spacing.y) - (grid_spacing.y / 2) - 1};
+  if (row < patch_side) return {stamp_width - patch_side + column, stamp_height - patch_side + row};
+  return {(column * survey_spacing.x) + (survey_spacing.x / 2),
+          ((row - patch_side) * survey_spacing.y) + (survey_spacing.y / 2)};
 }
 
 /// The hand-written kernel, with the fastest stores and block shape.

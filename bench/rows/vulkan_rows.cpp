@@ -58,9 +58,9 @@ class VulkanContest : public StampContest {
           vk::color_layer,
           {{0, 0, 0}, {corner_side, corner_side, 1}}},
          {vk::color_layer,
-          {{0, 0, 0}, {grid_side * grid_spacing.x, grid_side * grid_spacing.y, 1}},
+          {{0, 0, 0}, {patch_side * survey_spacing.x, patch_side * survey_spacing.y, 1}},
           vk::color_layer,
-          {{patch_corner.x, corner_side, 0}, {corner_side, corner_side + grid_side, 1}}}}};
+          {{patch_left, corner_side, 0}, {corner_side, corner_side + patch_side, 1}}}}};
     const VkMemoryBarrier written{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT,
                                   VK_ACCESS_TRANSFER_READ_BIT};
     VkImage corner = corner_.native().image;
@@ -68,11 +68,11 @@ class VulkanContest : public StampContest {
       VkCommandBuffer commands = frames[frame];
       const VkBufferImageCopy patch{.bufferOffset = frame * patch_texels * sizeof(std::uint32_t),
                                     .imageSubresource = vk::color_layer,
-                                    .imageOffset = {patch_corner.x, patch_corner.y, 0},
-                                    .imageExtent = {grid_side, patch_height, 1}};
+                                    .imageOffset = {patch_left, patch_top(frame), 0},
+                                    .imageExtent = {patch_side, patch_side, 1}};
       vk::check(vkBeginCommandBuffer(commands, &begin), "begin a command buffer");
-      vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_GENERAL, corner, VK_IMAGE_LAYOUT_GENERAL, blits.size(),
-                     blits.data(), VK_FILTER_NEAREST);
+      vkCmdBlitImage(commands, source, VK_IMAGE_LAYOUT_GENERAL, corner, VK_IMAGE_LAYOUT_GENERAL,
+                     is_survey(frame) ? 2 : 1, blits.data(), VK_FILTER_NEAREST);
       vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &written, 0,
                            nullptr, 0, nullptr);
       vkCmdCopyImageToBuffer(commands, corner, VK_IMAGE_LAYOUT_GENERAL, log_.native(), 1, &patch);
@@ -112,7 +112,7 @@ class VulkanContest : public StampContest {
 
   std::size_t frames_in_flight_;
   testing::VulkanDevice device_{{.validation = false}};
-  testing::PlainImage corner_{device_, {corner_side, corner_side + grid_side}, VK_FORMAT_R8G8B8A8_UNORM};
+  testing::PlainImage corner_{device_, {corner_side, corner_side + patch_side}, VK_FORMAT_R8G8B8A8_UNORM};
   testing::HostBuffer log_{device_, stamp_frames * patch_texels * sizeof(std::uint32_t)};
   vk::Context context_;
   /// With one slot, this is a plain image.
