@@ -72,10 +72,16 @@ class FilterAxis {
     return reach_ < 0x1p16f && reach_ * static_cast<float>(texels_under(1)) < 0x1p24f;
   }
 
-  /// Gives a weight before it is scaled.
-  [[nodiscard]] __host__ __device__ unsigned whole_weight(const Footprint& footprint, int texel) const {
-    const int distance = static_cast<int>(footprint.distance) + ((texel - footprint.first) * 2 * ratio_.to);
-    return static_cast<unsigned>(static_cast<int>(reach_) - abs(distance));
+  /// Gives the last texel that does not lie past the pixel's centre. The axis must not enlarge.
+  [[nodiscard]] __host__ __device__ int middle_texel(const Footprint& footprint) const {
+    return footprint.first + (static_cast<int>(-footprint.distance) / whole_step());
+  }
+
+  /// These give the highest weight, the change from one texel to the next, and a texel's weight, all before scaling.
+  [[nodiscard]] __host__ __device__ int whole_reach() const { return static_cast<int>(reach_); }
+  [[nodiscard]] __host__ __device__ int whole_step() const { return 2 * ratio_.to; }
+  [[nodiscard]] __host__ __device__ int whole_weight(const Footprint& footprint, int texel) const {
+    return whole_reach() - abs(static_cast<int>(footprint.distance) + ((texel - footprint.first) * whole_step()));
   }
 
   [[nodiscard]] __host__ __device__ int texels() const { return texels_; }

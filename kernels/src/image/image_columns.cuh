@@ -12,6 +12,7 @@ struct ImageColumns {
   using CompactFormats =
       detail::FormatList<Format::rgba8_unorm, Format::bgra8_unorm, Format::rgba16_float, Format::r32_float>;
   static constexpr int blocks_at_a_time = 4;
+  static constexpr bool in_bands = false;
 
   [[nodiscard]] __host__ __device__ const ConstSurfaceView& image() const { return source.texels; }
 
@@ -47,72 +48,6 @@ struct ImageColumns {
     return sums;
   }
 
-  SourceImage source;
-};
-
-/// Does the same sums for four bytes a texel, in whole numbers and two rows with each instruction. That takes a quarter
-/// as many instructions as floats do, and fewer registers. A thread has the loads of `RowsAtOnce` rows in flight.
-template <int RowsAtOnce>
-struct ByteColumns {
-  static constexpr int blocks_at_a_time = RowsAtOnce <= 6 ? 5 : 2;
-
-  static bool can_sum(const ConstSurfaceView& image, const SummingLayout& layout) {
-    return (image.format == Format::rgba8_unorm || image.format == Format::bgra8_unorm) && image.flat() &&
-           image.width % four == 0 && layout.down.has_small_weights();
-  }
-
-  /// Adds the two halves of `weights` times two of the four bytes, the low two if `pair` is 0.
-  __host__ __device__ __forceinline__ static void add_two(unsigned& sum, unsigned weights, unsigned bytes, int pair) {
-#ifdef __CUDA_ARCH__
-    sum = pair == 0 ? __dp2a_lo(weights, bytes, sum) : __dp2a_hi(weights, bytes, sum);
-#else
-    const unsigned two = pair == 0 ? bytes : bytes >> 16U;
-    sum += ((weights & 0xffffU) * (two & 0xffU)) + ((weights >> 16U) * ((two >> 8U) & 0xffU));
-#endif
-  }
-
-  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int /*z*/) const {
-    const ConstSurfaceView view = as_flat_bytes(source.texels);
-    unsigned totals[four][4] = {};
-    CUGFX_ROLLED
-    for (int first = rows.first; first <= rows.last; first += RowsAtOnce * rows.step) {
-      FourTexels loaded[RowsAtOnce] = {};
-      CUGFX_UNROLLED
-      for (int row = 0; row < RowsAtOnce; ++row) {
-        if (const int y = first + (row * rows.step); y <= rows.last) loaded[row] = load_four(view, x, y, 0);
-      }
-      CUGFX_UNROLLED
-      for (int row = 0; row < RowsAtOnce; row += 2) {
-        // A row past the last has only zeros, so its weight does not matter.
-        const auto weight = [&](int which) {
-          return rows.down.whole_weight(rows.footprint, first + (which * rows.step));
-        };
-        const unsigned weights = detail::join_halves(weight(row), weight(row + 1));
-        CUGFX_UNROLLED
-        for (int number = 0; number < four * 4; ++number) {
-          const int column = number / 4;
-          const int channel = number % 4;
-          add_two(totals[column][channel], weights,
-                  detail::pick_bytes(loaded[row].texels[column].x, loaded[row + 1].texels[column].x,
-                                     channel < 2 ? 0x5140 : 0x7362),
-                  channel % 2);
-        }
-      }
-    }
-    PixelRun sums;
-    CUGFX_UNROLLED
-    for (int column = 0; column < four; ++column) {
-      const auto channel = [&](int number) CUGFX_IN_LINE {
-        return static_cast<float>(totals[column][number]) * (rows.footprint.scale / 255);
-      };
-      sums.colors[column] = source.texels.format == Format::bgra8_unorm
-                                ? float4{channel(2), channel(1), channel(0), channel(3)}
-                                : float4{channel(0), channel(1), channel(2), channel(3)};
-    }
-    return sums;
-  }
-
-  /// The kernels of one pass get the same argument, so this must be all that `ImageColumns` has too.
   SourceImage source;
 };
 

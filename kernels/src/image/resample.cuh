@@ -3,6 +3,7 @@
 // The pass that sets each pixel to a weighted mean of the source's texels around it.
 
 #include <cugfx/commands.hpp>
+#include <cugfx/internal/resource.hpp>
 
 #include "image/blending_tile.cuh"
 #include "image/summing_tile.cuh"
@@ -11,9 +12,17 @@ namespace cugfx::kernels {
 
 static_assert(threads_in_a_tile == detail::threads_per_block);
 
+/// At most one of the two layouts has tiles.
 struct ResamplingLayouts {
-  /// The blending layout is the one to use if it has tiles.
+  /// `Source` says in which formats a blending tile can keep its texels.
+  template <class Source>
+  static ResamplingLayouts of(const ImageShape& from, Extent to);
+
   [[nodiscard]] bool blends() const { return blending.tiles != 0; }
+  [[nodiscard]] Launch launch() const {
+    return {blends() ? blending.tiles : summing.tiles, threads_in_a_tile,
+            static_cast<std::size_t>(blends() ? blending.words() : summing.words()) * sizeof(uint4)};
+  }
 
   BlendingLayout blending;
   SummingLayout summing;
@@ -34,7 +43,7 @@ __global__ void __launch_bounds__(threads_in_a_tile, blocks_that_fit(Source::blo
     sum_tiles(const Resampling job, const Source source) {
   detail::await_predecessors();
   if (job.summing.tiles == 0) return;
-  SummingTile(job.destination, job.summing, *reinterpret_cast<SummingMemory*>(tile_memory()), blockIdx.x).make(source);
+  SummingTile(job.destination, job.summing, tile_memory(), blockIdx.x).make(source);
 }
 
 template <class Source, class Kept>
@@ -57,6 +66,14 @@ void with_kept_format(detail::FormatList<Compact...> /*list*/, [[maybe_unused]] 
 }
 
 template <class Source>
+ResamplingLayouts ResamplingLayouts::of(const ImageShape& from, Extent to) {
+  Format compact{};
+  with_kept_format(typename Source::CompactFormats{}, from.format, [&](auto kept) { compact = kept.value; });
+  const BlendingLayout blending({from.width, from.height, from.depth}, to, compact);
+  return {blending, {from, blending.tiles != 0 ? Extent{} : to}};
+}
+
+template <class Source>
 const void* blending_kernel(void* const* arguments) {
   const auto& job = detail::argument_at<Resampling>(arguments, 0);
   const void* kernel = nullptr;
@@ -69,8 +86,8 @@ const void* blending_kernel(void* const* arguments) {
 template <class Source>
 void sum_on_host(void* const* arguments) {
   const auto& job = detail::argument_at<Resampling>(arguments, 0);
-  detail::parallel_for(job.summing.tiles, most_column_sums, [&](std::size_t begin, std::size_t end) {
-    SummingMemory memory;
+  detail::parallel_for(job.summing.tiles, most_summing_words, [&](std::size_t begin, std::size_t end) {
+    uint4 memory[most_summing_words];
     for (auto index = static_cast<unsigned>(begin); index < end; ++index)
       SummingTile(job.destination, job.summing, memory, index).make(detail::argument_at<Source>(arguments, 1));
   });
@@ -90,33 +107,41 @@ void resample_on_host(void* const* arguments) {
   });
 }
 
-/// Makes the pass, which is still to be named and added. `source` is the argument that gives the kernel its `Source`,
-/// and `source_shape` gives that one's size and format of the moment.
+/// The kernels, host form and launch size that serve any source. One with faster ways for some images hides these.
 template <class Source>
-Pass<> resample(const Image& destination, detail::Argument source,
-                const std::function<std::pair<Extent, Format>()>& source_shape) {
-  const auto lay_out = [source_shape, image = detail::RawSlice(destination)] {
-    const auto [from, format] = source_shape();
-    Format compact{};
-    with_kept_format(typename Source::CompactFormats{}, format, [&](auto kept) { compact = kept.value; });
-    return ResamplingLayouts{{from, image.extent(), compact}, {from, image.extent()}};
-  };
+struct TiledResampler {
+  using Columns = Source;
+
+  static const void* faster_kernel(void* const* arguments) { return blending_kernel<Source>(arguments); }
+  static void run_on_host(void* const* arguments) { resample_on_host<Source>(arguments); }
+  static Launch launch(const ImageShape& from, const ImageShape& to, std::string_view /*name*/) {
+    return ResamplingLayouts::of<Source>(from, {to.width, to.height, to.depth}).launch();
+  }
+};
+
+inline ImageShape present_shape(const detail::RawSlice& image) {
+  return shape_of(image.resource()->description(), image.part());
+}
+
+/// Makes the pass, which is still to be named and added. `source` is the argument that gives the kernel its `Columns`,
+/// and `source_shape` gives that one's shape of the moment.
+template <class Resampler>
+Pass<> resample(const Image& destination, detail::Argument source, const std::function<ImageShape()>& source_shape) {
+  using Source = Resampler::Columns;
+  const detail::RawSlice image(destination);
   auto pass = detail::PassData::make();
   pass->kind = detail::PassKind::own_kernel;
   pass->kernel = reinterpret_cast<const void*>(sum_tiles<Source>);
-  pass->faster_kernel = blending_kernel<Source>;
-  pass->host = resample_on_host<Source>;
-  pass->launch = [lay_out](const detail::PassData&) {
-    const ResamplingLayouts layouts = lay_out();
-    if (!layouts.blends()) return Launch{layouts.summing.tiles, threads_in_a_tile, sizeof(SummingMemory)};
-    return Launch{layouts.blending.tiles, threads_in_a_tile,
-                  static_cast<std::size_t>(layouts.blending.words()) * sizeof(uint4)};
+  pass->faster_kernel = Resampler::faster_kernel;
+  pass->host = Resampler::run_on_host;
+  pass->launch = [source_shape, image](const detail::PassData& self) {
+    return Resampler::launch(source_shape(), present_shape(image), self.name);
   };
-  detail::Argument job =
-      detail::produced_argument<Resampling>([lay_out, surface = destination.surface()](detail::Space space) {
-        return Resampling{lay_out(), surface.resolve(space)};
+  detail::Argument job = detail::produced_argument<Resampling>(
+      [source_shape, image, surface = destination.surface()](detail::Space space) {
+        return Resampling{ResamplingLayouts::of<Source>(source_shape(), image.extent()), surface.resolve(space)};
       });
-  job.use = {detail::RawSlice(destination), detail::Effect::overwrite};
+  job.use = {image, detail::Effect::overwrite};
   pass->add(std::move(job));
   pass->add(std::move(source));
   return Pass<>(std::move(pass));

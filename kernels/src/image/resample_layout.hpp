@@ -3,7 +3,7 @@
 // Divides the work of resampling into tiles, one for each block of threads. The rows of all slices count as those of
 // one tall image, so that thin slices share a tile.
 
-#include <cugfx/format.hpp>
+#include <cugfx/shape.hpp>
 
 #include "base/small_divisor.hpp"
 #include "image/filter_axis.hpp"
@@ -21,14 +21,16 @@ struct Tiling {
   [[nodiscard]] __host__ __device__ int height() const { return 1 << height_bits; }
   /// Gives the first column and row of a tile.
   [[nodiscard]] __host__ __device__ int2 corner(unsigned tile) const {
-    return {static_cast<int>(tile % tiles_in_a_row) << width_bits, static_cast<int>(tile / tiles_in_a_row)
-                                                                       << height_bits};
+    return {static_cast<int>(tile % tiles_in_a_row) * columns, static_cast<int>(tile / tiles_in_a_row) * rows};
   }
 
   FilterAxis across;
   FilterAxis down;
+  /// A tile has places for a power of two of pixels on each axis, and makes `columns` by `rows` of them.
   int width_bits = 0;
   int height_bits = 0;
+  int columns = 1;
+  int rows = 1;
   unsigned tiles_in_a_row = 0;
   unsigned tiles = 0;
   /// A tile works on this many runs of four source columns at once, which is called a window.
@@ -36,19 +38,33 @@ struct Tiling {
   SmallDivisor by_runs;
 };
 
-/// A `SummingTile` holds this many sums of columns, which is a run for each thread.
-inline constexpr int most_column_sums = 4 * threads_in_a_tile;
+/// A `SummingTile` holds at most this many words of 16 bytes: two runs of sums for each thread, a share for each, and
+/// the footprints.
+inline constexpr int most_summing_words = 11 * threads_in_a_tile;
 
 /// The layout for any ratio of sizes. A tile has no more pixels than threads, and needs several windows only if it is
 /// one pixel wide.
 struct SummingLayout : Tiling {
-  SummingLayout(Extent from, Extent to);
+  SummingLayout(const ImageShape& from, Extent to);
 
-  /// The source rows under one pixel are split into this many parts, so that each thread has some to sum.
+  /// Each row of pixels has this many lines of sums.
+  [[nodiscard]] __host__ __device__ int lines() const { return in_bands ? 2 * parts : parts; }
+  [[nodiscard]] int words() const { return threads_in_a_tile + width() + height() + (lines() * rows * 4 * runs); }
+
+  /// This is set for a flat image of four bytes a texel, whose sums can be made in whole numbers.
+  bool sums_bytes = false;
+  /// In a reduction, a source row counts towards two rows of pixels. If this is set, the band of rows between the
+  /// centres of those two is read once for both.
+  bool in_bands = false;
+  /// The source rows under one pixel, or those of a band, are split into this many parts, so that each thread has some
+  /// to sum.
   int parts = 1;
   /// This is 2 if parts come in pairs, with the even and the odd rows of one stretch. Each 32 bytes of an image's
   /// memory hold parts of two rows, and are read half as fast again by neighbouring threads together.
   int row_step = 1;
+
+ private:
+  void divide(Extent to);
 };
 
 /// A `BlendingTile` holds this many words of 16 bytes with source texels, and needs two more for each of its rows.

@@ -1,6 +1,5 @@
-#include <cugfx/internal/resource.hpp>
-
 #include "base/draft.hpp"
+#include "image/byte_columns.cuh"
 #include "image/bytes_by_two.cuh"
 #include "image/image_columns.cuh"
 #include "image/resample.cuh"
@@ -64,63 +63,51 @@ Extent runs_of(const ImageShape& image) {
   return {image.width / four, (image.height + ByTwo::rows - 1) / ByTwo::rows};
 }
 
-bool sums_bytes(void* const* arguments) {
-  const auto& job = detail::argument_at<Resampling>(arguments, 0);
-  return !job.blends() && ByteColumns<6>::can_sum(detail::argument_at<ImageColumns>(arguments, 1).image(), job.summing);
-}
-
-const void* fastest_scaling_kernel(void* const* arguments) {
-  const void* kernel = blending_kernel<ImageColumns>(arguments);
-  if (sums_bytes(arguments)) {
-    // With too few tiles to fill the GPU, each thread must have more loads in flight.
-    const bool are_few = detail::argument_at<Resampling>(arguments, 0).summing.tiles <= 256;
-    kernel = are_few ? reinterpret_cast<const void*>(sum_tiles<ByteColumns<16>>)
-                     : reinterpret_cast<const void*>(sum_tiles<ByteColumns<6>>);
+struct ImageResampler : TiledResampler<ImageColumns> {
+  static const void* faster_kernel(void* const* arguments) {
+    const void* kernel = TiledResampler::faster_kernel(arguments);
+    const SummingLayout& layout = detail::argument_at<Resampling>(arguments, 0).summing;
+    if (layout.sums_bytes) {
+      // With too few tiles to fill the GPU, each thread must have more loads in flight.
+      kernel = layout.tiles <= 256 ? reinterpret_cast<const void*>(sum_tiles<ByteColumns<16>>)
+                                   : reinterpret_cast<const void*>(sum_tiles<ByteColumns<6>>);
+    }
+    if (layout.in_bands) kernel = reinterpret_cast<const void*>(sum_tiles<ByteBands>);
+    with_shortcut(arguments,
+                  [&]<class ByTwo>(ByTwo /*functor*/) { kernel = reinterpret_cast<const void*>(scale_by_two<ByTwo>); });
+    return kernel;
   }
-  with_shortcut(arguments,
-                [&]<class ByTwo>(ByTwo /*functor*/) { kernel = reinterpret_cast<const void*>(scale_by_two<ByTwo>); });
-  return kernel;
-}
 
-void scale_on_host(void* const* arguments) {
-  const SurfaceView to = as_flat_bytes(detail::argument_at<Resampling>(arguments, 0).destination);
-  const ConstSurfaceView from = as_flat_bytes(detail::argument_at<ImageColumns>(arguments, 1).image());
-  const auto make = [&]<class ByTwo>(ByTwo functor) {
-    const Extent runs = runs_of<ByTwo>(to);
-    RunShape<detail::KnownList<>>::run_on_host(
-        {static_cast<unsigned>(runs.width), static_cast<unsigned>(runs.height)},
-        [&](int x, int row) { functor(x, row * ByTwo::rows, as_flat_bytes(to), as_flat_bytes(from)); });
-  };
-  if (with_shortcut(arguments, make)) return;
-  sums_bytes(arguments) ? sum_on_host<ByteColumns<6>>(arguments) : resample_on_host<ImageColumns>(arguments);
-}
+  static void run_on_host(void* const* arguments) {
+    const auto& job = detail::argument_at<Resampling>(arguments, 0);
+    const ConstSurfaceView from = detail::argument_at<ImageColumns>(arguments, 1).image();
+    const auto make = [&]<class ByTwo>(ByTwo functor) {
+      const Extent runs = runs_of<ByTwo>(job.destination);
+      RunShape<detail::KnownList<>>::run_on_host(
+          {static_cast<unsigned>(runs.width), static_cast<unsigned>(runs.height)},
+          [&](int x, int row) { functor(x, row * ByTwo::rows, as_flat_bytes(job.destination), as_flat_bytes(from)); });
+    };
+    if (with_shortcut(arguments, make)) return;
+    if (job.summing.in_bands) return sum_on_host<ByteBands>(arguments);
+    job.summing.sums_bytes ? sum_on_host<ByteColumns<6>>(arguments) : TiledResampler::run_on_host(arguments);
+  }
 
-ImageShape present_shape(const detail::RawSlice& image) {
-  return shape_of(image.resource()->description(), image.part());
-}
-
-Pass<> draft_smooth_scaling(const Image& destination, const ImagePair& pair) {
-  const detail::RawSlice source(pair.source);
-  Pass<> draft = resample<ImageColumns>(destination, make_argument<ImageColumns>(pair),
-                                        [source] { return std::pair(source.extent(), present_shape(source).format); });
-  detail::PassData& pass = *draft.data();
-  pass.faster_kernel = fastest_scaling_kernel;
-  pass.host = scale_on_host;
-  pass.launch = [source, image = pair.destination, of_tiles = std::move(pass.launch)](const detail::PassData& self) {
-    Launch launch = of_tiles(self);
-    const ImageShape to = present_shape(image);
-    with_shortcut(present_shape(source), to,
-                  [&]<class ByTwo>(ByTwo /*functor*/) { launch = launch_over_runs(runs_of<ByTwo>(to), self.name); });
-    return launch;
-  };
-  return draft;
-}
+  static Launch launch(const ImageShape& from, const ImageShape& to, std::string_view name) {
+    Launch found;
+    const auto over_runs = [&]<class ByTwo>(ByTwo /*functor*/) { found = launch_over_runs(runs_of<ByTwo>(to), name); };
+    return with_shortcut(from, to, over_runs) ? found : TiledResampler::launch(from, to, name);
+  }
+};
 
 }  // namespace
 
 Pass<> scale(Commands& commands, const Image& destination, const Image& source, Filter filter) {
   const ImagePair pair{detail::RawSlice(destination), source.const_surface(), true};
-  if (filter == Filter::smooth) return add_as(commands, "scale", draft_smooth_scaling(destination, pair));
+  if (filter == Filter::smooth) {
+    const auto source_shape = [texels = detail::RawSlice(pair.source)] { return present_shape(texels); };
+    return add_as(commands, "scale",
+                  resample<ImageResampler>(destination, make_argument<ImageColumns>(pair), source_shape));
+  }
   if (source.format() == destination.format() && format_info(source.format()).integer())
     return add_as(commands, "scale",
                   Draft().for_each(Volume{destination}, NearestAsStored{}, pair, destination.surface()));

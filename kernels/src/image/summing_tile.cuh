@@ -12,13 +12,16 @@
 
 namespace cugfx::kernels {
 
-/// The source rows that count towards one row of pixels, or some of them.
-struct WeightedRows {
-  FilterAxis down;
-  Footprint footprint;
+struct RowRange {
   int first;
   int last;
   int step;
+};
+
+/// The source rows that count towards one row of pixels, or some of them.
+struct WeightedRows : RowRange {
+  FilterAxis down;
+  Footprint footprint;
 
   __host__ __device__ __forceinline__ void add(PixelRun& sums, int y, const PixelRun& row) const {
     const float weight = down.weight(footprint, y);
@@ -35,26 +38,31 @@ struct WeightedRows {
   }
 };
 
-/// What the threads of a block share.
-struct SummingMemory {
-  /// There is a footprint for each of the tile's columns, and then one for each of its rows.
-  Footprint footprints[2 * threads_in_a_tile];
-  float4 sums[most_column_sums];
-  /// Several threads sum the columns of one pixel, and each keeps its share here.
-  float4 shares[threads_in_a_tile];
+/// The source rows between the centres of two rows of pixels, or some of them. The whole weights of the lower pixels
+/// rise from `weight` by `increment`, and those of the upper ones are what is left of `total`.
+struct Band : RowRange {
+  int weight;
+  int increment;
+  int total;
+  /// The sums are multiplied by these. One is 0 if the tile does not have that row of pixels.
+  float upper_scale;
+  float lower_scale;
 };
 
 class SummingTile {
  public:
-  __host__ __device__ SummingTile(const SurfaceView& destination, const SummingLayout& layout, SummingMemory& memory,
+  __host__ __device__ SummingTile(const SurfaceView& destination, const SummingLayout& layout, uint4* memory,
                                   unsigned index)
       : destination_(destination),
         layout_(layout),
-        memory_(memory),
+        shares_(reinterpret_cast<float4*>(memory)),
+        footprints_(reinterpret_cast<Footprint*>(memory + threads_in_a_tile)),
         corner_(layout.corner(index)),
-        rows_(least(layout.height(), tall_height(destination) - corner_.y)) {}
+        columns_(least(layout.columns, destination.width - corner_.x)),
+        rows_(least(layout.rows, tall_height(destination) - corner_.y)) {}
 
-  /// `source.sum(rows, x, z)` gives the weighted sums of the four columns that start at x.
+  /// `source.sum(rows, x, z)` gives the weighted sums of the four columns that start at x. If the layout is in bands,
+  /// `source.sum(band, x, keep)` calls `keep(is_lower, sums)` for each of the band's two rows of pixels instead.
   template <class Source>
   __host__ __device__ __forceinline__ void make(const Source& source) const {
     with_all_threads([&](int thread) CUGFX_IN_LINE { find_footprints(thread); });
@@ -66,12 +74,12 @@ class SummingTile {
     const int some = least(threads_in_a_tile, 16 << pixel_bits());
     if (some < threads_in_a_tile) {
       with_all_threads([&](int thread) CUGFX_IN_LINE {
-        if (thread < some) memory_.shares[thread] = join_shares(thread, some, threads_in_a_tile);
+        if (thread < some) shares_[thread] = join_shares(thread, some, threads_in_a_tile);
       });
     }
     with_all_threads([&](int thread) CUGFX_IN_LINE {
       const int row = thread >> layout_.width_bits;
-      if (row >= rows_) return;
+      if (row >= rows_ || (thread & (layout_.width() - 1)) >= columns_) return;
       const int2 place = place_of_row(destination_, corner_.y + row);
       destination_.store(corner_.x + (thread & (layout_.width() - 1)), place.x, place.y,
                          at_full_size(join_shares(thread, 1 << pixel_bits(), some)));
@@ -85,14 +93,14 @@ class SummingTile {
       const int row = index - layout_.width();
       // Pixels past the edge repeat the last one.
       const int pixel =
-          row < 0 ? least(corner_.x + index, destination_.width - 1) : place_of_row(destination_, corner_.y + row).x;
-      memory_.footprints[index] =
+          row < 0 ? corner_.x + least(index, columns_ - 1) : place_of_row(destination_, corner_.y + row).x;
+      footprints_[index] =
           FilterAxis(row < 0 ? layout_.across : layout_.down).footprint(pixel, row < 0 ? 1 : sum_scale);
     }
   }
 
-  [[nodiscard]] __host__ __device__ int first_column() const { return memory_.footprints[0].first & -four; }
-  [[nodiscard]] __host__ __device__ int last_column() const { return memory_.footprints[layout_.width() - 1].last; }
+  [[nodiscard]] __host__ __device__ int first_column() const { return footprints_[0].first & -four; }
+  [[nodiscard]] __host__ __device__ int last_column() const { return footprints_[layout_.width() - 1].last; }
   [[nodiscard]] __host__ __device__ int window() const { return four * layout_.runs; }
 
   /// `start` is the first source column of a window.
@@ -107,11 +115,23 @@ class SummingTile {
       const int run = place - (band * layout_.runs);
       const int row = band & (layout_.height() - 1);
       const int stretch = band >> layout_.height_bits;
-      const int line = (((stretch * layout_.row_step) + parity) << layout_.height_bits) + row;
-      if (row >= rows_ || start + (run * four) > last_column()) continue;
-      const PixelRun sums = source.sum(rows_of(row, stretch, parity), start + (run * four),
-                                       place_of_row(destination_, corner_.y + row).y);
-      for (int column = 0; column < four; ++column) line_at(line)[run + (column * layout_.runs)] = sums.colors[column];
+      const int x = start + (run * four);
+      if (row >= rows_ + (Source::in_bands ? 1 : 0) || x > last_column()) continue;
+      const int part = (stretch * layout_.row_step) + parity;
+      const auto keep = [&](int line, int of_row, const PixelRun& sums) CUGFX_IN_LINE {
+        for (int column = 0; column < four; ++column)
+          line_at(line, of_row)[run + (column * layout_.runs)] = sums.colors[column];
+      };
+      if constexpr (Source::in_bands) {
+        source.sum(band_above(row, stretch, parity), x, [&](bool is_lower, const PixelRun& sums) CUGFX_IN_LINE {
+          keep(is_lower ? part : layout_.parts + part, is_lower ? row : row - 1, sums);
+        });
+      } else {
+        const Footprint all = row_footprint(row);
+        keep(part, row,
+             source.sum({part_of(all.first, all.last, stretch, parity), layout_.down, all}, x,
+                        place_of_row(destination_, corner_.y + row).y));
+      }
     }
   }
 
@@ -119,50 +139,74 @@ class SummingTile {
   __host__ __device__ __forceinline__ void sum_across(int start, int thread) const {
     const int row = (thread >> layout_.width_bits) & (layout_.height() - 1);
     if (row >= rows_) return;
-    const Footprint columns = memory_.footprints[thread & (layout_.width() - 1)];
+    const Footprint columns = footprints_[thread & (layout_.width() - 1)];
     const int last = least(columns.last, start + window() - 1);
-    float4 sum = start == first_column() ? float4{} : memory_.shares[thread];
+    float4 sum = start == first_column() ? float4{} : shares_[thread];
     CUGFX_ROLLED
     for (int x = (columns.first > start ? columns.first : start) + (thread >> pixel_bits()); x <= last;
          x += threads_in_a_tile >> pixel_bits()) {
       CUGFX_ROLLED
-      for (int part = 0; part < layout_.parts; ++part)
-        detail::accumulate(sum, line_at((part << layout_.height_bits) + row)[place_of_column(x - start)],
-                           layout_.across.weight(columns, x));
+      for (int line = 0; line < layout_.lines(); ++line)
+        detail::accumulate(sum, line_at(line, row)[place_of_column(x - start)], layout_.across.weight(columns, x));
     }
-    memory_.shares[thread] = sum;
+    shares_[thread] = sum;
   }
 
   [[nodiscard]] __host__ __device__ __forceinline__ float4 join_shares(int first, int step, int end) const {
     float4 sum{};
-    for (int share = first; share < end; share += step) detail::accumulate(sum, memory_.shares[share], 1);
+    for (int share = first; share < end; share += step) detail::accumulate(sum, shares_[share], 1);
     return sum;
   }
 
   [[nodiscard]] __host__ __device__ int pixel_bits() const { return layout_.width_bits + layout_.height_bits; }
 
   /// A line holds a window's sums for one row, or for one part of it. The first columns of all runs come first.
-  [[nodiscard]] __host__ __device__ float4* line_at(int line) const {
-    const int first = line * window();
-    return &memory_.sums[first];
+  [[nodiscard]] __host__ __device__ float4* line_at(int line, int row) const {
+    const int first = layout_.width() + layout_.height() + (((line * layout_.rows) + row) * window());
+    return reinterpret_cast<float4*>(footprints_ + first);
   }
   [[nodiscard]] __host__ __device__ int place_of_column(int column) const {
     return (column >> 2) + ((column & 3) * layout_.runs);
   }
 
-  [[nodiscard]] __host__ __device__ __forceinline__ WeightedRows rows_of(int row, int stretch, int parity) const {
-    const Footprint all = memory_.footprints[layout_.width() + row];
-    if (layout_.parts == 1) return {layout_.down, all, all.first, all.last, 1};
-    const int count = (((all.last - all.first) / layout_.parts) + 1) * layout_.row_step;
-    const int start = all.first + (stretch * count);
-    return {layout_.down, all, start + ((start ^ parity) & (layout_.row_step - 1)), least(start + count - 1, all.last),
-            layout_.row_step};
+  [[nodiscard]] __host__ __device__ Footprint row_footprint(int row) const {
+    return footprints_[layout_.width() + row];
+  }
+
+  [[nodiscard]] __host__ __device__ __forceinline__ RowRange part_of(int first, int last, int stretch,
+                                                                     int parity) const {
+    if (layout_.parts == 1) return {first, last, 1};
+    const int count = (((last - first) / layout_.parts) + 1) * layout_.row_step;
+    const int start = first + (stretch * count);
+    return {start + ((start ^ parity) & (layout_.row_step - 1)), least(start + count - 1, last), layout_.row_step};
+  }
+
+  /// `row` may be the one after the tile's last.
+  [[nodiscard]] __host__ __device__ __forceinline__ Band band_above(int row, int stretch, int parity) const {
+    const FilterAxis& down = layout_.down;
+    const bool has_upper = row > 0;
+    const bool has_lower = row < rows_;
+    const Footprint upper = row_footprint(has_upper ? row - 1 : row);
+    const Footprint lower = row_footprint(has_lower ? row : row - 1);
+    const RowRange rows = part_of(has_upper ? down.middle_texel(upper) + 1 : lower.first,
+                                  has_lower ? down.middle_texel(lower) : upper.last, stretch, parity);
+    return {
+        rows,
+        has_lower ? down.whole_weight(lower, rows.first) : down.whole_reach() - down.whole_weight(upper, rows.first),
+        rows.step * down.whole_step(),
+        down.whole_reach(),
+        has_upper ? upper.scale : 0,
+        has_lower ? lower.scale : 0};
   }
 
   const SurfaceView& destination_;
   const SummingLayout& layout_;
-  SummingMemory& memory_;
+  /// Several threads sum the columns of one pixel, and each keeps its share here.
+  float4* shares_;
+  /// There is a footprint for each of the tile's columns, and then one for each of its rows. The lines follow them.
+  Footprint* footprints_;
   int2 corner_;
+  int columns_;
   int rows_;
 };
 

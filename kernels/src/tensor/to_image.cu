@@ -62,6 +62,7 @@ struct ReadWideIntegers {
 struct TensorColumns {
   using CompactFormats = detail::FormatList<>;
   static constexpr int blocks_at_a_time = 4;
+  static constexpr bool in_bands = false;
 
   [[nodiscard]] __host__ __device__ __forceinline__ PixelRun load(int x, int y, int /*z*/) const {
     PixelRun run = read_colors(tensor, x, y, width, false);
@@ -92,10 +93,11 @@ Pass<> draft_stretching(const Image& destination, detail::Argument tensor, Exten
     write(space, out);
     static_cast<TensorColumns*>(out)->width = static_cast<int>(size.width);
   };
-  return resample<TensorColumns>(destination, std::move(tensor), [size, image = detail::RawSlice(destination)] {
-    require_one_slice(image);
-    return std::pair(size, Format::rgba32_float);
-  });
+  return resample<TiledResampler<TensorColumns>>(
+      destination, std::move(tensor), [size, image = detail::RawSlice(destination)] {
+        require_one_slice(image);
+        return ImageShape{static_cast<int>(size.width), static_cast<int>(size.height), 1, Format::rgba32_float};
+      });
 }
 
 template <class Source>
