@@ -54,8 +54,41 @@ class ReadyMade : public ReadyMadeTest {
       }));
     }
   }
+  /// Threads trade their numbers in the image's whole tiles, and not at its edges. Each row has one element of padding.
+  template <class T>
+  void expect_unaligned_rows(const Image& image, float largest) {
+    const auto [columns, rows, slices] = image.extent();
+    for (std::size_t form = 0; form < 8; ++form) {
+      const std::size_t channels = 1 + (form % 4);
+      const bool planar = form >= 4;
+      const std::size_t pitch = (columns * (planar ? 1 : channels)) + 1;
+      std::vector<T> expected(pitch * rows * (planar ? channels : 1), T(7.0f));
+      const auto tensor = buffer_of(expected);
+      Graph graph;
+      from_image(graph, tensor, image, {static_cast<int>(channels), planar ? Order::chw : Order::hwc, pitch});
+      run(graph);
+      for (std::size_t i = 0; i < channels * columns * rows; ++i) {
+        const auto [x, y, c] = std::array{i % columns, i / columns % rows, i / columns / rows};
+        const float4 color = Pattern{}(static_cast<int>(x), static_cast<int>(y), 3);
+        const float value = std::array{color.x, color.y, color.z, color.w}.at(c) * largest;
+        expected[(y * pitch) + (planar ? (c * pitch * rows) + x : (x * channels) + c)] =
+            T(largest > 1 ? std::round(value) : value);
+      }
+      EXPECT_TRUE(
+          std::ranges::equal(tensor.download(), expected,
+                             [](T a, T b) { return std::abs(static_cast<float>(a) - static_cast<float>(b)) < 1e-3; }))
+          << "form " << form;
+    }
+  }
 };
 CUGFX_ON_COMBINATIONS(ReadyMade);
+
+TEST_P(ReadyMade, AnImageOfManyTilesGoesIntoRowsThatAreNotAligned) {
+  const Image image = image_of({150, 43}, pattern(3));
+  expect_unaligned_rows<std::uint8_t>(image, 255);
+  expect_unaligned_rows<__half>(image, 1);
+  expect_unaligned_rows<double>(image, 1);
+}
 
 TEST_P(ReadyMade, TensorsOfEveryElementAndLayout) {
   // Rows of 40 pixels start on a multiple of four elements, and take wide loads.

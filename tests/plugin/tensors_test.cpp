@@ -91,6 +91,27 @@ TEST_P(PluginTensors, OnTheHostComeInAnyTypeAndSizeAndGoBack) {
   EXPECT_TRUE(refused(cugfx_read_tensor(context, target, &larger, nullptr), CUGFX_INVALID_ARGUMENT, "2 rows of 2"));
 }
 
+TEST_P(PluginTensors, WithNoGapsGoToHostMemoryAndBackWhetherOrNotItIsPinned) {
+  cugfx_resource* target = image(2, 2);
+  std::vector<std::uint8_t> values{1, 2, 3, 4, 9, 9, 9, 9};
+  Sizes shape{2, 2};
+  Sizes transposed{1, 2};
+  const auto turn_over = [&](DLDeviceType place) {
+    must(draw(target, {{values.data(), {place, 0}, 2, {kDLUInt, 8, 1}, shape.data(), nullptr, 0}}, {}));
+    const DLManagedTensor back{{values.data(), {place, 0}, 2, {kDLUInt, 8, 1}, shape.data(), transposed.data(), 4}};
+    must(cugfx_read_tensor(context, target, &back, nullptr));
+    must(cugfx_wait(context));
+  };
+  turn_over(kDLCPU);
+  EXPECT_THAT(values, ::testing::ElementsAre(1, 2, 3, 4, 1, 3, 2, 4));
+  if (!on_gpu()) return;
+  ASSERT_EQ(cudaHostRegister(values.data(), values.size(), cudaHostRegisterDefault), cudaSuccess);
+  values[1] = 7;
+  turn_over(kDLCUDAHost);
+  EXPECT_THAT(values, ::testing::ElementsAre(1, 7, 3, 4, 1, 3, 7, 4));
+  EXPECT_EQ(cudaHostUnregister(values.data()), cudaSuccess);
+}
+
 TEST_P(PluginTensors, StayInTheSlotsOfARingThatEndsWhileOneIsMapped) {
   const std::array slots{image(5, 2), image(5, 2), image(5, 2)};
   cugfx_ring* ring = nullptr;

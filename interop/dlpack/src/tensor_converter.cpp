@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/tensor_converter.hpp>
 
@@ -46,7 +48,19 @@ struct Picture {
   Extent size;
   /// These are all the bytes from the tensor's lowest element to its highest.
   std::span<std::byte> bytes;
+  /// This is set if some of those bytes may not be the tensor's own.
+  bool has_gaps = false;
 };
+
+bool has_gaps(std::array<TensorAxis, 3> axes) {
+  std::ranges::sort(axes, {}, [](const TensorAxis& axis) { return std::abs(axis.step); });
+  std::int64_t covered = 1;
+  for (const TensorAxis& axis : axes) {
+    if (axis.size > 1 && std::abs(axis.step) != covered) return true;
+    covered *= axis.size;
+  }
+  return false;
+}
 
 template <bool Writable>
 Picture<Writable> picture_of(const DLTensor& tensor, const Image& image, const TensorOptions& options) {
@@ -72,19 +86,18 @@ Picture<Writable> picture_of(const DLTensor& tensor, const Image& image, const T
   return {{first, element, static_cast<int>(channels.size), columns.step, rows.step, channels.step,
            kernels::holds_srgb(options.transfer, image), options.range, options.color_map},
           {columns.size, rows.size},
-          {lowest, highest + element_size}};
+          {lowest, highest + element_size},
+          has_gaps({rows, columns, channels})};
 }
 
 }  // namespace
 
-std::byte* TensorConverter::stage(Runner& runner, std::span<const std::byte> bytes, cudaStream_t stream) {
+std::byte* TensorConverter::stage(Runner& runner, std::size_t bytes, cudaStream_t stream) {
   // An earlier call may have been on another stream, and may still be reading what it staged.
   if (staged_on_.value_or(stream) != stream) runner.wait();
   staged_on_ = stream;
-  if (!staging_ || staging_.size() < bytes.size()) staging_ = Buffer<std::byte>(bytes.size());
-  std::byte* copy = staging_.view().data();
-  check(cudaMemcpyAsync(copy, bytes.data(), bytes.size(), cudaMemcpyDefault, stream), "copy it to the GPU", "tensor");
-  return copy;
+  if (!staging_ || staging_.size() < bytes) staging_ = Buffer<std::byte>(bytes);
+  return staging_.view().data();
 }
 
 template <bool Writable>
@@ -104,7 +117,14 @@ void TensorConverter::convert(Runner& runner, const Image& image, const DLTensor
     conversion = std::move(made);
   }
   const DeviceScope scope(runner.device());
-  std::byte* copy = is_out_of_reach && !picture.bytes.empty() ? stage(runner, picture.bytes, options.stream) : nullptr;
+  // A kernel can reach pinned memory, but a copy engine moves it several times faster.
+  const bool is_copied =
+      is_out_of_reach || (tensor.device.device_type == kDLCUDAHost && runner.device() && !picture.has_gaps);
+  std::byte* copy = is_copied && !picture.bytes.empty() ? stage(runner, picture.bytes.size(), options.stream) : nullptr;
+  // A tensor that is only written goes up too if it has gaps, so that those come back as they were.
+  if (copy != nullptr && (!Writable || picture.has_gaps))
+    check(cudaMemcpyAsync(copy, picture.bytes.data(), picture.bytes.size(), cudaMemcpyDefault, options.stream),
+          "copy it to the GPU", "tensor");
   if (copy != nullptr)
     picture.tensor.data = copy + (static_cast<const std::byte*>(picture.tensor.data) - picture.bytes.data());
   conversion->tensor.set(picture.tensor);

@@ -430,7 +430,7 @@ typedef struct cugfx_draw_desc {
  * ownership of the tensor. `desc` is optional. */
 cugfx_status cugfx_draw_tensor(cugfx_context* context, cugfx_resource* image, const struct DLManagedTensor* tensor,
                                const cugfx_draw_desc* desc);
-/* Does the reverse, for a tensor of the image's size. It waits only if the tensor lies in ordinary host memory. */
+/* Does the reverse, for a tensor of the image's size. It may wait if the tensor lies in host memory. */
 cugfx_status cugfx_read_tensor(cugfx_context* context, cugfx_resource* image, const struct DLManagedTensor* tensor,
                                const cugfx_draw_desc* desc);
 /* Returns a mapped buffer as a 1D tensor, with no copy. Use its elements only until the mapping ends. The caller

@@ -21,6 +21,15 @@ __device__ __forceinline__ uint2 run_and_row() {
   return {(blockIdx.x * blockDim.x) + place.x, (blockIdx.y * blockDim.y) + place.y};
 }
 
+/// These are the pixels that a warp of a square block has.
+inline constexpr int2 warp_tile{4 * four, 8};
+
+/// Tells whether the thread that has the run at `x` and `y` is in such a warp, with all of its pixels in the image.
+__device__ __forceinline__ bool warp_has_whole_tile(int x, int y, const ImageShape& image) {
+  return blockDim.x == runs_in_a_block_row && (x | (warp_tile.x - 1)) < image.width &&
+         (y | (warp_tile.y - 1)) < image.height;
+}
+
 /// A GPU takes as long to load the texel before a run as the run itself, so a thread may take it from its neighbour.
 /// This tells whether the thread that has the run at `x` has one on its left.
 __host__ __device__ __forceinline__ bool has_left_neighbour([[maybe_unused]] int x) {

@@ -2,6 +2,7 @@
 #include "base/run_pass.cuh"
 #include "tensor/known_tensors.cuh"
 #include "tensor/tensor_layout.hpp"
+#include "tensor/tensor_stores.cuh"
 
 namespace cugfx::kernels {
 
@@ -22,7 +23,7 @@ struct WriteTensor {
       for (int channel = 0; channel < 4; ++channel)
         run.values[channel][pixel] = (channels[channel] * scale.length) + scale.low;
     }
-    write_values(tensor, x, y, image.width, run);
+    write_values(tensor, x, y, image, run);
   }
 
   bool integers;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads and writes the numbers of a tensor, whatever their type and strides.
+// Converts the numbers of a tensor and reads them, whatever their type and strides.
 
 #include <cuda_bf16.h>
 
@@ -152,66 +152,6 @@ __host__ __device__ __forceinline__ RunValues read_values(const Strided& tensor,
       });
   });
   return sorted;
-}
-
-/// Stores three or four quads that lie one after another. A GPU takes as long for a narrow store as for a wide one, so
-/// neighbours share one where they are aligned for it.
-template <class T>
-__host__ __device__ __forceinline__ void store_quads(Quad<T>* place, const Quad<T> (&quads)[4], int count) {
-  using Single = std::conditional_t<sizeof(T) == 1, unsigned, unsigned long long>;
-  using Pair = std::conditional_t<sizeof(T) == 1, uint2, ulonglong2>;
-  Single words[4];
-  memcpy(words, quads, sizeof words);
-  auto* first = reinterpret_cast<Single*>(place);
-  const bool starts_a_pair = reinterpret_cast<std::uintptr_t>(place) % sizeof(Pair) == 0;
-  const auto store_pair = [](Single* at, Single low, Single high) {
-#ifdef __CUDA_ARCH__
-    __stwb(reinterpret_cast<Pair*>(at), Pair{low, high});
-#else
-    memcpy(at, std::array{low, high}.data(), sizeof(Pair));
-#endif
-  };
-  store_pair(starts_a_pair ? first : first + 1, starts_a_pair ? words[0] : words[1],
-             starts_a_pair ? words[1] : words[2]);
-  if (count == 4 && starts_a_pair) return store_pair(first + 2, words[2], words[3]);
-  place[starts_a_pair ? 2 : 0] = starts_a_pair ? quads[2] : quads[0];
-  if (count == 4) place[3] = quads[3];
-}
-
-/// Pixels past `width` are dropped.
-__host__ __device__ __forceinline__ void write_values(const StridedOutput& tensor, int x, int y, int width,
-                                                      const RunValues& sorted) {
-  RunValues packed = sorted;
-  if (tensor.x_step != 1)
-    for_packed_numbers(tensor.channels, [&](int channel, int pixel, int quad, int place) {
-      packed.values[quad][place] = sorted.values[channel][pixel];
-    });
-  with_type_of(tensor.element, [&]<class T>(T /*type*/) CUGFX_IN_LINE {
-    T* first = pixel_at<T>(tensor, x, y);
-    std::ptrdiff_t step = 0;
-    const bool in_quads = find_quads<T>(tensor, step) && x + four <= width;
-    const auto quad = [&](int index) CUGFX_IN_LINE {
-      const float (&v)[four] = packed.values[index];
-      return Quad<T>{{to_element<T>(v[0]), to_element<T>(v[1]), to_element<T>(v[2]), to_element<T>(v[3])}};
-    };
-    if constexpr (sizeof(T) <= 2) {
-      if (in_quads && tensor.x_step >= 3)
-        return store_quads<T>(reinterpret_cast<Quad<T>*>(first), {quad(0), quad(1), quad(2), quad(3)}, tensor.channels);
-    }
-    CUGFX_UNROLLED
-    for (int index = 0; index < 4; ++index) {
-      if (index >= tensor.channels) break;
-      if (in_quads) {
-        *reinterpret_cast<Quad<T>*>(first + (index * step)) = quad(index);
-        continue;
-      }
-      CUGFX_UNROLLED
-      for (int pixel = 0; pixel < four; ++pixel) {
-        if (x + pixel < width)
-          first[(pixel * tensor.x_step) + (index * tensor.channel_step)] = to_element<T>(sorted.values[index][pixel]);
-      }
-    }
-  });
 }
 
 }  // namespace cugfx::kernels

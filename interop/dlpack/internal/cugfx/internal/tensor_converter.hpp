@@ -32,7 +32,7 @@ class TensorConverter {
  public:
   /// Queues the conversion on the options' stream, and stretches a tensor that has another size than the image.
   void draw(Runner& runner, const Image& image, const DLTensor& tensor, const TensorOptions& options);
-  /// Does the reverse, for a tensor of the image's size. It waits only if the tensor lies in ordinary host memory.
+  /// Does the reverse, for a tensor of the image's size. It may wait if the tensor lies in host memory.
   void read(Runner& runner, const Image& image, const DLTensor& tensor, const TensorOptions& options);
 
  private:
@@ -47,11 +47,11 @@ class TensorConverter {
   template <bool Writable>
   void convert(Runner& runner, const Image& image, const DLTensor& tensor, const TensorOptions& options,
                std::optional<Conversion<Writable>>& conversion);
-  std::byte* stage(Runner& runner, std::span<const std::byte> bytes, cudaStream_t stream);
+  std::byte* stage(Runner& runner, std::size_t bytes, cudaStream_t stream);
 
   std::optional<Conversion<false>> drawing_;
   std::optional<Conversion<true>> reading_;
-  /// Tensors in ordinary host memory pass through this.
+  /// Tensors in host memory pass through this.
   Buffer<std::byte> staging_;
   std::optional<cudaStream_t> staged_on_;
 };
