@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 4.4)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 
-file(GLOB_RECURSE files "${root}/examples/*.c" "${root}/examples/*.cu" "${root}/examples/*.cuh" "${root}/examples/*.py" "${root}/tests/package/*.txt")
+file(GLOB_RECURSE files "${root}/examples/*.c" "${root}/examples/*.cu" "${root}/examples/*.cuh" "${root}/examples/*.py"
+  "${root}/examples/*.txt" "${root}/tests/package/*.txt")
 set(built "")
 foreach(file IN LISTS files)
   file(READ "${file}" text)

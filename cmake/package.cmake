@@ -11,7 +11,7 @@ endforeach()
 configure_file(cmake/cugfx-config.cmake.in cugfx-config.cmake @ONLY)
 write_basic_package_version_file(cugfx-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/cugfx-config.cmake" "${PROJECT_BINARY_DIR}/cugfx-config-version.cmake"
-  cmake/consumers.cmake
+  cmake/consumers.cmake cmake/host_compiler.cmake
   DESTINATION "${destination}")
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -1,6 +1,14 @@
 cugfx_add_program(cugfx-quick-start quick_start.cu)
 target_link_libraries(cugfx-quick-start PRIVATE cugfx::gl cugfx_program_glad glfw)
 
+# scripts/check_package.sh builds the tutorial with its own CMakeLists.txt too.
+find_package(OpenGL REQUIRED)
+cugfx_add_program(cugfx-tutorial tutorial/coral.cu)
+target_link_libraries(cugfx-tutorial PRIVATE cugfx::gl glfw OpenGL::GL)
+
+cugfx_add_program(cugfx-recipes recipes.cu)
+target_link_libraries(cugfx-recipes PRIVATE cugfx::kernels cugfx::testing cugfx_program_glad)
+
 find_path(CUGFX_VOLK_DIR volk.c REQUIRED)
 cugfx_add_program(cugfx-vulkan-volk volk_renderer.cpp vulkan_volk.cu)
 target_include_directories(cugfx-vulkan-volk SYSTEM PRIVATE "${CUGFX_VOLK_DIR}")

@@ -64,16 +64,17 @@ loaders='#include <volk.h>
   echo 'static_assert(min(2, 1) == 2);'
 } | "$CXX" "${flags[@]}" -
 
-# consume <project> <program> <cmake argument>...
+# consume <project> <command> <cmake argument>...
 consume() {
   echo "Building $1 with ${*:3}"
   rm -rf project
-  cp -r "$root/tests/package/$1" project
+  cp -r "$root/$1" project
   cp "$root"/examples/{first_test.cu,ramp.png} project
   cmake -S project -B project/build -G Ninja --log-level=WARNING -Wno-unused-cli "${@:3}" >/dev/null
   cmake --build project/build >log || { cat log && exit 1; }
-  (cd project && "build/$2")
+  (cd project && bash -c "$2")
 }
-consume installed first_test -DCMAKE_PREFIX_PATH="$prefix"
-consume fetched my_renderer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
+consume tests/package/installed build/first_test -DCMAKE_PREFIX_PATH="$prefix"
+consume examples/tutorial 'xvfb-run -a build/coral 3' -DCMAKE_PREFIX_PATH="$prefix"
+consume tests/package/fetched build/my_renderer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
 echo "The package works."

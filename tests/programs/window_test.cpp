@@ -47,6 +47,11 @@ TEST_F(Windows, TheQuickStartPaintsItsTexture) {
   EXPECT_THAT(outcome.out, ::testing::ContainsRegex("first pixel: [0-9]+ 255 128 255"));
 }
 
+TEST_F(Windows, TheTutorialsCoralGrowsFromItsSeed) {
+  const Outcome outcome = shell_with_display("cugfx-tutorial 30");
+  EXPECT_THAT(outcome.out, ::testing::MatchesRegex("the coral covers [3-9][0-9][0-9] cells\n")) << outcome.err;
+}
+
 TEST_F(Windows, TheDenoiserTakesMostOfTheNoiseAway) {
   const Outcome outcome = shell_with_display("cugfx-denoiser");
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
@@ -85,6 +90,11 @@ TEST_F(Programs, TheVulkanHppExampleDrawsWhatItsKernelCounted) {
   EXPECT_THAT(outcome.out, ::testing::Not(HasSubstr("VUID")));
   EXPECT_THAT(outcome.err, has_gpu() ? ::testing::Matcher<std::string>("") : HasSubstr("no usable NVIDIA GPU"));
   EXPECT_EQ(outcome.status == 0, has_gpu());
+}
+
+TEST_F(Programs, EveryRecipeGivesItsResult) {
+  const Outcome outcome = shell("cugfx-recipes");
+  EXPECT_EQ(outcome.out, "every recipe works\n") << outcome.err;
 }
 
 TEST_F(Programs, TheTwoProcessesShowTheLastFrame) {

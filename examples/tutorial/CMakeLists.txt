@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 4.4)
+project(coral LANGUAGES CXX)
+find_package(cugfx REQUIRED COMPONENTS gl)
+find_package(glfw3 REQUIRED)
+find_package(OpenGL REQUIRED)
+enable_language(CUDA)
+add_executable(coral coral.cu)
+target_link_libraries(coral PRIVATE cugfx::gl glfw OpenGL::GL)
