@@ -88,8 +88,13 @@ struct ImageResampler : TiledResampler<ImageColumns> {
           [&](int x, int row) { functor(x, row * ByTwo::rows, as_flat_bytes(job.destination), as_flat_bytes(from)); });
     };
     if (with_shortcut(arguments, make)) return;
-    if (job.summing.in_bands) return sum_on_host<ByteBands>(arguments);
-    job.summing.sums_bytes ? sum_on_host<ByteColumns<6>>(arguments) : TiledResampler::run_on_host(arguments);
+    if (job.summing.in_bands) {
+      sum_on_host<ByteBands>(arguments);
+    } else if (job.summing.sums_bytes) {
+      sum_on_host<ByteColumns<6>>(arguments);
+    } else {
+      TiledResampler::run_on_host(arguments);
+    }
   }
 
   static Launch launch(const ImageShape& from, const ImageShape& to, std::string_view name) {
