@@ -15,8 +15,14 @@ install(FILES "${PROJECT_BINARY_DIR}/cugfx-config.cmake" "${PROJECT_BINARY_DIR}/
   DESTINATION "${destination}")
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+
+# This builds what is installed, and spares a user the tests and the benchmark.
+get_property(targets GLOBAL PROPERTY cugfx_installed_targets)
+add_custom_target(cugfx_installed)
+add_dependencies(cugfx_installed ${targets})
 if(TARGET cugfx-info)
   install(TARGETS cugfx-info)
+  add_dependencies(cugfx_installed cugfx-info)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -51,6 +51,7 @@ function(cugfx_install target name component)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   if(CUGFX_INSTALL)
     install(TARGETS ${target} EXPORT cugfx-${component} FILE_SET HEADERS FILE_SET details)
+    set_property(GLOBAL APPEND PROPERTY cugfx_installed_targets ${target})
   endif()
 endfunction()
 
