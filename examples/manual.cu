@@ -1,6 +1,6 @@
 // The manual's fragments that no whole example has. The build compiles them, and a test compares the pages with them.
 
-#include <deque>
+#include <iostream>
 
 #include <cugfx/gl.hpp>
 #include <cugfx/kernels.hpp>
@@ -9,7 +9,7 @@
 #include <cugfx/vulkan_engine.hpp>
 
 // clang-format off
-// NOLINTBEGIN(misc-use-internal-linkage, misc-const-correctness)
+// NOLINTBEGIN(misc-use-internal-linkage, misc-const-correctness, *-cast, *-parentheses)
 namespace manual {
 
 struct Shade {
@@ -18,11 +18,6 @@ struct Shade {
 };
 struct Atmosphere {
   __host__ __device__ float3 operator()(int /*x*/, int /*y*/, int /*face*/, float3 sun) const { return sun; }
-};
-struct Step {
-  __host__ __device__ void operator()(std::size_t i, cugfx::View<float> next, cugfx::View<const float> previous) const {
-    next[i] = previous[i];
-  }
 };
 struct Vertex { float3 position; };
 struct Node { Node* next; };
@@ -35,7 +30,6 @@ inline constexpr bool cugfx::has_context_pointers<Node> = true;
 
 namespace manual {
 
-
 __global__ void shade(cudaTextureObject_t texture);
 __global__ void simulate(cugfx::View2D<float> heat);
 __global__ void deposit(cugfx::View2D<float> heat, float gain);
@@ -44,11 +38,21 @@ void draw(unsigned texture);
 void record(VkCommandBuffer commands, const cugfx::vk::Barriers& barriers);
 void submit(VkCommandBuffer commands, VkSemaphore semaphore, std::uint64_t value);
 
-void video(cugfx::Graph& frame, const cugfx::Image& shown, const std::uint8_t* surface, std::size_t bytes, std::size_t pitch) {
-  using namespace cugfx::kernels;
-  auto decoded = frame.param(std::span<const std::uint8_t>());
-  yuv_to_image(frame, shown, decoded, {.row_pitch = pitch});
-  decoded.set({surface, bytes});
+bool window_is_open();
+float seconds();
+
+void first_example(unsigned texture) {
+  cugfx::gl::Context gfx;                      // borrows the current OpenGL context
+  auto image = gfx.register_texture(texture);  // a texture of yours
+  auto waves = [] __host__ __device__(int x, int y, float t) { return float3{sinf(t + float(x + y) / 50), 1, .5f}; };
+  cugfx::Graph frame;                          // the frame's kernels, recorded once
+  auto time = frame.param(0.0f);
+  frame.for_each_pixel(image, waves, time);
+  while (window_is_open()) {
+    time.set(seconds());
+    gfx.run(frame);                            // whatever OpenGL draws next sees the result
+    draw(texture);
+  }
 }
 
 void editing(cugfx::Graph& frame, const cugfx::Image& image, const cugfx::Param<float>& time) {
@@ -80,22 +84,16 @@ void own_launches(cugfx::Context& gfx, const cugfx::Graph& frame, const cugfx::B
 }
 
 __global__ void trace(cugfx::SurfaceView image, const Node* scene);
-void show(unsigned count);
+
+void asking_why(cugfx::Context& gfx, const cugfx::Graph& frame) {
+  const cugfx::RunInfo info = gfx.run(frame);
+  if (info.executor != cugfx::Executor::in_queue) std::cout << info.reason << '\n';
+}
 
 void pointers(cugfx::Context& gfx, cugfx::Graph& frame, const cugfx::Image& image, std::size_t count) {
   Node* nodes = nullptr;
   cugfx::check(gfx.allocate(&nodes, count * sizeof(Node)), "allocate the scene");  // was cudaMalloc
   frame.kernel(trace, cugfx::Cover{image, {16, 16}}, image, nodes);
-}
-
-void read_backs(cugfx::Context& gfx, const cugfx::Graph& frame, const cugfx::Value<unsigned>& counter,
-                std::deque<cugfx::ReadBack<unsigned>>& pending) {
-  gfx.run(frame);
-  pending.push_back(gfx.start_read_back(counter));
-  while (!pending.empty() && pending.front().ready()) {
-    show(pending.front().get()[0]);
-    pending.pop_front();
-  }
 }
 
 void imports(cugfx::vk::Context& gfx, VkImage image, const VkImageCreateInfo& create_info, VkImageLayout resting_layout,
@@ -138,7 +136,7 @@ void shapes(cugfx::gl::Context& gfx, cugfx::Graph& frame, float3 sun) {
   cugfx::kernels::generate_mips(frame, sky);
 }
 
-void graphs(cugfx::Context& gfx, const cugfx::Image& image, const cugfx::Launch& size, std::size_t n) {
+void graphs(cugfx::Context& gfx, const cugfx::Image& image, const cugfx::Launch& size) {
   auto heat = gfx.working_buffer<float, 2>({512, 512});
   cugfx::Graph frame;
   auto gain = frame.param(1.0f);
@@ -148,11 +146,6 @@ void graphs(cugfx::Context& gfx, const cugfx::Image& image, const cugfx::Launch&
 
   gain.set(2.0f);
   gfx.run(frame);
-
-  cugfx::PingPong state(gfx.working_buffer<float>(n), gfx.working_buffer<float>(n));  // or two images
-  frame.for_each(state.next(), Step{}, state.next(), state.previous());
-  gfx.run(frame);
-  state.swap();
 
   frame.kernel(deposit, size, heat, gain).on_host([](cugfx::View2D<float> cells, float by) { cells(0, 0) += by; });
 }
@@ -183,5 +176,5 @@ void without_googletest(const cugfx::Graph& frame, const cugfx::ImageDesc& desc)
 }
 
 }  // namespace manual
-// NOLINTEND(misc-use-internal-linkage, misc-const-correctness)
+// NOLINTEND(misc-use-internal-linkage, misc-const-correctness, *-cast, *-parentheses)
 // clang-format on
