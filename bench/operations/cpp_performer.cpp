@@ -69,7 +69,8 @@ class CppPerformer final : public Performer {
 
   void run(const Graph& graph) {
     color_.set({1 - color_.get().x, 0, 0, 1});
-    if (const RunInfo info = gfx_.run(graph); !info.reason.empty()) throw std::runtime_error(std::string(info.reason));
+    if (const RunInfo info = gfx_.run(graph); info.executor != gfx_.executor())
+      throw std::runtime_error(std::string(info.reason));
   }
 
   Gfx gfx_;

@@ -137,8 +137,9 @@ CUGFX_ON_COMBINATIONS(Soak);
 CUGFX_ON_DEFAULT(Soak);
 
 TEST_P(Soak, ShowsEveryFrameAndStaysFlat) {
+  // With fewer rounds, the heap's second half would start while pools are still filling.
   const char* asked = std::getenv("CUGFX_SOAK_ROUNDS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 3;
+  const int rounds = asked != nullptr ? std::stoi(asked) : 9;
   record();
   std::vector<std::size_t> heap;
   heap.reserve(static_cast<std::size_t>(rounds) + 16);
