@@ -154,10 +154,7 @@ void ContextState::release(std::span<const Loan> loans, cudaStream_t stream) {
   // Another mapping may have ended since this one began.
   failure.attempt([&] { begin_on(stream); });
   give_back(loans, stream, failure);
-  // A plain resource whose address was taken during its loan has gone home, and is no longer shared.
-  const auto only_signals = [](const Loan& loan) {
-    return loan.resource->source().shared() && source_of(*loan.resource).parks();
-  };
+  const auto only_signals = [](const Loan& loan) { return is_parkable(*loan.resource); };
   if (!loans.empty()) std::ranges::all_of(loans, only_signals) ? note_timeline_commands() : note_graphics_commands();
   failure.rethrow();
   end_on(stream);

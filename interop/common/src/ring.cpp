@@ -6,9 +6,7 @@ namespace cugfx::detail {
 
 namespace {
 
-bool parks(const Resource& resource) {
-  return !resource.empty() && resource.source().shared() && source_of(resource).parks();
-}
+bool parks(const Resource& resource) { return !resource.empty() && is_parkable(resource); }
 
 void tell_router(const Handle& slot, void (Router::*step)(SharedStorage&)) {
   const Resource& resource = *slot.resource();

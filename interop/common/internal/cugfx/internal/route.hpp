@@ -164,6 +164,10 @@ class FixedSource : public SharedSource {
 /// The resource must be shared.
 inline SharedSource& source_of(const Resource& resource) { return static_cast<SharedSource&>(resource.source()); }
 
+/// Tells whether a ring may park the resource. It need not be shared: a plain one stops being so when it goes home,
+/// which can happen during a loan.
+inline bool is_parkable(const Resource& resource) { return resource.source().shared() && source_of(resource).parks(); }
+
 /// The resource must be shared, and must not be empty.
 inline SharedStorage& storage_of(const Resource& resource) { return static_cast<SharedStorage&>(resource.storage()); }
 
