@@ -15,20 +15,27 @@ class ReadyMade : public ReadyMadeTest {
  protected:
   /// The pattern in a tensor whose padding is `gap`.
   template <class T>
-  static std::vector<T> tensor_of(const TensorLayout& layout, float largest, T gap, std::size_t columns = width) {
+  static std::vector<T> tensor_of(const TensorLayout& layout, float largest, T gap, std::size_t columns = width,
+                                  std::size_t rows = height) {
     const auto channels = static_cast<std::size_t>(layout.channels);
     const bool planar = layout.order == Order::chw;
     const std::size_t row = layout.row_pitch != 0 ? layout.row_pitch : columns * (planar ? 1 : channels);
-    const std::size_t plane = layout.plane_pitch != 0 ? layout.plane_pitch : row * height;
+    const std::size_t plane = layout.plane_pitch != 0 ? layout.plane_pitch : row * rows;
     std::vector<T> values(planar ? plane * channels : plane, gap);
-    for (std::size_t i = 0; i < channels * columns * height; ++i) {
-      const std::array<std::size_t, 3> at{i % columns, i / columns % height, i / columns / height};
+    for (std::size_t i = 0; i < channels * columns * rows; ++i) {
+      const std::array<std::size_t, 3> at{i % columns, i / columns % rows, i / columns / rows};
       const auto [x, y, c] = at;
-      const float4 color = Pattern{}(static_cast<int>(x), static_cast<int>(layout.flip ? height - 1 - y : y), 3);
+      const float4 color = Pattern{}(static_cast<int>(x), static_cast<int>(layout.flip ? rows - 1 - y : y), 3);
       const float value = std::array{color.x, color.y, color.z, color.w}.at(c) * largest;
       values[(y * row) + (planar ? (c * plane) + x : (x * channels) + c)] = T(largest > 1 ? std::round(value) : value);
     }
     return values;
+  }
+
+  template <class T>
+  static bool are_close(const std::vector<T>& actual, const std::vector<T>& expected) {
+    return std::ranges::equal(actual, expected,
+                              [](T a, T b) { return std::abs(static_cast<float>(a) - static_cast<float>(b)) < 1e-3; });
   }
 
   template <class T>
@@ -49,11 +56,10 @@ class ReadyMade : public ReadyMadeTest {
         return layout.channels == 1 ? float4{c.x, c.x, c.x, 1}
                                     : float4{c.x, c.y, layout.channels > 2 ? c.z : 0, layout.channels == 4 ? c.w : 1};
       }));
-      EXPECT_TRUE(std::ranges::equal(back.download(), values, [](T a, T b) {
-        return std::abs(static_cast<float>(a) - static_cast<float>(b)) < 1e-3;
-      }));
+      EXPECT_TRUE(are_close(back.download(), values));
     }
   }
+
   /// Threads trade their numbers in the image's whole tiles, and not at its edges. Each row has one element of padding.
   template <class T>
   void expect_unaligned_rows(const Image& image, float largest) {
@@ -62,22 +68,13 @@ class ReadyMade : public ReadyMadeTest {
       const std::size_t channels = 1 + (form % 4);
       const bool planar = form >= 4;
       const std::size_t pitch = (columns * (planar ? 1 : channels)) + 1;
-      std::vector<T> expected(pitch * rows * (planar ? channels : 1), T(7.0f));
-      const auto tensor = buffer_of(expected);
+      const TensorLayout layout{static_cast<int>(channels), planar ? Order::chw : Order::hwc, pitch};
+      const std::vector<T> expected = tensor_of(layout, largest, T(7.0f), columns, rows);
+      const auto tensor = buffer_of(std::vector(expected.size(), T(7.0f)));
       Graph graph;
-      from_image(graph, tensor, image, {static_cast<int>(channels), planar ? Order::chw : Order::hwc, pitch});
+      from_image(graph, tensor, image, layout);
       run(graph);
-      for (std::size_t i = 0; i < channels * columns * rows; ++i) {
-        const auto [x, y, c] = std::array{i % columns, i / columns % rows, i / columns / rows};
-        const float4 color = Pattern{}(static_cast<int>(x), static_cast<int>(y), 3);
-        const float value = std::array{color.x, color.y, color.z, color.w}.at(c) * largest;
-        expected[(y * pitch) + (planar ? (c * pitch * rows) + x : (x * channels) + c)] =
-            T(largest > 1 ? std::round(value) : value);
-      }
-      EXPECT_TRUE(
-          std::ranges::equal(tensor.download(), expected,
-                             [](T a, T b) { return std::abs(static_cast<float>(a) - static_cast<float>(b)) < 1e-3; }))
-          << "form " << form;
+      EXPECT_TRUE(are_close(tensor.download(), expected)) << "form " << form;
     }
   }
 };
