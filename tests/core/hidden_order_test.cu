@@ -162,6 +162,11 @@ TEST_F(HiddenOrder, OfARunnerOnThePerThreadStreamThatChangesThreads) {
     std::thread([&] { runner.run(reads); }).join();
   });
   expect_each_value(seen, [&](int value) {
+    number.set(value);
+    std::thread([&] { runner.run(writes); }).join();
+    std::thread([&] { runner.run(reads); }).join();
+  });
+  expect_each_value(seen, [&](int value) {
     runner.wait();
     set_slowly<<<1, 1, 0, cudaStreamPerThread>>>(target.view().data(), value);
     std::thread([&] { runner.run(reads); }).join();

@@ -12,16 +12,26 @@ void await(const Event& event, cudaStream_t stream) {
   check(cudaStreamWaitEvent(stream, event.native()), "order two streams");
 }
 
+/// A `std::thread::id` would not do, because a new thread is often given that of one which has just ended.
+std::uint64_t number_of_this_thread() {
+  static std::atomic<std::uint64_t> threads = 0;
+  thread_local const std::uint64_t number = ++threads;
+  return number;
+}
+
 }  // namespace
+
+StreamOrder::StreamOrder(cudaStream_t own, bool borrowed)
+    : own_(own), borrowed_(borrowed), thread_(number_of_this_thread()) {}
 
 /// Keeps the order when a runner on `cudaStreamPerThread` moves to another thread. The new thread cannot name the old
 /// one's stream, but the legacy stream waits for those of all threads.
 void StreamOrder::follow_thread() {
-  if (own_ != cudaStreamPerThread || thread_ == std::this_thread::get_id()) return;
+  if (own_ != cudaStreamPerThread || thread_ == number_of_this_thread()) return;
   await(last_, cudaStreamLegacy);
   last_.record(cudaStreamLegacy);
   last_was_own_ = false;
-  thread_ = std::this_thread::get_id();
+  thread_ = number_of_this_thread();
 }
 
 void StreamOrder::begin(cudaStream_t stream) {

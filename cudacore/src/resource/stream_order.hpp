@@ -1,9 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include <cugfx/event.hpp>
@@ -15,7 +15,7 @@ namespace cugfx::detail {
 class StreamOrder {
  public:
   /// `borrowed` says that the runner's stream is the application's.
-  StreamOrder(cudaStream_t own, bool borrowed) : own_(own), borrowed_(borrowed) {}
+  StreamOrder(cudaStream_t own, bool borrowed);
 
   /// Call these two before and after queuing work on `stream`. `begin` makes that stream wait for the runner's earlier
   /// work.
@@ -43,7 +43,7 @@ class StreamOrder {
   bool last_was_own_ = true;
   cudaStream_t last_stream_ = own_;
   /// The thread is remembered because `cudaStreamPerThread` means a different stream on each one.
-  std::thread::id thread_ = std::this_thread::get_id();
+  std::uint64_t thread_;
 };
 
 /// Remembers which runner last queued work on a resource.
