@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <cugfx/detail/cuda_owner.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/device_code.hpp>
 
 #include "code/kernel_registry.hpp"
@@ -14,11 +15,7 @@ namespace {
 
 using Word = std::uint64_t;
 
-bool is_cuda_address(Word word) {
-  cudaPointerAttributes attributes{};
-  ignore(cudaPointerGetAttributes(&attributes, std::bit_cast<void*>(word)));
-  return attributes.type != cudaMemoryTypeUnregistered;
-}
+bool is_cuda_address(Word word) { return memory_type_at(std::bit_cast<void*>(word)) != cudaMemoryTypeUnregistered; }
 
 /// What the kernel may do with one word.
 struct WordUse {

@@ -30,6 +30,12 @@ cudaPointerAttributes pointer_attributes(const void* pointer) {
   return attributes;
 }
 
+cudaMemoryType detail::memory_type_at(const void* address) noexcept {
+  cudaPointerAttributes attributes{};
+  ignore(cudaPointerGetAttributes(&attributes, address));
+  return attributes.type;
+}
+
 cudaFuncAttributes Kernel::attributes() const {
   const DeviceScope scope(Device::current());
   return detail::attributes_of(function_, {});

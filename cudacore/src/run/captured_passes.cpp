@@ -5,6 +5,7 @@
 #include <cugfx/detail/arguments.hpp>
 #include <cugfx/detail/builtin_passes.hpp>
 #include <cugfx/internal/captured_passes.hpp>
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/runner_state.hpp>
 
 #include "code/kernel_registry.hpp"
@@ -79,10 +80,8 @@ bool may_keep_an_address(cudaGraphNode_t node, int architecture) {
   if (type != cudaGraphNodeTypeMemcpy) return type != cudaGraphNodeTypeMemset && type != cudaGraphNodeTypeEmpty;
   // The capture's function may have put addresses in host memory.
   cudaMemcpy3DParms copy{};
-  cudaPointerAttributes source{};
   ignore(cudaGraphMemcpyNodeGetParams(node, &copy));
-  ignore(cudaPointerGetAttributes(&source, copy.srcPtr.ptr));
-  return source.type != cudaMemoryTypeDevice;
+  return memory_type_at(copy.srcPtr.ptr) != cudaMemoryTypeDevice;
 }
 
 bool is_buffer_in_sight(const Use& use) {

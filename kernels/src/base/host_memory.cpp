@@ -1,5 +1,6 @@
 #include "base/host_memory.hpp"
 
+#include <cugfx/internal/cuda_support.hpp>
 #include <cugfx/internal/fail.hpp>
 #include <cugfx/internal/resource.hpp>
 
@@ -9,9 +10,8 @@ bool is_out_of_reach(const void* memory, const Handle& image) {
   const std::optional<Device> device = image.resource()->source().device();
   if (!device || memory == nullptr) return false;
   const DeviceScope scope(device);
-  cudaPointerAttributes attributes{};
-  detail::ignore(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type == cudaMemoryTypeUnregistered && device->attribute(cudaDevAttrPageableMemoryAccess) == 0;
+  return detail::memory_type_at(memory) == cudaMemoryTypeUnregistered &&
+         device->attribute(cudaDevAttrPageableMemoryAccess) == 0;
 }
 
 void require_within_reach(const void* memory, const Handle& image) {

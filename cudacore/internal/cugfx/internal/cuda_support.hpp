@@ -40,6 +40,9 @@ int architecture_of(Device device);
 
 bool is_capturing(cudaStream_t stream);
 
+/// Tells what kind of memory lies at an address. Anything that CUDA does not know counts as unregistered.
+cudaMemoryType memory_type_at(const void* address) noexcept;
+
 /// Maps exported memory into CUDA at exactly this address, and gives null if CUDA cannot have that address. The caller
 /// keeps the descriptor. Dropping the result waits for the device, as `cudaFree` does, and unmaps the memory.
 std::shared_ptr<void> map_at(std::uint64_t address, std::size_t bytes, int descriptor);

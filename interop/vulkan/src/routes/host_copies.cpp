@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <cugfx/internal/cuda_support.hpp>
+
 #include "routes/stage.hpp"
 
 namespace cugfx::vk {
@@ -17,10 +19,9 @@ constexpr std::size_t most_idle_bytes = std::size_t{256} << 20U;
 }  // namespace
 
 RangeKind kind_of(std::span<const std::byte> range) {
-  cudaPointerAttributes attributes{};
-  detail::ignore(cudaPointerGetAttributes(&attributes, range.data()));
-  if (attributes.type == cudaMemoryTypeUnregistered) return RangeKind::pageable;
-  return attributes.type == cudaMemoryTypeHost ? RangeKind::pinned : RangeKind::device;
+  const cudaMemoryType type = detail::memory_type_at(range.data());
+  if (type == cudaMemoryTypeUnregistered) return RangeKind::pageable;
+  return type == cudaMemoryTypeHost ? RangeKind::pinned : RangeKind::device;
 }
 
 bool HostCopies::can_copy(const detail::Resource& resource, Toward toward) {
