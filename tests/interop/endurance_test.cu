@@ -152,7 +152,7 @@ TEST_P(Soak, ShowsEveryFrameAndStaysFlat) {
   ASSERT_FALSE(HasFailure());
   const auto growth = static_cast<std::ptrdiff_t>(heap.back() - heap[heap.size() / 2]);
   std::cout << "the heap grew by " << growth << " bytes in the second half\n";
-  EXPECT_LT(growth, 256 << 10);
+  EXPECT_LT(growth, 256 << 10) << "after each round it was " << ::testing::PrintToString(heap);
 }
 
 template <class Headless>

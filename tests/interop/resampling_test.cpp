@@ -231,11 +231,12 @@ TEST_P(AtManySizes, ScalingIsATentFilter) {
     check_scaling({{700, 401}, format}, {23, 7});
     check_scaling({{1200, 90}, format}, {1, 1});
   }
-  // These are read in bands: in wide tiles, in narrow ones, with several windows, and while enlarging across.
+  // These are read in bands: in wide tiles, in narrow ones, at the least ratio, and with the tallest bands.
   check_scaling({{1920, 2000}, Format::bgra8_unorm}, {333, 247});
   check_scaling({{1600, 1501}}, {53, 149});
-  check_scaling({{800, 4800}}, {2, 590});
-  check_scaling({{40, 7203}}, {90, 890});
+  check_scaling({{200, 4800}}, {2, 590});
+  check_scaling({{360, 7120}}, {90, 890});
+  check_scaling({{4000, 5999}}, {131, 25});
 }
 
 TEST_P(AtManySizes, EachMipIsTheMeanOfTheAreaThatItCovers) {

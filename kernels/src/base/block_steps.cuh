@@ -14,15 +14,21 @@ __host__ __device__ constexpr int blocks_that_fit(int wanted) {
   return wanted;
 }
 
-/// Calls `step(thread)` for each thread of the block. None goes on before all have taken the step.
+/// Calls `step(thread)` for each of the block's threads. None goes on before all have taken the step.
 template <class Step>
-__host__ __device__ __forceinline__ void with_all_threads(const Step& step) {
+__host__ __device__ __forceinline__ void with_all_threads([[maybe_unused]] int threads, const Step& step) {
 #ifdef __CUDA_ARCH__
   step(static_cast<int>(threadIdx.x));
   __syncthreads();
 #else
-  for (int thread = 0; thread < static_cast<int>(detail::threads_per_block); ++thread) step(thread);
+  for (int thread = 0; thread < threads; ++thread) step(thread);
 #endif
+}
+
+/// Does the same for a block of the usual size.
+template <class Step>
+__host__ __device__ __forceinline__ void with_all_threads(const Step& step) {
+  with_all_threads(static_cast<int>(detail::threads_per_block), step);
 }
 
 }  // namespace cugfx::kernels

@@ -9,10 +9,9 @@ namespace cugfx::kernels {
 
 /// Sums in whole numbers and two rows with each instruction. That takes a quarter
 /// as many instructions as floats do, and fewer registers. A thread has the loads of `RowsAtOnce` rows in flight.
-template <int RowsAtOnce, bool InBands = false>
+template <int RowsAtOnce>
 struct ByteColumns {
-  static constexpr int blocks_at_a_time = RowsAtOnce > 6 ? 2 : 5 - int{InBands};
-  static constexpr bool in_bands = InBands;
+  static constexpr int blocks_at_a_time = RowsAtOnce > 6 ? 2 : 5;
 
   using Totals = unsigned[four][4];
 
@@ -51,53 +50,29 @@ struct ByteColumns {
     return sums;
   }
 
-  /// Calls `add(y, texels, next)` for each pair of rows. A row past the last has only zeros, so its weight does not
-  /// matter.
-  template <class Add>
-  __host__ __device__ __forceinline__ void for_each_pair(const RowRange& rows, int x, const Add& add) const {
+  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int /*z*/) const {
+    const auto weight = [&](int y) { return static_cast<unsigned>(rows.down.whole_weight(rows.footprint, y)); };
     const ConstSurfaceView view = as_flat_bytes(source.texels);
+    Totals totals = {};
     CUGFX_ROLLED
     for (int first = rows.first; first <= rows.last; first += RowsAtOnce * rows.step) {
+      // A row past the last has only zeros, so its weight does not matter.
       FourTexels loaded[RowsAtOnce] = {};
       CUGFX_UNROLLED
       for (int row = 0; row < RowsAtOnce; ++row) {
         if (const int y = first + (row * rows.step); y <= rows.last) loaded[row] = load_four(view, x, y, 0);
       }
       CUGFX_UNROLLED
-      for (int row = 0; row < RowsAtOnce; row += 2) add(first + (row * rows.step), loaded[row], loaded[row + 1]);
+      for (int row = 0; row < RowsAtOnce; row += 2) {
+        const int y = first + (row * rows.step);
+        add_rows(totals, detail::join_halves(weight(y), weight(y + rows.step)), loaded[row], loaded[row + 1]);
+      }
     }
-  }
-
-  [[nodiscard]] __host__ __device__ __forceinline__ PixelRun sum(const WeightedRows& rows, int x, int /*z*/) const {
-    const auto weight = [&](int y) { return static_cast<unsigned>(rows.down.whole_weight(rows.footprint, y)); };
-    Totals totals = {};
-    for_each_pair(rows, x, [&](int y, const FourTexels& texels, const FourTexels& next) CUGFX_IN_LINE {
-      add_rows(totals, detail::join_halves(weight(y), weight(y + rows.step)), texels, next);
-    });
     return scaled(totals, rows.footprint.scale);
-  }
-
-  template <class Keep>
-  __host__ __device__ __forceinline__ void sum(const Band& band, int x, const Keep& keep) const {
-    // Each half of a word has the weight of one row.
-    constexpr unsigned both_halves = 0x10001;
-    const auto increment = static_cast<unsigned>(band.increment);
-    unsigned weights = (static_cast<unsigned>(band.weight) * both_halves) + (increment << 16U);
-    Totals upper = {};
-    Totals lower = {};
-    for_each_pair(band, x, [&](int /*y*/, const FourTexels& texels, const FourTexels& next) CUGFX_IN_LINE {
-      add_rows(lower, weights, texels, next);
-      add_rows(upper, (static_cast<unsigned>(band.total) * both_halves) - weights, texels, next);
-      weights += 2 * increment * both_halves;
-    });
-    if (band.upper_scale != 0) keep(false, scaled(upper, band.upper_scale));
-    if (band.lower_scale != 0) keep(true, scaled(lower, band.lower_scale));
   }
 
   /// The kernels of one pass get the same argument, so this must be all that `ImageColumns` has too.
   SourceImage source;
 };
-
-using ByteBands = ByteColumns<4, true>;
 
 }  // namespace cugfx::kernels

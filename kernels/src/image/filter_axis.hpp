@@ -72,9 +72,9 @@ class FilterAxis {
     return reach_ < 0x1p16f && reach_ * static_cast<float>(texels_under(1)) < 0x1p24f;
   }
 
-  /// Gives the last texel that does not lie past the pixel's centre. The axis must not enlarge.
-  [[nodiscard]] __host__ __device__ int middle_texel(const Footprint& footprint) const {
-    return footprint.first + (static_cast<int>(-footprint.distance) / whole_step());
+  /// Gives a texel's weight before scaling, if it does not lie past the pixel's centre.
+  [[nodiscard]] __host__ __device__ int rising_weight(int pixel, int texel) const {
+    return whole_reach() - static_cast<int>(centre_of(pixel) - (((2LL * texel) + 1) * ratio_.to));
   }
 
   /// These give the highest weight, the change from one texel to the next, and a texel's weight, all before scaling.

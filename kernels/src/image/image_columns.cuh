@@ -12,7 +12,6 @@ struct ImageColumns {
   using CompactFormats =
       detail::FormatList<Format::rgba8_unorm, Format::bgra8_unorm, Format::rgba16_float, Format::r32_float>;
   static constexpr int blocks_at_a_time = 4;
-  static constexpr bool in_bands = false;
 
   [[nodiscard]] __host__ __device__ const ConstSurfaceView& image() const { return source.texels; }
 

@@ -12,20 +12,26 @@ namespace cugfx::kernels {
 
 static_assert(threads_in_a_tile == detail::threads_per_block);
 
-/// At most one of the two layouts has tiles.
+/// At most one of the layouts has tiles.
 struct ResamplingLayouts {
   /// `Source` says in which formats a blending tile can keep its texels.
   template <class Source>
-  static ResamplingLayouts of(const ImageShape& from, Extent to);
+  static ResamplingLayouts of(const ImageShape& from, Extent to, int processors);
 
   [[nodiscard]] bool blends() const { return blending.tiles != 0; }
+  [[nodiscard]] bool in_bands() const { return bands.tiles != 0; }
   [[nodiscard]] Launch launch() const {
-    return {blends() ? blending.tiles : summing.tiles, threads_in_a_tile,
-            static_cast<std::size_t>(blends() ? blending.words() : summing.words()) * sizeof(uint4)};
+    const auto over = [](const auto& layout, int threads) {
+      return Launch{layout.tiles, static_cast<unsigned>(threads),
+                    static_cast<std::size_t>(layout.words()) * sizeof(uint4)};
+    };
+    if (in_bands()) return over(bands, bands.threads);
+    return blends() ? over(blending, threads_in_a_tile) : over(summing, threads_in_a_tile);
   }
 
   BlendingLayout blending;
   SummingLayout summing;
+  BandLayout bands;
 };
 
 struct Resampling : ResamplingLayouts {
@@ -38,9 +44,10 @@ __device__ __forceinline__ uint4* tile_memory() {
   return words_of_a_tile;
 }
 
-template <class Source>
-__global__ void __launch_bounds__(threads_in_a_tile, blocks_that_fit(Source::blocks_at_a_time))
-    sum_tiles(const Resampling job, const Source source) {
+/// Every launch of a pass must suit its first kernel, so that one may allow more threads than it uses.
+template <class Source, int MostThreads = threads_in_a_tile>
+__global__ void __launch_bounds__(MostThreads, blocks_that_fit(Source::blocks_at_a_time) * threads_in_a_tile /
+                                                   MostThreads) sum_tiles(const Resampling job, const Source source) {
   detail::await_predecessors();
   if (job.summing.tiles == 0) return;
   SummingTile(job.destination, job.summing, tile_memory(), blockIdx.x).make(source);
@@ -66,11 +73,12 @@ void with_kept_format(detail::FormatList<Compact...> /*list*/, [[maybe_unused]] 
 }
 
 template <class Source>
-ResamplingLayouts ResamplingLayouts::of(const ImageShape& from, Extent to) {
+ResamplingLayouts ResamplingLayouts::of(const ImageShape& from, Extent to, int processors) {
   Format compact{};
   with_kept_format(typename Source::CompactFormats{}, from.format, [&](auto kept) { compact = kept.value; });
   const BlendingLayout blending({from.width, from.height, from.depth}, to, compact);
-  return {blending, {from, blending.tiles != 0 ? Extent{} : to}};
+  const BandLayout bands(from, blending.tiles != 0 ? Extent{} : to, processors);
+  return {blending, {from, blending.tiles != 0 || bands.tiles != 0 ? Extent{} : to}, bands};
 }
 
 template <class Source>
@@ -111,16 +119,23 @@ void resample_on_host(void* const* arguments) {
 template <class Source>
 struct TiledResampler {
   using Columns = Source;
+  static constexpr int most_threads = threads_in_a_tile;
 
   static const void* faster_kernel(void* const* arguments) { return blending_kernel<Source>(arguments); }
   static void run_on_host(void* const* arguments) { resample_on_host<Source>(arguments); }
-  static Launch launch(const ImageShape& from, const ImageShape& to, std::string_view /*name*/) {
-    return ResamplingLayouts::of<Source>(from, {to.width, to.height, to.depth}).launch();
+  static Launch launch(const ImageShape& from, const ImageShape& to, int processors, std::string_view /*name*/) {
+    return ResamplingLayouts::of<Source>(from, {to.width, to.height, to.depth}, processors).launch();
   }
 };
 
 inline ImageShape present_shape(const detail::RawSlice& image) {
   return shape_of(image.resource()->description(), image.part());
+}
+
+/// The host's threads count as one multiprocessor, because they take the tiles as they come.
+inline int processors_for(const detail::RawSlice& image) {
+  const std::optional<Device> device = image.resource()->source().device();
+  return device ? device->attribute(cudaDevAttrMultiProcessorCount) : 1;
 }
 
 /// Makes the pass, which is still to be named and added. `source` is the argument that gives the kernel its `Columns`,
@@ -131,15 +146,16 @@ Pass<> resample(const Image& destination, detail::Argument source, const std::fu
   const detail::RawSlice image(destination);
   auto pass = detail::PassData::make();
   pass->kind = detail::PassKind::own_kernel;
-  pass->kernel = reinterpret_cast<const void*>(sum_tiles<Source>);
+  pass->kernel = reinterpret_cast<const void*>(sum_tiles<Source, Resampler::most_threads>);
   pass->faster_kernel = Resampler::faster_kernel;
   pass->host = Resampler::run_on_host;
   pass->launch = [source_shape, image](const detail::PassData& self) {
-    return Resampler::launch(source_shape(), present_shape(image), self.name);
+    return Resampler::launch(source_shape(), present_shape(image), processors_for(image), self.name);
   };
   detail::Argument job = detail::produced_argument<Resampling>(
       [source_shape, image, surface = destination.surface()](detail::Space space) {
-        return Resampling{ResamplingLayouts::of<Source>(source_shape(), image.extent()), surface.resolve(space)};
+        return Resampling{ResamplingLayouts::of<Source>(source_shape(), image.extent(), processors_for(image)),
+                          surface.resolve(space)};
       });
   job.use = {image, detail::Effect::overwrite};
   pass->add(std::move(job));

@@ -12,7 +12,7 @@ namespace cugfx::kernels {
 
 inline constexpr int threads_in_a_tile = 256;
 
-/// What both kinds of tile have in common. If either extent is empty, there are no tiles.
+/// What all kinds of tile have in common. If either extent is empty, there are no tiles.
 struct Tiling {
   /// Both extents have the same depth.
   Tiling(Extent from, Extent to) : across(from.width, to.width), down(from.height, to.height) {}
@@ -23,10 +23,15 @@ struct Tiling {
   [[nodiscard]] __host__ __device__ int2 corner(unsigned tile) const {
     return {static_cast<int>(tile % tiles_in_a_row) * columns, static_cast<int>(tile / tiles_in_a_row) * rows};
   }
+  /// In a line of sums, the first columns of all runs come first.
+  [[nodiscard]] __host__ __device__ int place_of_column(int column) const {
+    return (column >> 2) + ((column & 3) * runs);
+  }
 
   FilterAxis across;
   FilterAxis down;
-  /// A tile has places for a power of two of pixels on each axis, and makes `columns` by `rows` of them.
+  /// A tile makes `columns` by `rows` pixels. Unless it is read in bands, it has places for a power of two on each
+  /// axis.
   int width_bits = 0;
   int height_bits = 0;
   int columns = 1;
@@ -47,24 +52,38 @@ inline constexpr int most_summing_words = 11 * threads_in_a_tile;
 struct SummingLayout : Tiling {
   SummingLayout(const ImageShape& from, Extent to);
 
-  /// Each row of pixels has this many lines of sums.
-  [[nodiscard]] __host__ __device__ int lines() const { return in_bands ? 2 * parts : parts; }
-  [[nodiscard]] int words() const { return threads_in_a_tile + width() + height() + (lines() * rows * 4 * runs); }
+  [[nodiscard]] int words() const { return threads_in_a_tile + width() + height() + (parts * rows * 4 * runs); }
 
   /// This is set for a flat image of four bytes a texel, whose sums can be made in whole numbers.
   bool sums_bytes = false;
-  /// In a reduction, a source row counts towards two rows of pixels. If this is set, the band of rows between the
-  /// centres of those two is read once for both.
-  bool in_bands = false;
-  /// The source rows under one pixel, or those of a band, are split into this many parts, so that each thread has some
-  /// to sum.
+  /// The source rows under one pixel are split into this many parts, so that each thread has some to sum.
   int parts = 1;
   /// This is 2 if parts come in pairs, with the even and the odd rows of one stretch. Each 32 bytes of an image's
   /// memory hold parts of two rows, and are read half as fast again by neighbouring threads together.
   int row_step = 1;
+};
+
+/// A `BandTile` has at most this many threads, and words of 16 bytes.
+inline constexpr int most_band_threads = 2 * threads_in_a_tile;
+inline constexpr int most_band_words = 3072;
+
+/// The layout for a flat image of four bytes a texel that shrinks to at most a quarter of its width and an eighth of
+/// its height. A thread sums one run in one band, and a tile has one more band than it has rows.
+struct BandLayout : Tiling {
+  /// There are no tiles for any other image, or if they would be too few to fill a GPU with this many multiprocessors.
+  BandLayout(const ImageShape& from, Extent to, int processors);
+
+  [[nodiscard]] int words() const { return threads + columns + rows + (2 * rows * 4 * runs); }
+
+  int threads = 0;
+  /// This many threads share the source columns of one pixel.
+  int shares = 1;
+  SmallDivisor by_shares;
+  SmallDivisor by_columns;
 
  private:
-  void divide(Extent to);
+  /// Takes tiles of this size, and tells whether they fit a block.
+  bool try_tiles(int tile_columns, int tile_rows, Extent to);
 };
 
 /// A `BlendingTile` holds this many words of 16 bytes with source texels, and needs two more for each of its rows.

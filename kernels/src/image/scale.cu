@@ -1,4 +1,5 @@
 #include "base/draft.hpp"
+#include "image/band_tile.cuh"
 #include "image/byte_columns.cuh"
 #include "image/bytes_by_two.cuh"
 #include "image/image_columns.cuh"
@@ -39,6 +40,19 @@ __global__ void __launch_bounds__(detail::threads_per_block, blocks_that_fit(ByT
     ByTwo{}(x, y, as_flat_bytes(job.destination), as_flat_bytes(source.image()));
 }
 
+__global__ void __launch_bounds__(most_band_threads, 2) sum_bands(const Resampling job, const ImageColumns source) {
+  detail::await_predecessors();
+  if (job.bands.tiles != 0) BandTile(job.destination, job.bands, tile_memory(), blockIdx.x).make(source.image());
+}
+
+void sum_bands_on_host(const Resampling& job, const ConstSurfaceView& source) {
+  detail::parallel_for(job.bands.tiles, most_band_words, [&](std::size_t begin, std::size_t end) {
+    uint4 memory[most_band_words];
+    for (auto index = static_cast<unsigned>(begin); index < end; ++index)
+      BandTile(job.destination, job.bands, memory, index).make(source);
+  });
+}
+
 /// Calls `action` with the functor that does this scaling faster than tiles do, and tells whether there is one.
 template <class Action>
 bool with_shortcut(const ImageShape& from, const ImageShape& to, const Action& action) {
@@ -64,15 +78,17 @@ Extent runs_of(const ImageShape& image) {
 }
 
 struct ImageResampler : TiledResampler<ImageColumns> {
+  static constexpr int most_threads = most_band_threads;
+
   static const void* faster_kernel(void* const* arguments) {
     const void* kernel = TiledResampler::faster_kernel(arguments);
-    const SummingLayout& layout = detail::argument_at<Resampling>(arguments, 0).summing;
-    if (layout.sums_bytes) {
+    const auto& job = detail::argument_at<Resampling>(arguments, 0);
+    if (job.summing.sums_bytes) {
       // With too few tiles to fill the GPU, each thread must have more loads in flight.
-      kernel = layout.tiles <= 256 ? reinterpret_cast<const void*>(sum_tiles<ByteColumns<16>>)
-                                   : reinterpret_cast<const void*>(sum_tiles<ByteColumns<6>>);
+      kernel = job.summing.tiles <= 256 ? reinterpret_cast<const void*>(sum_tiles<ByteColumns<16>>)
+                                        : reinterpret_cast<const void*>(sum_tiles<ByteColumns<6>>);
     }
-    if (layout.in_bands) kernel = reinterpret_cast<const void*>(sum_tiles<ByteBands>);
+    if (job.in_bands()) kernel = reinterpret_cast<const void*>(sum_bands);
     with_shortcut(arguments,
                   [&]<class ByTwo>(ByTwo /*functor*/) { kernel = reinterpret_cast<const void*>(scale_by_two<ByTwo>); });
     return kernel;
@@ -88,8 +104,8 @@ struct ImageResampler : TiledResampler<ImageColumns> {
           [&](int x, int row) { functor(x, row * ByTwo::rows, as_flat_bytes(job.destination), as_flat_bytes(from)); });
     };
     if (with_shortcut(arguments, make)) return;
-    if (job.summing.in_bands) {
-      sum_on_host<ByteBands>(arguments);
+    if (job.in_bands()) {
+      sum_bands_on_host(job, from);
     } else if (job.summing.sums_bytes) {
       sum_on_host<ByteColumns<6>>(arguments);
     } else {
@@ -97,10 +113,10 @@ struct ImageResampler : TiledResampler<ImageColumns> {
     }
   }
 
-  static Launch launch(const ImageShape& from, const ImageShape& to, std::string_view name) {
+  static Launch launch(const ImageShape& from, const ImageShape& to, int processors, std::string_view name) {
     Launch found;
     const auto over_runs = [&]<class ByTwo>(ByTwo /*functor*/) { found = launch_over_runs(runs_of<ByTwo>(to), name); };
-    return with_shortcut(from, to, over_runs) ? found : TiledResampler::launch(from, to, name);
+    return with_shortcut(from, to, over_runs) ? found : TiledResampler::launch(from, to, processors, name);
   }
 };
 

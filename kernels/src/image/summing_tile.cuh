@@ -12,14 +12,11 @@
 
 namespace cugfx::kernels {
 
-struct RowRange {
+/// The source rows that count towards one row of pixels, or some of them.
+struct WeightedRows {
   int first;
   int last;
   int step;
-};
-
-/// The source rows that count towards one row of pixels, or some of them.
-struct WeightedRows : RowRange {
   FilterAxis down;
   Footprint footprint;
 
@@ -38,17 +35,6 @@ struct WeightedRows : RowRange {
   }
 };
 
-/// The source rows between the centres of two rows of pixels, or some of them. The whole weights of the lower pixels
-/// rise from `weight` by `increment`, and those of the upper ones are what is left of `total`.
-struct Band : RowRange {
-  int weight;
-  int increment;
-  int total;
-  /// The sums are multiplied by these. One is 0 if the tile does not have that row of pixels.
-  float upper_scale;
-  float lower_scale;
-};
-
 class SummingTile {
  public:
   __host__ __device__ SummingTile(const SurfaceView& destination, const SummingLayout& layout, uint4* memory,
@@ -61,8 +47,7 @@ class SummingTile {
         columns_(least(layout.columns, destination.width - corner_.x)),
         rows_(least(layout.rows, tall_height(destination) - corner_.y)) {}
 
-  /// `source.sum(rows, x, z)` gives the weighted sums of the four columns that start at x. If the layout is in bands,
-  /// `source.sum(band, x, keep)` calls `keep(is_lower, sums)` for each of the band's two rows of pixels instead.
+  /// `source.sum(rows, x, z)` gives the weighted sums of the four columns that start at x.
   template <class Source>
   __host__ __device__ __forceinline__ void make(const Source& source) const {
     with_all_threads([&](int thread) CUGFX_IN_LINE { find_footprints(thread); });
@@ -111,27 +96,15 @@ class SummingTile {
       // Neighbouring threads take the even and the odd rows of a run, if the layout interleaves them.
       const int parity = item & (layout_.row_step - 1);
       const int place = item >> (layout_.row_step - 1);
-      const int band = layout_.by_runs.into(place);
-      const int run = place - (band * layout_.runs);
-      const int row = band & (layout_.height() - 1);
-      const int stretch = band >> layout_.height_bits;
+      const int slot = layout_.by_runs.into(place);
+      const int run = place - (slot * layout_.runs);
+      const int row = slot & (layout_.height() - 1);
+      const int stretch = slot >> layout_.height_bits;
       const int x = start + (run * four);
-      if (row >= rows_ + (Source::in_bands ? 1 : 0) || x > last_column()) continue;
-      const int part = (stretch * layout_.row_step) + parity;
-      const auto keep = [&](int line, int of_row, const PixelRun& sums) CUGFX_IN_LINE {
-        for (int column = 0; column < four; ++column)
-          line_at(line, of_row)[run + (column * layout_.runs)] = sums.colors[column];
-      };
-      if constexpr (Source::in_bands) {
-        source.sum(band_above(row, stretch, parity), x, [&](bool is_lower, const PixelRun& sums) CUGFX_IN_LINE {
-          keep(is_lower ? part : layout_.parts + part, is_lower ? row : row - 1, sums);
-        });
-      } else {
-        const Footprint all = row_footprint(row);
-        keep(part, row,
-             source.sum({part_of(all.first, all.last, stretch, parity), layout_.down, all}, x,
-                        place_of_row(destination_, corner_.y + row).y));
-      }
+      if (row >= rows_ || x > last_column()) continue;
+      const PixelRun sums = source.sum(rows_of(row, stretch, parity), x, place_of_row(destination_, corner_.y + row).y);
+      float4* line = line_at((stretch * layout_.row_step) + parity, row);
+      for (int column = 0; column < four; ++column) line[run + (column * layout_.runs)] = sums.colors[column];
     }
   }
 
@@ -146,8 +119,9 @@ class SummingTile {
     for (int x = (columns.first > start ? columns.first : start) + (thread >> pixel_bits()); x <= last;
          x += threads_in_a_tile >> pixel_bits()) {
       CUGFX_ROLLED
-      for (int line = 0; line < layout_.lines(); ++line)
-        detail::accumulate(sum, line_at(line, row)[place_of_column(x - start)], layout_.across.weight(columns, x));
+      for (int part = 0; part < layout_.parts; ++part)
+        detail::accumulate(sum, line_at(part, row)[layout_.place_of_column(x - start)],
+                           layout_.across.weight(columns, x));
     }
     shares_[thread] = sum;
   }
@@ -160,43 +134,19 @@ class SummingTile {
 
   [[nodiscard]] __host__ __device__ int pixel_bits() const { return layout_.width_bits + layout_.height_bits; }
 
-  /// A line holds a window's sums for one row, or for one part of it. The first columns of all runs come first.
-  [[nodiscard]] __host__ __device__ float4* line_at(int line, int row) const {
-    const int first = layout_.width() + layout_.height() + (((line * layout_.rows) + row) * window());
+  /// A line holds a window's sums for one row, or for one part of it.
+  [[nodiscard]] __host__ __device__ float4* line_at(int part, int row) const {
+    const int first = layout_.width() + layout_.height() + (((part * layout_.rows) + row) * window());
     return reinterpret_cast<float4*>(footprints_ + first);
   }
-  [[nodiscard]] __host__ __device__ int place_of_column(int column) const {
-    return (column >> 2) + ((column & 3) * layout_.runs);
-  }
 
-  [[nodiscard]] __host__ __device__ Footprint row_footprint(int row) const {
-    return footprints_[layout_.width() + row];
-  }
-
-  [[nodiscard]] __host__ __device__ __forceinline__ RowRange part_of(int first, int last, int stretch,
-                                                                     int parity) const {
-    if (layout_.parts == 1) return {first, last, 1};
-    const int count = (((last - first) / layout_.parts) + 1) * layout_.row_step;
-    const int start = first + (stretch * count);
-    return {start + ((start ^ parity) & (layout_.row_step - 1)), least(start + count - 1, last), layout_.row_step};
-  }
-
-  /// `row` may be the one after the tile's last.
-  [[nodiscard]] __host__ __device__ __forceinline__ Band band_above(int row, int stretch, int parity) const {
-    const FilterAxis& down = layout_.down;
-    const bool has_upper = row > 0;
-    const bool has_lower = row < rows_;
-    const Footprint upper = row_footprint(has_upper ? row - 1 : row);
-    const Footprint lower = row_footprint(has_lower ? row : row - 1);
-    const RowRange rows = part_of(has_upper ? down.middle_texel(upper) + 1 : lower.first,
-                                  has_lower ? down.middle_texel(lower) : upper.last, stretch, parity);
-    return {
-        rows,
-        has_lower ? down.whole_weight(lower, rows.first) : down.whole_reach() - down.whole_weight(upper, rows.first),
-        rows.step * down.whole_step(),
-        down.whole_reach(),
-        has_upper ? upper.scale : 0,
-        has_lower ? lower.scale : 0};
+  [[nodiscard]] __host__ __device__ __forceinline__ WeightedRows rows_of(int row, int stretch, int parity) const {
+    const Footprint all = footprints_[layout_.width() + row];
+    if (layout_.parts == 1) return {all.first, all.last, 1, layout_.down, all};
+    const int count = (((all.last - all.first) / layout_.parts) + 1) * layout_.row_step;
+    const int start = all.first + (stretch * count);
+    return {start + ((start ^ parity) & (layout_.row_step - 1)), least(start + count - 1, all.last), layout_.row_step,
+            layout_.down, all};
   }
 
   const SurfaceView& destination_;

@@ -62,7 +62,6 @@ struct ReadWideIntegers {
 struct TensorColumns {
   using CompactFormats = detail::FormatList<>;
   static constexpr int blocks_at_a_time = 4;
-  static constexpr bool in_bands = false;
 
   [[nodiscard]] __host__ __device__ __forceinline__ PixelRun load(int x, int y, int /*z*/) const {
     PixelRun run = read_colors(tensor, x, y, width, false);
