@@ -93,6 +93,12 @@ struct RunValues {
   float values[4][four];
 };
 
+/// Tells whether the numbers of a row lie one after another, pixel by pixel.
+template <bool Writable>
+__host__ __device__ __forceinline__ bool has_packed_rows(const StridedMemory<Writable>& tensor) {
+  return tensor.x_step == tensor.channels && tensor.channel_step == 1;
+}
+
 /// A run of pixels that lie one after another, or that do so in each channel's plane, is as many quads as it has
 /// channels. This tells whether it is, and gives the distance between them.
 template <class T, bool Writable>
@@ -101,8 +107,7 @@ __host__ __device__ __forceinline__ bool find_quads(const StridedMemory<Writable
   step = planar && tensor.channels > 1 ? tensor.channel_step : four;
   const auto offsets =
       reinterpret_cast<std::uintptr_t>(tensor.data) | (static_cast<std::uintptr_t>(tensor.y_step | step) * sizeof(T));
-  return sizeof(T) <= sizeof(float) && offsets % sizeof(Quad<T>) == 0 &&
-         (planar || (tensor.x_step == tensor.channels && tensor.channel_step == 1));
+  return sizeof(T) <= sizeof(float) && offsets % sizeof(Quad<T>) == 0 && (planar || has_packed_rows(tensor));
 }
 
 /// Calls `match(channel, pixel, quad, place)` for each number of a run whose pixels lie one after another.

@@ -87,7 +87,7 @@ __host__ __device__ __forceinline__ void write_quads(const StridedOutput& tensor
 /// Pixels that lie outside `image` are dropped.
 __host__ __device__ __forceinline__ void write_values(const StridedOutput& tensor, int x, int y,
                                                       const ImageShape& image, RunValues run) {
-  const bool is_packed = tensor.x_step == tensor.channels && tensor.channel_step == 1;
+  const bool is_packed = has_packed_rows(tensor);
   RunValues packed = run;
   if (is_packed)
     for_packed_numbers(tensor.channels, [&](int channel, int pixel, int quad, int place) {
