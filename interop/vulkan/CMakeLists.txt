@@ -13,6 +13,7 @@ cugfx_add_library(vulkan COMPONENT vulkan
   engine/timeline.cpp
   in_queue/executable.cpp
   in_queue/kernel_cache.cpp
+  in_queue/last_refusal.cpp
   in_queue/queue_target.cpp
   in_queue/replays.cpp
   in_queue/rules.cpp

@@ -3,6 +3,7 @@
 #include "in_queue/executable.hpp"
 
 #include "in_queue/costs.hpp"
+#include "in_queue/last_refusal.hpp"
 #include "in_queue/queue_target.hpp"
 #include "in_queue/replays.hpp"
 
@@ -27,23 +28,6 @@ bool is_seen_by_graphics(const Claim& claim) {
 
 bool may_use_heap(const PassData& pass) {
   return pass.kind == detail::PassKind::capture || (!pass.range && takes_pointers(pass));
-}
-
-/// A handle is a small number like any other, so the words that are null count too.
-std::uint64_t sum_of_addresses(const detail::ParamState& param) {
-  std::uint64_t sum = 0;
-  for (std::size_t offset = 0; offset + sizeof sum <= param.size; offset += sizeof sum) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, static_cast<const std::byte*>(param.bytes) + offset, sizeof word);
-    if (detail::looks_like_address(word)) sum += word;
-    if (word == 0) sum += (offset + 1) << 48U;
-  }
-  return sum;
-}
-
-bool uses(const PassData& pass, const Resource& resource) {
-  return std::ranges::any_of(pass.uses,
-                             [&](const detail::Use& use) { return use.target.resource().get() == &resource; });
 }
 
 Error too_long(std::size_t waves) {
@@ -96,7 +80,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
 
   const Error* obstacle(std::span<const Claim> claims) override {
     const Error* found = obstacle_in_resources(claims);
-    if (found == nullptr) found = standing_refusal();
+    if (found == nullptr) found = refusal_.against_a_pass();
     if (found == nullptr && uses_heap() && tools_.heap.is_lent()) found = &heap_is_mapped();
     if (found == nullptr) found = load_kernels();
     if (found == nullptr && std::ranges::any_of(claims, must_move)) found = move_resources(claims);
@@ -136,25 +120,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
   [[nodiscard]] detail::PassDurations durations() const override { return timestamps_->durations(); }
 
  private:
-  /// The last reason against a run, and what it depends on. A graph that stays out of the queue then costs each run
-  /// only a few comparisons.
-  struct Refusal {
-    std::optional<Error> error;
-    const PassData* pass = nullptr;
-    const Resource* resource = nullptr;
-    std::uint64_t stamp = 0;
-    /// Set if the pass may fit once a buffer or image parameter stands for another resource.
-    bool follows_selections = false;
-    /// This is what `Lodgings` held against the resource. It is empty if the move itself failed.
-    std::string_view why{};
-  };
-
   [[nodiscard]] bool uses_heap() const { return !heap_users_.empty() && !tools_.heap.claims().empty(); }
-
-  [[nodiscard]] const Error* standing_refusal() const {
-    const bool stands = refusal_.error && refusal_.pass != nullptr && refusal_.stamp == stamp_of(*refusal_.pass);
-    return stands ? &*refusal_.error : nullptr;
-  }
 
   /// Counts the launches of the longest chain.
   [[nodiscard]] std::size_t waves() const {
@@ -173,41 +139,12 @@ class InQueueExecutable final : public detail::QueueExecutable {
     params_ = std::move(params);
   }
 
-  /// Gives a number that changes with anything that could make the pass fit. The numbers in a parameter, which may
-  /// change in each frame, do not count.
-  [[nodiscard]] std::uint64_t stamp_of(const PassData& pass) const {
-    std::uint64_t stamp = pass.version() + tools_.heap.version();
-    for (const auto& param : pass.params) stamp += param->version();
-    for (const detail::Argument& argument : pass.arguments) {
-      if (argument.param && !argument.opaque.empty()) stamp += sum_of_addresses(*argument.param);
-    }
-    for (const detail::Use& use : pass.uses) {
-      stamp += use.target.resource()->version();
-      if (refusal_.follows_selections && use.target.selection()) stamp += use.target.selection()->version() << 32U;
-    }
-    return stamp;
-  }
-
-  const Error* refuse(const PassData& pass, const Error& error, bool follows_selections = false) {
-    refusal_ = {.pass = &pass, .follows_selections = follows_selections};
-    refusal_.stamp = stamp_of(pass);
-    return &refusal_.error.emplace(error);
-  }
-
-  const Error* refuse(const Resource& resource, const Error& error, std::string_view why = {}) {
-    refusal_ = {.resource = &resource, .stamp = resource.version(), .why = why};
-    return &refusal_.error.emplace(error);
-  }
-
   const Error* obstacle_in_resources(std::span<const Claim> claims) {
     for (const Claim& claim : claims) {
       const Resource& resource = *claim.resource;
       const std::string_view why = tools_.lodgings.obstacle_to(resource);
-      const bool known = refusal_.resource == &resource && refusal_.stamp == resource.version() && refusal_.why == why;
-      // A pass that was refused may have exposed its buffers in CUDA since, and is still the cause to name.
-      const bool exposed = resource.address_taken() && refusal_.pass != nullptr && uses(*refusal_.pass, resource);
-      if ((known || exposed) && refusal_.error && must_move(claim)) return &*refusal_.error;
-      if (!why.empty()) return refuse(resource, disqualified(resource.name(), why).error(), why);
+      if (const Error* known = refusal_.against(resource, why); known != nullptr && must_move(claim)) return known;
+      if (!why.empty()) return refusal_.refuse(resource, disqualified(resource.name(), why).error(), why);
     }
     return nullptr;
   }
@@ -217,7 +154,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
     for (; loaded_ < steps_.size(); ++loaded_) {
       Step& step = steps_[loaded_];
       const Result<void> fits = checker_.check_values(*step.pass).and_then([&] { return checker_.load(step); });
-      if (!fits) return refuse(step.pass->data(), fits.error());
+      if (!fits) return refusal_.refuse(step.pass->data(), fits.error());
     }
     return nullptr;
   }
@@ -226,7 +163,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
     for (const Claim& claim : claims) {
       if (!must_move(claim)) continue;
       if (const Result<void> moved = tools_.lodgings.move_in(*claim.resource); !moved)
-        return refuse(*claim.resource, moved.error());
+        return refusal_.refuse(*claim.resource, moved.error());
     }
     return nullptr;
   }
@@ -239,19 +176,19 @@ class InQueueExecutable final : public detail::QueueExecutable {
     const Result<void> bound = detail::unless_refused({ErrorCode::unsupported_pass, ErrorCode::vulkan}, [&] {
       bound_.refresh([&](std::size_t pass) { note_unchecked(step_of_pass_[pass]); });
     });
-    if (!bound) return refuse(bound_.failed_pass().data(), bound.error(), true);
+    if (!bound) return refusal_.refuse(bound_.failed_pass().data(), bound.error(), true);
     if (heap_seen_ != tools_.heap.version()) std::ranges::for_each(heap_users_, note_unchecked);
     for (; !unchecked_.empty(); unchecked_.pop_back()) {
       Step& step = steps_[unchecked_.back()];
       if (replays_) replays_->note_change(unchecked_.back());
       if (const Result<void> fits = checker_.check(step); !fits) {
         step.scratch.clear();
-        return refuse(step.pass->data(), fits.error(), step.function == VK_NULL_HANDLE);
+        return refusal_.refuse(step.pass->data(), fits.error(), step.function == VK_NULL_HANDLE);
       }
       step.awaits_check = false;
     }
     heap_seen_ = tools_.heap.version();
-    refusal_.pass = nullptr;
+    refusal_.forget_pass();
     return nullptr;
   }
 
@@ -277,7 +214,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
     if (excess_in_queue(chain) <= switch_cost) return nullptr;
     // Only a capture can have made the chain this long.
     const Step& longest = *std::ranges::max_element(steps_, {}, [](const Step& step) { return step.captured.size(); });
-    return refuse(longest.pass->data(), too_long(chain));
+    return refusal_.refuse(longest.pass->data(), too_long(chain));
   }
 
   QueueTools tools_;
@@ -295,7 +232,7 @@ class InQueueExecutable final : public detail::QueueExecutable {
   std::vector<const BoundPass*> host_copies_;
   /// These are the run's claims together with the heap's.
   std::vector<Claim> claims_;
-  Refusal refusal_;
+  LastRefusal refusal_{tools_.heap};
   std::optional<detail::PackedParams> params_;
   std::vector<std::byte> param_bytes_;
   std::optional<Replays> replays_;
