@@ -25,7 +25,7 @@ struct BandSums {
   }
 
   /// Adds four rows. `numbers` has a byte for each, with its place in the band.
-  __host__ __device__ __forceinline__ void add(const FourTexels* rows, unsigned numbers) {
+  __host__ __device__ __forceinline__ void add(const FourTexels (&rows)[4], unsigned numbers) {
     CUGFX_UNROLLED
     for (int index = 0; index < four * 4; ++index) {
       const int column = index / 4;
@@ -69,8 +69,6 @@ class BandTile {
   }
 
  private:
-  static constexpr int rows_at_once = 8;
-
   __host__ __device__ __forceinline__ void sum_band(const ConstSurfaceView& source, int thread) const {
     if (thread < layout_.columns + layout_.rows) find_footprint(thread);
     const int band = layout_.by_runs.into(thread);
@@ -97,12 +95,11 @@ class BandTile {
     BandSums sums;
     unsigned numbers = 0x03020100;
     CUGFX_ROLLED
-    for (int y = first; y < end; y += rows_at_once) {
-      FourTexels loaded[rows_at_once];
+    for (int y = first; y < end; y += 4, numbers += 0x04040404) {
+      FourTexels rows[4];
       CUGFX_UNROLLED
-      for (int row = 0; row < rows_at_once; ++row) loaded[row] = load_four(source, x, y + row < end ? y + row : -1, 0);
-      CUGFX_UNROLLED
-      for (int row = 0; row < rows_at_once; row += 4, numbers += 0x04040404) sums.add(&loaded[row], numbers);
+      for (int row = 0; row < 4; ++row) rows[row] = load_four(source, x, y + row < end ? y + row : -1, 0);
+      sums.add(rows, numbers);
     }
     return sums;
   }
