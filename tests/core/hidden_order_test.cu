@@ -173,6 +173,25 @@ TEST_F(HiddenOrder, OfARunnerOnThePerThreadStreamThatChangesThreads) {
   });
 }
 
+TEST_F(HiddenOrder, OfWorkThatAThreadLeavesOnItsOwnStream) {
+  // The driver hangs such a thread only once a stream has allocated memory.
+  const Stream allocating(cudaStreamNonBlocking);
+  const Buffer<int> pooled(256, {.stream = allocating});
+  allocating.synchronize();
+  const auto seen = make_value(0);
+  Runner runner({.stream = cudaStreamPerThread});
+  Graph graph;
+  const auto number = graph.param(0);
+  graph.kernel(set_slowly, {}, seen, number);
+  expect_each_value(seen, [&](int value) {
+    number.set(value);
+    std::thread([&] { runner.run(graph); }).join();
+  });
+  expect_each_value(seen, [&](int value) {
+    std::thread([&] { Immediate(cudaStreamPerThread).kernel(set_slowly, {}, seen, value); }).join();
+  });
+}
+
 TEST_F(HiddenOrder, OfADefaultRunnerAndLaunchesOnThePerThreadStream) {
   const auto first = make_value(0);
   const auto second = make_value(0);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <map>
 #include <mutex>
 
@@ -47,12 +49,28 @@ cudaError_t finish(int ordinal) {
   return status;
 }
 
+struct ThreadEnd {
+  ~ThreadEnd() {
+    // The first thread ends with the process, which must not be held up by work that nobody wants any more.
+    if (gettid() == getpid()) return;
+    look_for_stall();
+    if (!stalled()) destroy<cudaStreamSynchronize>(cudaStreamPerThread, context);
+  }
+
+  CUctx_st* context = current_context();
+};
+
 }  // namespace
 
 void finish_before_clean_up(std::optional<Device> device) noexcept {
   if (!device) return;
   look_for_stall();
   destroy<finish>(device->ordinal(), primary_context(*device));
+}
+
+void finish_before_thread_ends(cudaStream_t stream) noexcept {
+  if (stream != cudaStreamPerThread) return;
+  thread_local const ThreadEnd end;
 }
 
 void free_after_next_finish(Device device, void* memory, std::size_t bytes) noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <cugfx/error.hpp>
+#include <cugfx/internal/teardown.hpp>
 
 namespace cugfx::detail {
 
@@ -43,6 +44,7 @@ void StreamOrder::begin(cudaStream_t stream) {
 }
 
 void StreamOrder::end(cudaStream_t stream) {
+  finish_before_thread_ends(stream);
   const std::scoped_lock lock(mutex_);
   // A borrowed stream may be gone by the time that another runner needs to follow it.
   if (stream != own_ || borrowed_) last_.record(stream);
@@ -63,6 +65,7 @@ bool StreamOrder::done() {
 }
 
 void StreamOrder::lead(cudaStream_t follower) {
+  finish_before_thread_ends(follower);
   const std::scoped_lock lock(mutex_);
   if (last_was_own_ && !borrowed_) last_.record(own_);
   await(last_, follower);
@@ -85,6 +88,7 @@ void LastUser::set(const std::shared_ptr<StreamOrder>& order) {
 }
 
 void QueuedWork::note(cudaStream_t stream) {
+  finish_before_thread_ends(stream);
   unsigned long long id = 0;
   check(cudaStreamGetId(stream, &id), "identify a stream");
   auto slot = std::ranges::find(last_, id, &Last::stream_id);

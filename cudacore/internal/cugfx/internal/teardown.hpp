@@ -22,6 +22,10 @@ void free_after_next_finish(Device device, void* memory, std::size_t bytes) noex
 /// waiting, if there is none.
 bool release_unfreed(Device device) noexcept;
 
+/// Call this when queuing work on a stream. If that is `cudaStreamPerThread`, the thread will wait for it before it
+/// ends, because NVIDIA's driver can hang a thread that ends while its own stream has work.
+void finish_before_thread_ends(cudaStream_t stream) noexcept;
+
 /// Makes `stalled()` true until the work now queued on this stream has finished. The stream must be the current
 /// device's.
 void note_stall(cudaStream_t stream);
