@@ -4,10 +4,13 @@
 
 #include <EGL/egl.h>
 
+#include <random>
+
 #include <cugfx/kernels.hpp>
 
 #include "support/gl_renderer.hpp"
 #include "support/interop_test.hpp"
+#include "support/stamps.cuh"
 
 namespace cugfx::test {
 namespace {
@@ -97,6 +100,46 @@ TEST_P(GlReadBacks, OfABufferSeeEveryRun) {
       for (unsigned runs = 1; runs <= 2; ++runs) {
         run(graph);
         EXPECT_EQ(std::ranges::count(renderer().read_words(words), value + runs), count);
+      }
+    }
+  }
+}
+
+// The driver uploads a few words in another way than many, and may answer a read from a copy on the host. A slow pass
+// on an image keeps OpenGL waiting meanwhile.
+TEST_P(GlReadBacks, OfABufferSeeOverlappingUploadsInTheirOrder) {
+  constexpr std::size_t size = 4096;
+  constexpr unsigned delay_us = 200;
+  std::minstd_rand random(static_cast<unsigned>(GTEST_FLAG_GET(random_seed)));
+  for (const Sharing& image_sharing : {sharing(), any_route()}) {
+    const Slice<unsigned> words = renderer().share_words(size, sharing());
+    const Image image = context().create_image({{8, 8}}, image_sharing);
+    const Buffer<unsigned> sink = context().working_buffer<unsigned>(size);
+    Graph reads_image;
+    reads_image.for_each(1, LogTexel{}, sink, image, 0U, delay_us);
+    Graph reads_buffer;
+    reads_buffer.copy(sink, words);
+    Graph writes_buffer;
+    writes_buffer.for_each(words, Increment{}, words);
+    std::vector<unsigned> expected(size);
+    std::string story;
+    for (unsigned step = 1; step <= 1000; ++step) {
+      const char action = std::string_view("uuuuUUgggiiirrwt").at(random() % 16);
+      story += action;
+      if (action == 'u' || action == 'U') {
+        const std::size_t count = 1 + (random() % (action == 'u' ? 400 : 1600));
+        const std::size_t first = size - count - (random() % 500);
+        renderer().fill_words(words, first, count, step << 16U);
+        std::ranges::fill(std::span(expected).subspan(first, count), step << 16U);
+      } else if (action == 'g') {
+        ASSERT_TRUE(renderer().read_words(words) == expected) << "after " << story;
+      } else if (action == 't') {
+        std::ignore = renderer().read_level(image, 0);
+      } else if (action == 'w') {
+        run(writes_buffer);
+        for (unsigned& word : expected) ++word;
+      } else {
+        run(action == 'i' ? reads_image : reads_buffer);
       }
     }
   }
