@@ -40,9 +40,7 @@ class RegisteredStorage final : public detail::SharedStorage {
   [[nodiscard]] bool is_buffer() const { return !description_.format; }
   [[nodiscard]] cudaGraphicsResource_t registration() const { return registration_.get(); }
 
-  void hold(std::shared_ptr<const void> token) { token_ = std::move(token); }
-
-  /// A buffer is always mapped for writing too, so that OpenGL never answers a read from a copy that it made before.
+  /// Buffers get no map flags. With them, NVIDIA's driver can apply two later `glBufferSubData` in the wrong order.
   void set_access(Access access) {
     if (access == access_ || is_buffer()) return;
     check(cudaGraphicsResourceSetMapFlags(registration(), map_flags(access)), "set its map flags", description_.name);
@@ -95,7 +93,6 @@ class RegisteredStorage final : public detail::SharedStorage {
   std::unique_ptr<detail::ArrayStorage> views_;
   detail::MappedBytes bytes_;
   Access access_ = Access::read_write;
-  std::shared_ptr<const void> token_;
 };
 
 RegisteredStorage& storage_of(const Loan& loan) { return static_cast<RegisteredStorage&>(loan.storage->carrier()); }
@@ -119,7 +116,6 @@ detail::Result<std::unique_ptr<detail::SharedStorage>> RegisteredRouter::share(c
                                                                                cudaStream_t stream) {
   return detail::unless_refused({ErrorCode::cuda}, [&] {
     auto storage = std::make_unique<RegisteredStorage>(*this, description, object);
-    if (storage->is_buffer()) storage->hold(buffer_tokens_);
     // CUDA's view of the object can be checked only while it is mapped, so it is mapped once now.
     const Loan loan{nullptr, storage.get(), Access::read_write};
     acquire({&loan, 1}, stream);
@@ -153,9 +149,8 @@ void RegisteredRouter::release(std::span<const Loan> loans, cudaStream_t stream)
   check(cudaGraphicsUnmapResources(static_cast<int>(batch_.size()), batch_.data(), stream), "unmap it",
         storage_of(loans.front()).name());
   // CUDA promises that later graphics work follows the unmap, but NVIDIA's driver lets `glBufferSubData` overtake the
-  // kernels. Two uploads to a registered buffer can also change places while OpenGL is held up by any unmap, even
-  // that of a texture. So the host must wait as long as there is such a buffer.
-  if (buffer_tokens_.use_count() > 1)
+  // kernels. If OpenGL is made to use the buffer first, two uploads can still change places, so the host must wait.
+  if (std::ranges::any_of(loans, [](const Loan& loan) { return storage_of(loan).is_buffer(); }))
     check(cudaStreamSynchronize(stream), "finish the work on it", storage_of(loans.front()).name());
 }
 

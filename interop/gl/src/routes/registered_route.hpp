@@ -23,8 +23,6 @@ class RegisteredRouter final : public detail::Router {
   void list_batch(std::span<const detail::Loan> loans);
 
   std::vector<cudaGraphicsResource_t> batch_;
-  /// Each registered buffer holds a copy of this, so its count tells whether there is any.
-  std::shared_ptr<const void> buffer_tokens_ = std::make_shared<char>();
 };
 
 }  // namespace cugfx::gl
