@@ -176,6 +176,12 @@ foreach(function _Znwm _ZnwmSt11align_val_t ${spied})
   target_link_options(cugfx-tests PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 
+# The driver can hang a thread that ends with work on its own stream, but only in the state that the first of these two
+# tests leaves behind. They must therefore share a process.
+add_test(NAME Threads.EndAfterMemoryWasFreedOnAStream
+  COMMAND cugfx-tests "--gtest_filter=Guest.MemoryWhoseAddressWasTakenIsNotReusedUnderAKernel:*ThatChangesThreads")
+set_tests_properties(Threads.EndAfterMemoryWasFreedOnAStream PROPERTIES TIMEOUT 60 SKIP_REGULAR_EXPRESSION "SKIPPED")
+
 # The suites that are left out call desktop OpenGL themselves.
 add_test(NAME OpenGlEs.PassesTheSuite
   COMMAND cugfx-tests "--gtest_filter=*/gl_*:GlHosts.*-Gl.*:GlCreated.*:GlObjects.*:GlOwnObjects.*:GlState.*:GlSweep.*:Stencils.*")

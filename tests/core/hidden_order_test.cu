@@ -174,10 +174,6 @@ TEST_F(HiddenOrder, OfARunnerOnThePerThreadStreamThatChangesThreads) {
 }
 
 TEST_F(HiddenOrder, OfWorkThatAThreadLeavesOnItsOwnStream) {
-  // The driver hangs such a thread only once a stream has allocated memory.
-  const Stream allocating(cudaStreamNonBlocking);
-  const Buffer<int> pooled(256, {.stream = allocating});
-  allocating.synchronize();
   const auto seen = make_value(0);
   Runner runner({.stream = cudaStreamPerThread});
   Graph graph;
