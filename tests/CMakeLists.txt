@@ -185,7 +185,8 @@ set_tests_properties(Threads.EndAfterMemoryWasFreedOnAStream PROPERTIES TIMEOUT 
 # The suites that are left out call desktop OpenGL themselves.
 add_test(NAME OpenGlEs.PassesTheSuite
   COMMAND cugfx-tests "--gtest_filter=*/gl_*:GlHosts.*-Gl.*:GlCreated.*:GlObjects.*:GlOwnObjects.*:GlState.*:GlSweep.*:Stencils.*")
-set_tests_properties(OpenGlEs.PassesTheSuite PROPERTIES ENVIRONMENT CUGFX_TEST_GLES=1)
+# The cost makes this longest test start first, so that the others run beside it.
+set_tests_properties(OpenGlEs.PassesTheSuite PROPERTIES ENVIRONMENT CUGFX_TEST_GLES=1 COST 100)
 
 if(CUGFX_PYTHON)
   find_program(CUGFX_XVFB_RUN xvfb-run REQUIRED)
