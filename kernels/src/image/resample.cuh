@@ -91,13 +91,20 @@ const void* blending_kernel(void* const* arguments) {
   return job.blends() ? kernel : nullptr;
 }
 
+/// Calls `make(memory, index)` for each tile, with this many words in place of a block's shared memory.
+template <int Words, class Make>
+void make_tiles_on_host(const Tiling& tiling, const Make& make) {
+  detail::parallel_for(tiling.tiles, Words, [&](std::size_t begin, std::size_t end) {
+    uint4 memory[Words];
+    for (auto index = static_cast<unsigned>(begin); index < end; ++index) make(memory, index);
+  });
+}
+
 template <class Source>
 void sum_on_host(void* const* arguments) {
   const auto& job = detail::argument_at<Resampling>(arguments, 0);
-  detail::parallel_for(job.summing.tiles, most_summing_words, [&](std::size_t begin, std::size_t end) {
-    uint4 memory[most_summing_words];
-    for (auto index = static_cast<unsigned>(begin); index < end; ++index)
-      SummingTile(job.destination, job.summing, memory, index).make(detail::argument_at<Source>(arguments, 1));
+  make_tiles_on_host<most_summing_words>(job.summing, [&](uint4* memory, unsigned index) {
+    SummingTile(job.destination, job.summing, memory, index).make(detail::argument_at<Source>(arguments, 1));
   });
 }
 
@@ -106,11 +113,9 @@ void resample_on_host(void* const* arguments) {
   const auto& job = detail::argument_at<Resampling>(arguments, 0);
   if (!job.blends()) return sum_on_host<Source>(arguments);
   with_kept_format(typename Source::CompactFormats{}, job.blending.kept, [&]<class Kept>(Kept /*kept*/) {
-    detail::parallel_for(job.blending.tiles, most_texel_words, [&](std::size_t begin, std::size_t end) {
-      uint4 memory[most_blending_words];
-      for (auto index = static_cast<unsigned>(begin); index < end; ++index)
-        BlendingTile(job.destination, job.blending, memory, index)
-            .make<Kept::value>(detail::argument_at<Source>(arguments, 1));
+    make_tiles_on_host<most_blending_words>(job.blending, [&](uint4* memory, unsigned index) {
+      BlendingTile(job.destination, job.blending, memory, index)
+          .make<Kept::value>(detail::argument_at<Source>(arguments, 1));
     });
   });
 }

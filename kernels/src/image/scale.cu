@@ -45,14 +45,6 @@ __global__ void __launch_bounds__(most_band_threads, 2) sum_bands(const Resampli
   if (job.bands.tiles != 0) BandTile(job.destination, job.bands, tile_memory(), blockIdx.x).make(source.image());
 }
 
-void sum_bands_on_host(const Resampling& job, const ConstSurfaceView& source) {
-  detail::parallel_for(job.bands.tiles, most_band_words, [&](std::size_t begin, std::size_t end) {
-    uint4 memory[most_band_words];
-    for (auto index = static_cast<unsigned>(begin); index < end; ++index)
-      BandTile(job.destination, job.bands, memory, index).make(source);
-  });
-}
-
 /// Calls `action` with the functor that does this scaling faster than tiles do, and tells whether there is one.
 template <class Action>
 bool with_shortcut(const ImageShape& from, const ImageShape& to, const Action& action) {
@@ -105,7 +97,9 @@ struct ImageResampler : TiledResampler<ImageColumns> {
     };
     if (with_shortcut(arguments, make)) return;
     if (job.in_bands()) {
-      sum_bands_on_host(job, from);
+      make_tiles_on_host<most_band_words>(job.bands, [&](uint4* memory, unsigned index) {
+        BandTile(job.destination, job.bands, memory, index).make(from);
+      });
     } else if (job.summing.sums_bytes) {
       sum_on_host<ByteColumns<6>>(arguments);
     } else {
