@@ -138,7 +138,8 @@ CUGFX_ON_DEFAULT(Soak);
 
 TEST_P(Soak, ShowsEveryFrameAndStaysFlat) {
   const char* asked = std::getenv("CUGFX_SOAK_ROUNDS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 9;
+  // On a GPU the heap takes a few steps of up to 3 MiB in the first fifteen rounds, which the first half must cover.
+  const int rounds = asked != nullptr ? std::stoi(asked) : 35;
   record();
   std::vector<std::size_t> heap;
   heap.reserve(static_cast<std::size_t>(rounds) + 16);
@@ -153,17 +154,14 @@ TEST_P(Soak, ShowsEveryFrameAndStaysFlat) {
   const auto growth = [&](std::size_t from, std::size_t to) {
     return static_cast<std::ptrdiff_t>(heap[to] - heap[from]);
   };
-  // A leak shows in every stretch. The heap also takes a few steps of up to 3 MiB in the first twenty rounds, so only a
-  // long run can be judged by its total.
+  // A slow leak may stay under the limit on the total, but it shows in every stretch.
   std::ptrdiff_t least = PTRDIFF_MAX;
   for (std::size_t from = heap.size() / 2; from + 2 < heap.size(); ++from)
     least = std::min(least, growth(from, from + 2));
   EXPECT_LT(least, 16 << 10);
   const std::ptrdiff_t total = growth(heap.size() / 2, heap.size() - 1);
   std::cout << "the heap grew by " << total << " bytes in the second half\n";
-  if (rounds >= 50) {
-    EXPECT_LT(total, 256 << 10);
-  }
+  EXPECT_LT(total, 256 << 10);
 }
 
 template <class Headless>
