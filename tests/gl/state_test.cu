@@ -105,8 +105,9 @@ TEST_P(GlReadBacks, OfABufferSeeEveryRun) {
   }
 }
 
-// The driver uploads a few words in another way than many, and may answer a read from a copy on the host. A slow pass
-// on an image keeps OpenGL waiting meanwhile.
+// NVIDIA's driver reorders such uploads if a registered buffer is given map flags. The letters stand for a small and a
+// large upload, reading the buffer or the texture through OpenGL, and a run that reads the image, or reads or writes
+// the buffer.
 TEST_P(GlReadBacks, OfABufferSeeOverlappingUploadsInTheirOrder) {
   constexpr std::size_t size = 4096;
   constexpr unsigned delay_us = 200;

@@ -237,6 +237,9 @@ TEST_P(AtManySizes, ScalingIsATentFilter) {
   check_scaling({{200, 4800}}, {2, 590});
   check_scaling({{360, 7120}}, {90, 890});
   check_scaling({{4000, 5999}}, {131, 25});
+  // These shrink as much in height, but are too wide for a band or grow across.
+  check_scaling({{800, 4800}}, {2, 590});
+  check_scaling({{40, 7203}}, {90, 890});
 }
 
 TEST_P(AtManySizes, EachMipIsTheMeanOfTheAreaThatItCovers) {
